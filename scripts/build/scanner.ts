@@ -1,0 +1,52 @@
+// Compiles the HTML scanner. That takes seconds, so the result is kept until its sources or the compiler change.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import v8 from 'node:v8';
+
+const SOURCES = 'src/scan/assembly';
+const CACHE = 'node_modules/.cache/dragline';
+
+const inputs = [
+  ...fs.readdirSync(SOURCES).map((name) => path.join(SOURCES, name)),
+  'scripts/build/scanner.ts',
+  'node_modules/assemblyscript/package.json',
+];
+const version = inputs.reduce((hash, file) => hash.update(fs.readFileSync(file)), createHash('sha1')).digest('hex');
+const compiled = path.join(CACHE, `scanner-${version}.wasm`);
+
+async function compile(): Promise<Uint8Array> {
+  // The optimiser is itself WebAssembly, and optimising it takes longer than its whole job.
+  v8.setFlagsFromString('--liftoff-only');
+  const { default: asc } = await import('assemblyscript/asc');
+  const { default: binaryen } = await import('assemblyscript/binaryen');
+  let code: Uint8Array = new Uint8Array();
+  const flags = '--outFile scanner.wasm -O3 --noAssert --runtime stub --enable simd --use abort= --disableWarning 112';
+  const { error } = await asc.main([`${SOURCES}/index.ts`, ...flags.split(' ')], {
+    stderr: process.stderr,
+    writeFile(_name, contents) {
+      if (typeof contents !== 'string') code = contents;
+    },
+  });
+  if (error) throw error;
+
+  // Node 20 inlines no WebAssembly, and the compiler only tiny functions, so the helpers of the inner loops are inlined here.
+  const module = binaryen.readBinary(code);
+  module.setFeatures(
+    binaryen.Features.SIMD128 |
+      binaryen.Features.BulkMemory |
+      binaryen.Features.BulkMemoryOpt |
+      binaryen.Features.SignExt |
+      binaryen.Features.MutableGlobals,
+  );
+  binaryen.setFlexibleInlineMaxSize(250);
+  binaryen.setOneCallerInlineMaxSize(250);
+  module.runPasses(['inlining-optimizing', 'remove-unused-module-elements']);
+  return module.emitBinary();
+}
+
+if (!fs.existsSync(compiled)) {
+  fs.mkdirSync(CACHE, { recursive: true });
+  fs.writeFileSync(compiled, await compile());
+}
+fs.copyFileSync(compiled, 'dist/scanner.wasm');

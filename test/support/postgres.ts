@@ -1,0 +1,56 @@
+// PostgreSQL servers of the tests' own, on loopback.
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import os from 'node:os';
+import path from 'node:path';
+
+const debian = fs.existsSync('/usr/lib/postgresql') ? fs.readdirSync('/usr/lib/postgresql').map((v) => `/usr/lib/postgresql/${v}/bin`) : [];
+const binaries = [...debian, ...(process.env.PATH ?? '').split(path.delimiter)].find((dir) => fs.existsSync(path.join(dir, 'initdb')));
+
+/** False where the server is not installed. In CI that is a failure. */
+export function havePostgres() {
+  if (!binaries && process.env.CI) throw new Error('PostgreSQL is not installed, and CI skips nothing.');
+  if (!binaries) console.warn('The tests on PostgreSQL are skipped: its server (initdb) is not installed.');
+  return binaries !== undefined;
+}
+
+export async function unusedPort() {
+  const server = net.createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as net.AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+function run(program: string, ...args: string[]): void {
+  // The server will not run as root.
+  const command = [...(process.getuid?.() === 0 ? ['runuser', '-u', 'postgres', '--'] : []), path.join(binaries ?? '', program), ...args];
+  execFileSync(command[0], command.slice(1), { cwd: os.tmpdir(), stdio: 'pipe' });
+}
+
+/** A new server, or with `primary`, a streaming standby of that one. The caller must `remove` it. */
+export async function startPostgres({ primary = undefined as { port: number } | undefined, settings = '' } = {}) {
+  const home = fs.mkdtempSync(path.join(os.tmpdir(), 'dragline-postgres-'));
+  fs.chmodSync(home, 0o777);
+  const [data, port] = [path.join(home, 'data'), await unusedPort()];
+  if (primary) run('pg_basebackup', '-D', data, '-h', '127.0.0.1', '-p', String(primary.port), '-U', 'postgres', '-R', '-c', 'fast', '-N');
+  else run('initdb', '-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync');
+  const control = (...args: string[]): void => run('pg_ctl', '-w', '-D', data, ...args);
+  const server = {
+    port,
+    data,
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    start: () => control('start', '-l', path.join(home, 'log'), '-o', `-p ${port} -k ${home} -h 127.0.0.1 ${settings}`),
+    crash: () => control('stop', '-m', 'immediate'),
+    promote: () => control('promote'),
+    execute: (...statements: string[]) => run('psql', server.url, ...statements.flatMap((statement) => ['-c', statement])),
+    remove() {
+      if (fs.existsSync(path.join(data, 'postmaster.pid'))) server.crash();
+      fs.rmSync(home, { recursive: true, force: true });
+    },
+  };
+  server.start();
+  return server;
+}
