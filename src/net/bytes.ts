@@ -1,0 +1,25 @@
+const NO_BYTES: Buffer = Buffer.alloc(0);
+
+/** A buffer that grows. It has its memory to itself, so what it holds can be transferred to another thread. */
+export class Bytes {
+  private buffer = NO_BYTES;
+  length = 0;
+
+  /** Makes room for `count` more bytes: exactly that many the first time, so a body of known length is copied only once. */
+  reserve(count: number): void {
+    if (this.length + count <= this.buffer.length) return;
+    const grown = Buffer.allocUnsafeSlow(Math.max(this.length + count, 2 * this.buffer.length));
+    if (this.length > 0) grown.set(this.view());
+    this.buffer = grown;
+  }
+
+  append(source: Buffer, start: number, end: number): void {
+    this.reserve(end - start);
+    this.length += source.copy(this.buffer, this.length, start, end);
+  }
+
+  view(): Buffer {
+    if (this.length === 0) return Buffer.alloc(0);
+    return this.length === this.buffer.length ? this.buffer : this.buffer.subarray(0, this.length);
+  }
+}

@@ -1,0 +1,135 @@
+// Writes a request twice over: as it is sent, and as it is archived, with its secrets masked.
+import { UsageError } from '../base/errors.ts';
+import { FetchError } from './errors.ts';
+import { HEADER_NAME, MASK } from './head.ts';
+
+export interface HttpRequest {
+  url: string;
+  /** The address to dial. Null when a proxy carries the request. */
+  address: string | null;
+  /** Whether the user named this host, so that it gets their headers and cookies. */
+  named: boolean;
+  /** Sent with no cookies, credentials or user's headers, whatever the host. */
+  anonymous?: boolean;
+  allowPrivate: boolean;
+  maxSize: number;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: Buffer;
+}
+
+/** What a request carries because of where it goes. */
+export interface Addressing {
+  /** The path, or the whole URL for a proxy. */
+  target: string;
+  host: string;
+  named: boolean;
+  cookie: string;
+  authorization: string | undefined;
+  proxyAuthorization: string | null;
+}
+
+export interface WrittenRequest {
+  bytes: string | Buffer;
+  masked: string;
+}
+
+interface Field {
+  name: string;
+  value: string;
+  secret: boolean;
+}
+
+/** By lower-case name. */
+type Fields = Map<string, Field>;
+
+interface Lines {
+  sent: string;
+  masked: string;
+}
+
+/** These describe the connection and the framing, which only the client can know. */
+const RESERVED = /^(?:content-length|transfer-encoding|connection|keep-alive|upgrade|te|trailer|expect|proxy-connection)$/i;
+const SECRET_NAME = /cookie|auth|token|secret|key|session|[cx]srf|password|signature/i;
+
+const isSafe = (name: string, value: string): boolean => HEADER_NAME.test(name) && !/[\0\r\n]/.test(value);
+
+function field(name: string, value: string, secret: boolean): [string, Field] {
+  return [name.toLowerCase(), { name, value: /[^\0-\x7f]/.test(value) ? Buffer.from(value).toString('latin1') : value, secret }];
+}
+
+function add(fields: Fields, name: string, value: string): void {
+  const earlier = fields.get(name.toLowerCase())?.value;
+  const separator = /^cookie$/i.test(name) ? '; ' : ', ';
+  fields.set(name.toLowerCase(), { name, value: earlier ? earlier + separator + value : value, secret: true });
+}
+
+function linesOf(fields: Fields): Lines {
+  const lines = { sent: '', masked: '' };
+  for (const { name, value, secret } of fields.values()) {
+    lines.sent += `${name}: ${value}\r\n`;
+    lines.masked += `${name}: ${secret ? MASK : value}\r\n`;
+  }
+  return lines;
+}
+
+export class RequestWriter {
+  private readonly defaults: Fields;
+  private readonly defaultLines: string;
+  private readonly fromUser: Fields = new Map();
+
+  constructor(userAgent: string, headers: [string, string][]) {
+    if (!isSafe('User-Agent', userAgent)) throw new UsageError('--user-agent must be a single line of text.');
+    this.defaults = new Map([
+      field('User-Agent', userAgent, false),
+      field('Accept', 'text/html,application/xhtml+xml,*/*;q=0.8', false),
+      field('Accept-Encoding', 'gzip, deflate, br', false),
+    ]);
+    this.defaultLines = linesOf(this.defaults).sent;
+    for (const [name, value] of headers) {
+      if (!isSafe(name, value)) throw new UsageError("--header takes 'Name: value' on one line, with no spaces in the name.");
+      if (!RESERVED.test(name)) add(this.fromUser, name, field(name, value, true)[1].value);
+    }
+  }
+
+  write(request: HttpRequest, addressing: Addressing): WrittenRequest {
+    const { method = 'GET', headers, body } = request;
+    const { target, host, named, cookie, authorization, proxyAuthorization } = addressing;
+    if (method === 'GET' && !headers && !body && !cookie && !authorization && !proxyAuthorization && !(named && this.fromUser.size > 0)) {
+      const text = `GET ${target} HTTP/1.1\r\nHost: ${host}\r\n${this.defaultLines}\r\n`;
+      return { bytes: text, masked: text };
+    }
+    if (!HEADER_NAME.test(method) || /^connect$/i.test(method)) throw unsendable('its method is not allowed');
+    const start = `${method} ${target} HTTP/1.1\r\n`;
+    const { sent, masked } = linesOf(this.fieldsOf(request, addressing));
+    if (!body?.length) {
+      const end = /^(?:POST|PUT|PATCH)$/.test(method) ? 'Content-Length: 0\r\n\r\n' : '\r\n';
+      return { bytes: start + sent + end, masked: start + masked + end };
+    }
+    return {
+      bytes: Buffer.concat([Buffer.from(`${start}${sent}Content-Length: ${body.length}\r\n\r\n`, 'latin1'), body]),
+      masked: `${start}${masked}Content-Length: ${MASK.length}\r\n\r\n${MASK}`,
+    };
+  }
+
+  /** Later sources win: the defaults, the request's own headers, the seed's credentials, the user's headers. Cookies add up. */
+  private fieldsOf({ headers = {} }: HttpRequest, { host, named, cookie, authorization, proxyAuthorization }: Addressing): Fields {
+    const fields: Fields = new Map([field('Host', host, false), ...this.defaults]);
+    for (const [name, value] of Object.entries(headers)) {
+      if (!isSafe(name, value)) throw unsendable('a header has a line break, or a name that is not allowed');
+      if (!RESERVED.test(name) && !/^host$/i.test(name)) fields.set(...field(name, value, SECRET_NAME.test(name)));
+    }
+    if (authorization) fields.set(...field('Authorization', authorization, true));
+    for (const [key, own] of named ? this.fromUser : []) {
+      if (key === 'cookie') add(fields, own.name, own.value);
+      else fields.set(key, own);
+    }
+    if (cookie) add(fields, 'Cookie', cookie);
+    if (proxyAuthorization) fields.set(...field('Proxy-Authorization', proxyAuthorization, true));
+    return fields;
+  }
+}
+
+export function unsendable(why: string): FetchError {
+  return new FetchError('protocol', `the request was not sent: ${why}`, { retryable: false });
+}

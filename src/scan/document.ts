@@ -1,0 +1,121 @@
+import { Base } from '../url/base.ts';
+import { type Link, toLink } from '../url/parse.ts';
+import { NOFOLLOW, NOINDEX, PASSWORD_FIELDS, SCRIPTS, WANT_ASSETS } from './assembly/protocol.ts';
+import { decodeText } from './charset.ts';
+import { findCssUrls } from './css.ts';
+import { forbiddenByHeader } from './directives.ts';
+import { HtmlPage, staysOnPage } from './html.ts';
+import { HrefResolver } from './links.ts';
+import { LISTING_SIZE_LIMIT, type ListingEntry, looksLikeListing, parseListing } from './listing.ts';
+import { sniffMediaType } from './media-type.ts';
+import { headerRefresh, htmlDialect, type Response } from './response.ts';
+import type { TextPrint } from './scanner.ts';
+import { type Unpacked, unpackBody } from './unpack.ts';
+
+export type { TextPrint };
+
+/** The body is without chunk framing, but still in its Content-Encoding. */
+export interface ScanRequest extends Response {
+  maxSize: number;
+  assets: boolean;
+  /** The user agent, for rules that name one crawler. */
+  agent: string;
+}
+
+/** All that the crawl learns from a response. It survives structured cloning. */
+export interface Facts {
+  mediaType: string | null;
+  format: 'html' | 'css' | 'sitemap' | 'feed' | 'other';
+  truncated: boolean;
+  title: string | null;
+  canonical: string | null;
+  noindex: boolean;
+  /** `links` is filled all the same. */
+  nofollow: boolean;
+  /** Without repeats. */
+  links: Link[];
+  /** Without repeats; empty unless asked for. */
+  assets: Link[];
+  /** Of a sitemap or feed: its usable entries, and how many it has in all. */
+  entries: ListingEntry[];
+  listed: number | null;
+  scripts: number;
+  passwordField: boolean;
+  text: TextPrint | null;
+}
+
+export function scanDocument(request: ScanRequest): Facts {
+  const { url, headers, agent } = request;
+  const contentType: string | undefined = headers['content-type'];
+  const unpacked = unpack(request, request.maxSize);
+  const { body } = unpacked;
+  const facts = noFacts(sniffMediaType(body, contentType), unpacked.truncated);
+  const refresh = headerRefresh(request);
+  let forbidden = forbiddenByHeader(headers['x-robots-tag'], agent);
+
+  const isListing = looksLikeListing(body, facts.mediaType) && readListing(request, unpacked, facts);
+  const dialect = isListing ? null : htmlDialect(body, facts.mediaType);
+  if (dialect !== null) {
+    const page = new HtmlPage(url, body, contentType, dialect | (request.assets ? WANT_ASSETS : 0));
+    readPage(page, facts);
+    facts.links = page.links(refresh);
+    if (request.assets) facts.assets = page.assets();
+    forbidden |= page.forbidden(agent);
+  } else {
+    if (refresh !== null) facts.links.push(toLink(refresh));
+    if (!isListing && facts.mediaType === 'text/css') facts.format = 'css';
+    if (facts.format === 'css' && request.assets) facts.assets = assetsOfStyleSheet(url, body, contentType);
+  }
+  facts.noindex = (forbidden & NOINDEX) !== 0;
+  facts.nofollow = (forbidden & NOFOLLOW) !== 0;
+  return facts;
+}
+
+function unpack({ body, headers }: Response, maxSize: number): Unpacked {
+  return unpackBody(body, headers['content-encoding'], maxSize, headers['content-type']);
+}
+
+function noFacts(mediaType: string | null, truncated: boolean): Facts {
+  return {
+    mediaType,
+    format: 'other',
+    truncated,
+    title: null,
+    canonical: null,
+    noindex: false,
+    nofollow: false,
+    links: [],
+    assets: [],
+    entries: [],
+    listed: null,
+    scripts: 0,
+    passwordField: false,
+    text: null,
+  };
+}
+
+function readPage(page: HtmlPage, facts: Facts): void {
+  facts.format = 'html';
+  facts.title = page.title();
+  facts.canonical = page.canonical();
+  facts.scripts = page.scanner.count(SCRIPTS);
+  facts.passwordField = page.scanner.count(PASSWORD_FIELDS) > 0;
+  facts.text = page.scanner.textPrint();
+}
+
+/** False if the body turns out to be no sitemap or feed. */
+function readListing(request: ScanRequest, unpacked: Unpacked, facts: Facts): boolean {
+  const { body, truncated } = unpacked.truncated ? unpack(request, LISTING_SIZE_LIMIT) : unpacked;
+  const listing = parseListing(body, request.url);
+  if (listing === null) return false;
+  Object.assign(facts, { format: listing.format, entries: listing.entries, listed: listing.listed });
+  facts.truncated = truncated || listing.truncated;
+  return true;
+}
+
+function assetsOfStyleSheet(url: string, body: Buffer, contentType: string | undefined): Link[] {
+  const resolver = new HrefResolver(new Base(url, 'utf-8'));
+  const spans = findCssUrls(decodeText(body, contentType));
+  const urls = new Set(spans.map((span) => (staysOnPage(span.url) ? null : resolver.resolve(span.url))));
+  return [...urls].filter((found) => found !== null).map(toLink);
+}

@@ -1,0 +1,64 @@
+import { registeredDomain } from './domain.ts';
+import { type Link, toLink } from './parse.ts';
+
+export type ScopeMode = 'prefix' | 'host' | 'domain' | 'any';
+
+/** What a seed adds to the scope, in a form that serves every mode. */
+export interface Root {
+  site: string;
+  /** The seed's folder, spelt as in a dedupe key, with a slash at each end. */
+  prefix: string;
+}
+
+/** The name that `http`/`https` and `www.` twins share. */
+export function siteOf(origin: string): string {
+  return origin.replace(/^https?:\/\/(?:www\.(?=[^:]))?/, '').replace(/\.?(?::80|:443)$|\.$/, '');
+}
+
+export function rootOf(url: string): Root {
+  const { origin, key } = toLink(url);
+  const [path] = key.split('?', 1);
+  return { site: siteOf(origin), prefix: path.slice(0, path.lastIndexOf('/') + 1) };
+}
+
+/** Most sites have one root, and a million sets of one would take ten times the memory. */
+type Prefixes = string | Set<string>;
+
+/** The part of the web that a crawl stays in. A test costs the same however many roots there are. */
+export class Scope {
+  private readonly areas = new Map<string, Prefixes>();
+  private lastOrigin = '';
+  private lastPrefixes: Prefixes | undefined;
+
+  constructor(readonly mode: ScopeMode) {}
+
+  add(root: Root): void {
+    if (this.mode === 'any') return;
+    const area = this.areaOf(root.site);
+    const prefix = this.mode === 'prefix' ? root.prefix : '/';
+    const known = this.areas.get(area);
+    if (known === undefined || prefix === '/') this.areas.set(area, prefix);
+    else if (typeof known !== 'string') known.add(prefix);
+    else if (!prefix.startsWith(known)) this.areas.set(area, new Set([known, prefix]));
+    this.lastOrigin = '';
+  }
+
+  contains({ origin, key }: Link): boolean {
+    if (this.mode === 'any') return true;
+    if (origin !== this.lastOrigin) {
+      this.lastOrigin = origin;
+      this.lastPrefixes = this.areas.get(this.areaOf(siteOf(origin)));
+    }
+    const prefixes = this.lastPrefixes;
+    if (prefixes === undefined) return false;
+    if (typeof prefixes === 'string') return key.startsWith(prefixes);
+    for (let slash = key.indexOf('/'); slash >= 0; slash = key.indexOf('/', slash + 1)) {
+      if (prefixes.has(key.slice(0, slash + 1))) return true;
+    }
+    return false;
+  }
+
+  private areaOf(site: string): string {
+    return this.mode === 'domain' ? registeredDomain(site.replace(/:\d+$/, '')) : site;
+  }
+}
