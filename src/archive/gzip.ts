@@ -1,0 +1,67 @@
+// One gzip member for each record, so that a reader can start at any record.
+import zlib from 'node:zlib';
+import { deflate } from './deflate.ts';
+
+const HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
+const STORED_BLOCK_SIZE = 0xffff;
+const TRAILER_SIZE = 8;
+
+export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
+function trailerOf(pieces: Uint8Array[]): Buffer {
+  let checksum = 0;
+  let size = 0;
+  for (const piece of pieces) {
+    // zlib would take an empty buffer for a request to start again.
+    if (piece.length > 0) checksum = zlib.crc32(piece, checksum);
+    size += piece.length;
+  }
+  const trailer = Buffer.allocUnsafe(TRAILER_SIZE);
+  trailer.writeUInt32LE(checksum, 0);
+  trailer.writeUInt32LE(size >>> 0, 4);
+  return trailer;
+}
+
+export function deflatedMember(pieces: Uint8Array[]): Uint8Array[] {
+  return [HEADER, ...deflate(pieces), trailerOf(pieces)];
+}
+
+/** A member that holds the pieces as they are, without copying them: for what is tiny, or compressed already. */
+export function storedMember(pieces: Uint8Array[]): Uint8Array[] {
+  const member: Uint8Array[] = [HEADER];
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += STORED_BLOCK_SIZE) {
+      const block = piece.length <= STORED_BLOCK_SIZE ? piece : piece.subarray(at, at + STORED_BLOCK_SIZE);
+      const head = Buffer.allocUnsafe(5);
+      head[0] = 0;
+      head.writeUInt16LE(block.length, 1);
+      head.writeUInt16LE(block.length ^ 0xffff, 3);
+      member.push(head, block);
+    }
+  }
+  // Marks the last block as such.
+  member[member.length - 2][0] = 1;
+  member.push(trailerOf(pieces));
+  return member;
+}
+
+/** Where the compressed data begins, after whichever optional fields the header has. */
+function dataStart(member: Buffer): number {
+  const flags = member[3];
+  let at = HEADER.length;
+  if (flags & 4) at += 2 + member.readUInt16LE(at);
+  for (const text of [8, 16]) if (flags & text) at = member.indexOf(0, at) + 1 || member.length;
+  return flags & 2 ? at + 2 : at;
+}
+
+/** Unpacks and verifies the first member of `bytes`. `gunzipSync` would run on through the rest and not tell where each ends. */
+export function firstMember(bytes: Buffer): { content: Buffer; length: number } {
+  const start = dataStart(bytes);
+  const inflated: unknown = zlib.inflateRawSync(bytes.subarray(start), { info: true });
+  const { buffer: content, engine } = inflated as { buffer: Buffer; engine: zlib.InflateRaw };
+  const length = start + engine.bytesWritten + TRAILER_SIZE;
+  if (length > bytes.length) throw new Error('unexpected end of file');
+  const sound = bytes.readUInt32LE(length - TRAILER_SIZE) === zlib.crc32(content) && bytes.readUInt32LE(length - 4) === content.length;
+  if (!sound) throw new Error('wrong checksum');
+  return { content, length };
+}

@@ -1,0 +1,90 @@
+import { DraglineError } from '../base/errors.ts';
+import { Folder } from './folder.ts';
+import { type RecordPlace, sealedName } from './place.ts';
+import { readRecords, type WarcRecord } from './reader.ts';
+import { recoverFiles } from './recover.ts';
+import type { ArchiveFile, Volume } from './volume.ts';
+import { ArchiveWriter, type WriterOptions } from './writer.ts';
+
+const LONGEST_REQUEST = 16_384;
+
+/** A crawl's WARC files, wherever they are kept. */
+export class Archive {
+  /** How often a writer's owner should sync and commit: after this long or this much, whichever comes first. */
+  readonly commitEvery: { ms: number; bytes: number };
+  /** False where a file is finished once it is written. */
+  readonly appendable: boolean;
+
+  constructor(private readonly volume: Volume) {
+    this.appendable = volume.appendable;
+    this.commitEvery = volume.commitEvery;
+  }
+
+  async read(place: RecordPlace): Promise<WarcRecord> {
+    const [record] = readRecords(await this.readStored(place), place.file, place.offset);
+    if (!record) throw new DraglineError(`There is no record at byte ${place.offset} of ${place.file}.`);
+    return record;
+  }
+
+  private async bytesAt(place: RecordPlace): Promise<Buffer | null> {
+    const sealed = sealedName(place.file);
+    return (await this.volume.read(place)) ?? (sealed === place.file ? null : this.volume.read({ ...place, file: sealed }));
+  }
+
+  /** The bytes as they lie in the file, still compressed. */
+  async readStored(place: RecordPlace): Promise<Buffer> {
+    const bytes = await this.bytesAt(place);
+    if (bytes?.length === place.length) return bytes;
+    const fault = bytes ? `ends before byte ${place.offset + place.length}` : `is missing from ${this.volume.location}`;
+    throw new DraglineError(`The archive's file ${place.file} ${fault}. Check --archive, or restore the file from a backup.`);
+  }
+
+  /** The record at `place` and, if one follows it, its request; both as they are stored. */
+  async readExchange(place: RecordPlace): Promise<Buffer[]> {
+    const bytes = await this.bytesAt({ ...place, length: place.length + LONGEST_REQUEST });
+    if (!bytes || bytes.length < place.length) return [await this.readStored(place)];
+    const [record, rest] = [bytes.subarray(0, place.length), bytes.subarray(place.length)];
+    try {
+      const [next] = readRecords(rest);
+      return next?.type === 'request' ? [record, rest.subarray(0, next.length)] : [record];
+    } catch {
+      return [record];
+    }
+  }
+
+  /** Its files are PREFIX-00001.warc.gz and so on. A file is never reopened, so `firstNumber` must be unused. */
+  writer(options: WriterOptions): ArchiveWriter {
+    return new ArchiveWriter(this.volume, options);
+  }
+
+  /** Cuts the files with this prefix back to what was committed, and gives notes for the user. */
+  recover(prefix: string, committed: ArchiveFile[]): Promise<string[]> {
+    return recoverFiles(this.volume, prefix, committed);
+  }
+
+  /** Copies the committed part of a dead node's file to a name that the node, should it wake, knows nothing of. */
+  seal({ name, length }: ArchiveFile, newName: string): Promise<void> {
+    return this.volume.copy({ file: name, offset: 0, length }, newName);
+  }
+
+  remove(name: string): Promise<void> {
+    return this.volume.remove(name);
+  }
+
+  async list(): Promise<ArchiveFile[]> {
+    return (await this.volume.list('')).filter(({ name }) => /\.warc(\.gz)?$/.test(name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  close(): Promise<void> {
+    return this.volume.close();
+  }
+}
+
+/** `location` is a folder, which is made when the first file is, or `s3://bucket/path`. */
+export async function openArchive(location: string): Promise<Archive> {
+  if (/^s3:\/\//i.test(location)) {
+    const { Bucket } = await import('./bucket.ts');
+    return new Archive(new Bucket(location, process.env));
+  }
+  return new Archive(new Folder(location));
+}

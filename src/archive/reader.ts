@@ -1,0 +1,73 @@
+// Reads WARC 1.0 and 1.1, ours and other tools': plain, gzipped by record, or gzipped as a whole.
+import { DraglineError, messageOf } from '../base/errors.ts';
+import { firstMember, isGzip } from './gzip.ts';
+
+export interface WarcRecord {
+  type: string;
+  /** By lower-case name. */
+  headers: Record<string, string>;
+  block: Buffer;
+}
+
+/** `offset` and `length` are those of the record as stored, or of the gzip member that holds it. */
+export interface FoundRecord extends WarcRecord {
+  offset: number;
+  length: number;
+}
+
+const LONGEST_HEADER = 1 << 20;
+
+function afterLineEnds(bytes: Buffer, start: number): number {
+  let at = start;
+  while (bytes[at] === 0x0d || bytes[at] === 0x0a) at++;
+  return at;
+}
+
+function plainRecord(bytes: Buffer, offset: number): FoundRecord {
+  if (bytes.toString('latin1', offset, offset + 5) !== 'WARC/') throw new Error('no record begins there');
+  const headers: Record<string, string> = {};
+  let at = offset;
+  for (let name = ''; ; ) {
+    const lineEnd = bytes.indexOf(0x0a, at);
+    if (lineEnd < 0 || lineEnd - offset > LONGEST_HEADER) throw new Error('its header does not end');
+    const line = bytes.toString('utf8', at, lineEnd).trimEnd();
+    at = lineEnd + 1;
+    if (!line) break;
+    const colon = line.indexOf(':');
+    if (name && /^[ \t]/.test(line)) {
+      headers[name] = `${headers[name]} ${line.trim()}`.trim();
+    } else if (colon > 0) {
+      name = line.slice(0, colon).trim().toLowerCase();
+      headers[name] = line.slice(colon + 1).trim();
+    }
+  }
+  if (!/^\d+$/.test(headers['content-length'])) throw new Error('it has no Content-Length');
+  const end = at + Number(headers['content-length']);
+  if (end > bytes.length) throw new Error('it is cut short');
+  return { type: headers['warc-type'] ?? '', headers, block: bytes.subarray(at, end), offset, length: afterLineEnds(bytes, end) - offset };
+}
+
+/** Throws at the first damage, having yielded what came before. `file` and `start` say where `bytes` are from, for the message. */
+export function* readRecords(bytes: Buffer, file = 'the WARC file', start = 0): Generator<FoundRecord> {
+  let offset = afterLineEnds(bytes, 0);
+  try {
+    while (offset < bytes.length) {
+      const rest = bytes.subarray(offset);
+      if (isGzip(rest)) {
+        const { content, length } = firstMember(rest);
+        for (let at = afterLineEnds(content, 0); at < content.length; ) {
+          const record = plainRecord(content, at);
+          at += record.length;
+          yield { ...record, offset, length };
+        }
+        offset = afterLineEnds(bytes, offset + length);
+      } else {
+        const record = plainRecord(bytes, offset);
+        yield record;
+        offset += record.length;
+      }
+    }
+  } catch (error) {
+    throw new DraglineError(`The record at byte ${start + offset} of ${file} is damaged: ${messageOf(error)}.`);
+  }
+}

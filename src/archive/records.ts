@@ -1,0 +1,129 @@
+// WARC 1.1 records, ready to append. Each comes as pieces, so that a body which is stored as it came is never copied.
+import crypto from 'node:crypto';
+import { VERSION } from '../base/built.ts';
+import { deflatedMember, storedMember } from './gzip.ts';
+
+export type Compression = 'gzip' | 'none';
+export type PackedRecord = Uint8Array[];
+
+export interface PackedExchange {
+  response: PackedRecord;
+  request: PackedRecord;
+}
+
+/** The part of an HTTP exchange that is archived. `request` and `head` hold one character for each byte. */
+export interface ArchivedExchange {
+  url: string;
+  address: string | null;
+  startedAt: number;
+  headers: Record<string, string>;
+  request: string;
+  head: string;
+  wire: Uint8Array;
+  truncated: 'length' | 'time' | 'disconnect' | null;
+}
+
+interface Packing {
+  compress: Compression | boolean;
+}
+
+const BASE32 = Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZ234567');
+const RECORD_END = Buffer.from('\r\n\r\n');
+const PROFILES = 'http://netpreserve.org/warc/1.1/revisit';
+const PACKED_ENCODING = /gzip|br|deflate|zstd/i;
+const PACKED_TYPE =
+  /^(image\/(jpe?g|png|gif|webp|avif|hei)|video\/|audio\/(?!(x-)?wav)|[^;]*(woff|zip|zstd|x-xz|x-7z|x-rar|officedocument))/i;
+const digits = Buffer.alloc(32);
+
+export const isGzipped = (compress: Packing['compress']): boolean => compress === true || compress === 'gzip';
+
+/** SHA-1 in base 32, which is what the tools that index and deduplicate web archives expect. */
+export function payloadDigest(body: Uint8Array): string {
+  const sum = crypto.hash('sha1', body, 'binary');
+  for (let i = 0, held = 0, bits = 0, written = 0; i < sum.length; i++) {
+    held = (held << 8) | sum.charCodeAt(i);
+    for (bits += 8; bits >= 5; bits -= 5) digits[written++] = BASE32[(held >>> (bits - 5)) & 31];
+  }
+  return `sha1:${digits.toString('latin1')}`;
+}
+
+const newId = (): string => `<urn:uuid:${crypto.randomUUID()}>`;
+const targetFields = (url: string, date: number): string => `WARC-Date: ${new Date(date).toISOString()}\r\nWARC-Target-URI: ${url}\r\n`;
+
+/** The record's header, and the text with which its block begins. `rest` is the length of what follows that. */
+function opening(type: string, id: string, fields: string, text: string, rest = 0): string {
+  return `WARC/1.1\r\nWARC-Type: ${type}\r\nWARC-Record-ID: ${id}\r\n${fields}Content-Length: ${text.length + rest}\r\n\r\n${text}`;
+}
+
+/** Compressing a few hundred bytes would cost more time than the space is worth. */
+function smallRecord(text: string, { compress }: Packing): PackedRecord {
+  const record = [Buffer.from(`${text}\r\n\r\n`, 'latin1')];
+  return isGzipped(compress) ? storedMember(record) : record;
+}
+
+function largeRecord(text: string, body: Uint8Array, { compress }: Packing, packed = false): PackedRecord {
+  const record = [Buffer.from(text, 'latin1'), body, RECORD_END];
+  if (!isGzipped(compress)) return record;
+  return packed ? storedMember(record) : deflatedMember(record);
+}
+
+function exchangeFields({ url, startedAt, address }: ArchivedExchange): string {
+  return targetFields(url, startedAt) + (address ? `WARC-IP-Address: ${address}\r\n` : '');
+}
+
+function requestRecord(exchange: ArchivedExchange, shared: string, responseId: string, packing: Packing): PackedRecord {
+  const fields = `${shared}WARC-Concurrent-To: ${responseId}\r\nContent-Type: application/http; msgtype=request\r\n`;
+  return smallRecord(opening('request', newId(), fields, exchange.request), packing);
+}
+
+export function packExchange(exchange: ArchivedExchange, packing: Packing & { digest: string }): PackedExchange {
+  const { head, wire, headers, truncated } = exchange;
+  const id = newId();
+  const shared = exchangeFields(exchange);
+  const cut = truncated ? `WARC-Truncated: ${truncated}\r\n` : '';
+  const fields = `${shared}${cut}WARC-Payload-Digest: ${packing.digest}\r\nContent-Type: application/http; msgtype=response\r\n`;
+  const packed = PACKED_ENCODING.test(headers['content-encoding'] ?? '') || PACKED_TYPE.test(headers['content-type'] ?? '');
+  return {
+    response: largeRecord(opening('response', id, fields, head, wire.length), wire, packing, packed),
+    request: requestRecord(exchange, shared, id, packing),
+  };
+}
+
+/** For a page that has not changed: `original` has the same body, or is null when the server answered 304. */
+export function packRevisit(
+  exchange: ArchivedExchange,
+  packing: Packing & { digest: string | null; original: { url: string; date: number } | null },
+): PackedExchange {
+  const { digest, original } = packing;
+  const id = newId();
+  const shared = exchangeFields(exchange);
+  const fields = [
+    `WARC-Profile: ${PROFILES}/${original ? 'identical-payload-digest' : 'server-not-modified'}`,
+    original && `WARC-Refers-To-Target-URI: ${original.url}\r\nWARC-Refers-To-Date: ${new Date(original.date).toISOString()}`,
+    digest && `WARC-Payload-Digest: ${digest}`,
+    'Content-Type: application/http; msgtype=response\r\n',
+  ];
+  return {
+    response: smallRecord(opening('revisit', id, shared + fields.filter(Boolean).join('\r\n'), exchange.head), packing),
+    request: requestRecord(exchange, shared, id, packing),
+  };
+}
+
+/** A page as the browser drew it, in UTF-8. */
+export function packConversion({ url, date, html }: { url: string; date: number; html: Uint8Array }, packing: Packing): PackedRecord {
+  const fields = `${targetFields(url, date)}WARC-Block-Digest: ${payloadDigest(html)}\r\nContent-Type: text/html; charset=utf-8\r\n`;
+  return largeRecord(opening('conversion', newId(), fields, '', html.length), html, packing);
+}
+
+/** The record with which every file begins. */
+export function packInfo(fileName: string, packing: Packing): PackedRecord {
+  const name = Buffer.from(fileName).toString('latin1');
+  const fields = `WARC-Date: ${new Date().toISOString()}\r\nWARC-Filename: ${name}\r\nContent-Type: application/warc-fields\r\n`;
+  return smallRecord(opening('warcinfo', newId(), fields, `software: dragline/${VERSION}\r\nformat: WARC File Format 1.1\r\n`), packing);
+}
+
+export function sizeOf(record: PackedRecord): number {
+  let size = 0;
+  for (const piece of record) size += piece.length;
+  return size;
+}

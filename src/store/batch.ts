@@ -1,0 +1,116 @@
+// What the loop hands to the store, and what it takes from it.
+import type { Link } from '../url/parse.ts';
+import type { Root } from '../url/scope.ts';
+import type { Kind, State } from './reader.ts';
+import type { HostRow, Notes, VisitRow } from './rows.ts';
+
+/** Why a URL is not fetched: one word, and the rule or the error. */
+export interface Refusal {
+  reason: string;
+  detail: string;
+}
+
+/** A URL that has left the store to be fetched. Its row is not marked: after a crash it is simply still due. */
+export interface Entry extends Link {
+  kind: Kind;
+  state: State;
+  lane: number;
+  depth: number;
+  root: number | null;
+  tries: number;
+  asked: boolean;
+  notes: Notes;
+  /** Its newest version. */
+  previous: VisitRow | null;
+}
+
+export interface Discovery {
+  link: Link;
+  kind: Kind;
+  depth: number;
+  lane: number;
+  via: number | null;
+  root: number | null;
+  refusal?: Refusal;
+  notes?: Notes;
+  /** Fetch it even if it has been fetched. */
+  again?: boolean;
+}
+
+export interface Outcome {
+  entry: Entry;
+  state: State;
+  refusal?: Refusal;
+  /** When to retry or revisit. */
+  due: number | null;
+  tries: number;
+  /** A request was sent. */
+  asked: boolean;
+  /** A new version, or the newest one with new bytes. Its `host` is filled in by the store. */
+  visit?: VisitRow;
+  /** The new version differs much from the one that it replaces. */
+  unlike?: boolean;
+  notes?: Notes;
+}
+
+export interface HostChange extends Partial<Pick<HostRow, 'address' | 'part' | 'notBefore' | 'waitingFor' | 'crawlDelay' | 'paused'>> {
+  /** Work out afresh when it is due, from this lane upward. */
+  settleFrom?: number;
+}
+
+/** Something learnt about an origin or a domain, such as its robots.txt. */
+export interface Lesson {
+  subject: string;
+  topic: 'robots' | 'yield' | 'domain';
+  lesson: string;
+}
+
+/** Rules that are added while a crawl lives. They are read back in order. */
+export type Rule =
+  | { root: Root; named?: string }
+  | { remove: string }
+  | { restore: string; below: boolean }
+  | { pause: string; paused: boolean }
+  | { added: string }
+  | { settings: true };
+
+export interface Changes {
+  discoveries?: Discovery[];
+  outcomes?: Outcome[];
+  /** Entries whose archived links have been followed again. */
+  replayed?: Entry[];
+  hosts?: Map<string, HostChange>;
+  lessons?: Lesson[];
+  /** The version that has each band. */
+  bands?: Map<number, number>;
+  rules?: Rule[];
+}
+
+/** One process's right to commit. The epoch changes when it is taken over, which shuts the old holder out. */
+export interface Writer {
+  id: number;
+  epoch: number;
+  /** The numbers of its last batch and last version, and of the last version that a consumer has taken. */
+  batch: number;
+  lastVisit: number;
+  delivered: number;
+}
+
+export interface Batch extends Changes {
+  writer: Writer;
+  number: number;
+  lastVisit: number;
+  /** The archive's files that grew, already durable. */
+  files: { name: string; length: number }[];
+}
+
+export interface TouchedHost extends HostRow {
+  /** The best lane that gained a URL, or 0. */
+  gained: number;
+}
+
+export interface Receipt {
+  hosts: TouchedHost[];
+  /** Some URL now waits for a replay. */
+  replays: boolean;
+}

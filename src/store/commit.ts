@@ -1,0 +1,119 @@
+import type { Batch, Changes, Lesson, Outcome, Receipt } from './batch.ts';
+import { forUpdate, LeaseLost, listOf, type Sql } from './database.ts';
+import { Ledger } from './ledger.ts';
+import { versionsById } from './queue.ts';
+import { Replaced, VISITS, type VisitRow } from './rows.ts';
+import { appendRules } from './rules.ts';
+import { Table } from './table.ts';
+import { concluded, discovered, replayed } from './transitions.ts';
+
+const BANDS = new Table<{ band: number; visit: number }>('bands', { band: 'bigint', visit: 'bigint' }, ['band']);
+const LESSONS = new Table<Lesson>('lessons', { subject: 'text', topic: 'text', lesson: 'text' }, ['subject', 'topic']);
+const FILES = new Table<{ name: string; writer: number; length: number }>('files', { name: 'text', writer: 'int', length: 'bigint' }, [
+  'name',
+]);
+
+/** The counters of changes that come from no crawling node, such as `add`. */
+export const OUTSIDER = -1;
+
+function keysOf({ discoveries = [], outcomes = [], replayed = [], hosts = new Map() }: Changes): Map<string, string[]> {
+  const keys = new Map<string, string[]>([...hosts.keys()].map((origin) => [origin, []]));
+  for (const { origin, key } of [...outcomes.map(({ entry }) => entry), ...replayed, ...discoveries.map(({ link }) => link)]) {
+    const known = keys.get(origin);
+    if (known) known.push(key);
+    else keys.set(origin, [key]);
+  }
+  return keys;
+}
+
+function countVersion(ledger: Ledger, visit: VisitRow, sign: number): void {
+  if (visit.status !== null) ledger.count(`status ${visit.status}`, sign);
+  if (visit.copyOf !== null) ledger.count('duplicates', sign);
+  ledger.count('bytes', sign * (visit.bytes ?? 0));
+}
+
+function versionsOf(ledger: Ledger, { entry, visit, unlike, notes }: Outcome): VisitRow[] {
+  if (!visit) return [];
+  const { previous } = entry;
+  if (entry.kind === 'page' && !notes?.listing) {
+    if (previous && entry.asked) countVersion(ledger, previous, -1);
+    countVersion(ledger, visit, 1);
+  }
+  visit.host = ledger.hostId(entry.origin);
+  if (!previous || previous.id === visit.id) return [visit];
+  return [{ ...previous, replaced: unlike ? Replaced.byUnlike : Replaced.byLike }, visit];
+}
+
+function inOrder(bands: Map<number, number> = new Map()): { band: number; visit: number }[] {
+  return Array.from(new Float64Array(bands.keys()).sort(), (band) => ({ band, visit: bands.get(band) as number }));
+}
+
+export async function applyChanges(sql: Sql, changes: Changes, writer: number, now: number): Promise<Receipt> {
+  const ledger = await Ledger.open(sql, keysOf(changes));
+  const visits: VisitRow[] = [];
+  for (const outcome of changes.outcomes ?? []) {
+    const { origin, key } = outcome.entry;
+    const row = ledger.get(origin, key);
+    if (!row) continue;
+    ledger.put(origin, concluded(row, outcome));
+    visits.push(...versionsOf(ledger, outcome));
+  }
+  for (const entry of changes.replayed ?? []) {
+    const row = ledger.get(entry.origin, entry.key);
+    if (row) ledger.put(entry.origin, replayed(row, entry));
+  }
+  for (const found of changes.discoveries ?? []) {
+    const { origin, key } = found.link;
+    ledger.put(origin, discovered(ledger.get(origin, key), ledger.hostId(origin), found, now));
+  }
+  const receipt = await ledger.close(writer, changes.hosts);
+  await VISITS.upsert(sql, visits);
+  // These tables are shared by all nodes, so their rows are written in order too.
+  await BANDS.upsert(sql, inOrder(changes.bands));
+  const lessons = new Map(changes.lessons?.map((lesson) => [`${lesson.subject} ${lesson.topic}`, lesson]));
+  await LESSONS.upsert(
+    sql,
+    [...lessons].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, lesson]) => lesson),
+  );
+  await appendRules(sql, changes.rules ?? []);
+  return receipt;
+}
+
+/** Records a batch with the archive's new length. A batch that is sent again, because its answer was lost, changes nothing. */
+export async function commitBatch(sql: Sql, batch: Batch, now: number): Promise<Receipt> {
+  const { id, epoch } = batch.writer;
+  const [stored] = await sql.all<{ epoch: number; batch: number }>(
+    `SELECT epoch, batch FROM writers WHERE id = $1 ${forUpdate(sql, 'writers')}`,
+    id,
+  );
+  // A gap means that the database lost commits, as a promoted standby may.
+  if (stored?.epoch !== epoch || stored.batch < batch.number - 1) throw new LeaseLost();
+  if (stored.batch >= batch.number) {
+    const { hosts } = await (await Ledger.open(sql, new Map([...keysOf(batch).keys()].map((origin) => [origin, []])))).close(id);
+    return { hosts, replays: true };
+  }
+  const receipt = await applyChanges(sql, batch, id, now);
+  await FILES.upsert(
+    sql,
+    batch.files.map((file) => ({ ...file, writer: id })),
+  );
+  await sql.run('UPDATE writers SET batch = $1, last_visit = $2 WHERE id = $3', batch.number, batch.lastVisit, id);
+  return receipt;
+}
+
+/** For each band that is known, the version that has it. */
+export async function versionsByBand(sql: Sql, bands: number[]): Promise<Map<number, VisitRow>> {
+  if (bands.length === 0) return new Map();
+  const named = await sql.all<{ band: number; visit: number }>(
+    `SELECT n.band, n.visit FROM ${listOf(sql, '$1', 'band', 'bigint')} b CROSS JOIN bands n WHERE n.band = b.band`,
+    JSON.stringify(bands),
+  );
+  // A copy shares most of its bands with one version, which is read once.
+  const versions = await versionsById(sql, [...new Set(named.map(({ visit }) => visit))]);
+  const found = new Map<number, VisitRow>();
+  for (const { band, visit } of named) {
+    const version = versions.get(visit);
+    if (version) found.set(band, version);
+  }
+  return found;
+}

@@ -1,0 +1,145 @@
+import type { HostChange, Receipt, TouchedHost } from './batch.ts';
+import { batchOf, forUpdate, type Sql } from './database.ts';
+import { firstDue } from './queue.ts';
+import { HOSTS, type HostRow, hostnameOf, partitionOf, URLS, type UrlRow } from './rows.ts';
+
+interface Account {
+  host: TouchedHost;
+  changed: boolean;
+  stored: Map<string, UrlRow>;
+  edited: Map<string, UrlRow>;
+}
+
+/**
+ * The one way in which URLs change: lock their hosts, read their rows, edit those in memory, and write back what differs.
+ * Counters and each host's due time follow from the difference, so they cannot drift. A URL is only ever written under
+ * its host's lock, and hosts are locked in order, so overlapping batches neither race nor deadlock.
+ */
+export class Ledger {
+  private readonly accounts = new Map<string, Account>();
+  private readonly counts = new Map<string, number>();
+
+  private constructor(private readonly sql: Sql) {}
+
+  /** `keys` holds, for each origin, the keys that may be edited. Origins that are new get their rows. */
+  static async open(sql: Sql, keys: Map<string, string[]>): Promise<Ledger> {
+    const ledger = new Ledger(sql);
+    if (keys.size > 0) await ledger.read(keys);
+    return ledger;
+  }
+
+  private async read(keys: Map<string, string[]>): Promise<void> {
+    const { sql } = this;
+    const origins = JSON.stringify([...keys.keys()].map((origin) => [origin, partitionOf(hostnameOf(origin))]));
+    const named = batchOf(sql, '$1', { origin: 'text', part: 'int' });
+    const added = await sql.all(
+      `INSERT INTO hosts (origin, part) SELECT * FROM ${named} b WHERE NOT EXISTS (SELECT 1 FROM hosts h WHERE h.origin = b.origin)
+       ORDER BY b.origin ON CONFLICT DO NOTHING RETURNING id`,
+      origins,
+    );
+    this.count('hosts', added.length);
+    const hosts = await sql.all<HostRow>(
+      `SELECT ${HOSTS.columns('h')} FROM ${named} b CROSS JOIN hosts h WHERE h.origin = b.origin ORDER BY h.id ${forUpdate(sql, 'h')}`,
+      origins,
+    );
+
+    const byId = new Map<number, Account>();
+    const wanted: [number, string][] = [];
+    for (const host of hosts) {
+      const account: Account = { host: { ...host, gained: 0 }, changed: false, stored: new Map(), edited: new Map() };
+      this.accounts.set(host.origin, account);
+      byId.set(host.id, account);
+      for (const key of keys.get(host.origin) ?? []) wanted.push([host.id, key]);
+    }
+    if (wanted.length === 0) return;
+    const rows = await URLS.read(
+      sql,
+      'u',
+      `FROM ${batchOf(sql, '$1', { host: 'bigint', key: 'text' })} b CROSS JOIN urls u
+       WHERE u.host = b.host AND u.key = b.key`,
+      JSON.stringify(wanted),
+    );
+    for (const row of rows) byId.get(row.host)?.stored.set(row.key, row);
+  }
+
+  private account(origin: string): Account {
+    const account = this.accounts.get(origin);
+    if (!account) throw new Error(`The ledger was not opened for ${origin}.`);
+    return account;
+  }
+
+  hostId(origin: string): number {
+    return this.account(origin).host.id;
+  }
+
+  get(origin: string, key: string): UrlRow | undefined {
+    const { edited, stored } = this.account(origin);
+    return edited.get(key) ?? stored.get(key);
+  }
+
+  put(origin: string, row: UrlRow): void {
+    const { edited, stored } = this.account(origin);
+    if (row !== stored.get(row.key)) edited.set(row.key, row);
+  }
+
+  count(name: string, amount: number): void {
+    if (amount !== 0) this.counts.set(name, (this.counts.get(name) ?? 0) + amount);
+  }
+
+  private tally(host: HostRow, row: UrlRow, sign: number): void {
+    if (row.state === 'queued') host.queued += sign;
+    if (row.state === 'fetched') host.fetched += sign;
+    if (row.kind === 'page' && row.asked) this.count('asked', sign);
+    // The first case is nearly every row, and building its name would cost more than the rest of this function.
+    if (row.kind === 'page' && row.state === 'queued') this.count('page queued', sign);
+    else this.count(`${row.kind} ${row.state}${row.state === 'failed' || row.state === 'skipped' ? ` ${row.reason}` : ''}`, sign);
+  }
+
+  /** Writes everything. Counters are kept by `writer`, so that nodes do not wait for each other's. */
+  async close(writer: number, hostChanges: Map<string, HostChange> = new Map()): Promise<Receipt> {
+    const rows: UrlRow[] = [];
+    for (const account of this.accounts.values()) {
+      const { host, stored, edited } = account;
+      for (const row of edited.values()) {
+        const before = stored.get(row.key);
+        if (before) this.tally(host, before, -1);
+        this.tally(host, row, 1);
+        if (row.due !== null && (row.due !== before?.due || row.lane !== before.lane)) {
+          host.due = Math.min(host.due ?? row.due, row.due);
+          host.gained = Math.max(host.gained, row.lane);
+        }
+        account.changed = true;
+        rows.push(row);
+      }
+    }
+    await URLS.upsert(this.sql, rows);
+    await this.writeHosts(hostChanges);
+    if (this.counts.size > 0) {
+      await this.sql.run(
+        `INSERT INTO counters SELECT * FROM ${batchOf(this.sql, '$1', { writer: 'int', name: 'text', value: 'bigint' })} b WHERE true
+         ORDER BY b.name ON CONFLICT (writer, name) DO UPDATE SET value = counters.value + excluded.value`,
+        JSON.stringify([...this.counts].map(([name, amount]) => [writer, name, amount])),
+      );
+    }
+    return { hosts: [...this.accounts.values()].map(({ host }) => host), replays: rows.some((row) => row.replay === 1) };
+  }
+
+  private async writeHosts(changes: Map<string, HostChange>): Promise<void> {
+    const settling: [HostRow, number][] = [];
+    for (const [origin, { settleFrom, ...fields }] of changes) {
+      const account = this.account(origin);
+      Object.assign(account.host, fields);
+      account.changed = true;
+      if (settleFrom !== undefined) settling.push([account.host, settleFrom]);
+    }
+    const dues = await firstDue(
+      this.sql,
+      settling.map(([host, lane]) => [host.id, lane]),
+    );
+    for (const [host] of settling) host.due = dues.get(host.id) ?? null;
+
+    const hosts = [...this.accounts.values()].filter(({ changed }) => changed).map(({ host }) => host);
+    for (const host of hosts) if (host.due !== null) host.due = Math.max(host.due, host.notBefore);
+    await HOSTS.upsert(this.sql, hosts);
+  }
+}

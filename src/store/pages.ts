@@ -1,0 +1,117 @@
+// Reading stored versions. Long reads go by key, a batch at a time, so no snapshot holds up a checkpoint or a vacuum.
+import { UsageError } from '../base/errors.ts';
+import { breathe, type Sql, type Value } from './database.ts';
+import type { Kind, PageQuery, StoredPage, StoreReader } from './reader.ts';
+import { notesOf, Replaced, unpackPlace, VISITS, VISITS_PER_WRITER, type VisitRow } from './rows.ts';
+
+const PAGES_AT_ONCE = 500;
+
+type PageRow = VisitRow & { kind: Kind; depth: number; root: number | null; notes: string | null } & Record<
+    'via' | 'rootSeed' | 'duplicateOf',
+    string | null
+  >;
+
+/** When an original has changed, the first of its copies heads the rest. */
+const SELECT_PAGES = `
+  SELECT ${VISITS.columns('v')}, u.kind, u.depth, u.root, u.notes,
+    (SELECT url FROM visits WHERE id = u.via) AS via,
+    (SELECT seed FROM visits WHERE id = u.root) AS "rootSeed",
+    coalesce(
+      (SELECT url FROM visits WHERE id = v.copy_of AND replaced <> ${Replaced.byUnlike}),
+      (SELECT url FROM visits WHERE copy_of = v.copy_of AND id < v.id AND replaced = ${Replaced.no} ORDER BY id LIMIT 1)) AS "duplicateOf"
+  FROM visits v CROSS JOIN urls u WHERE u.host = v.host AND u.key = v.key`;
+
+function toPage(row: PageRow): StoredPage {
+  const { id, previous, url, kind, status, contentType, title, depth, via, fetchedAt, bytes, digest, redirect, canonical } = row;
+  const { duplicateOf, error, detail, change, listed } = row;
+  const notes = notesOf(row);
+  return {
+    ...{ id, previous, url, kind, status, contentType, title, depth, via, fetchedAt, bytes, digest, redirect, canonical },
+    ...{ duplicateOf, error, detail, change, listed },
+    seed: row.seed ?? row.rootSeed,
+    root: row.seed === null ? row.root : id,
+    truncated: row.truncated === 1,
+    noindex: row.noindex === 1,
+    fromSitemap: notes.fromSitemap === true,
+    data: notes.data,
+    record: unpackPlace(row.record),
+    original: unpackPlace(row.original),
+    rendered: unpackPlace(row.rendered),
+  };
+}
+
+export async function selectPages(sql: Sql, condition: string, ...values: Value[]): Promise<StoredPage[]> {
+  return (await sql.all<PageRow>(`${SELECT_PAGES} AND ${condition}`, ...values)).map(toPage);
+}
+
+/** For each writer, the id of the last version seen. Ids are in commit order within a writer, though not across them. */
+export type Position = Map<number, number>;
+
+export const writerOf = (id: number): number => Math.floor(id / VISITS_PER_WRITER);
+
+export function formatCursor(position: Position): string {
+  const parts = [...position].filter(([, id]) => id % VISITS_PER_WRITER > 0).sort(([a], [b]) => a - b);
+  return `c${parts.map(([writer, id]) => `${writer}.${id % VISITS_PER_WRITER}`).join('-') || '0.0'}`;
+}
+
+export function parseCursor(cursor: string): Position {
+  if (!/^c\d+\.\d+(-\d+\.\d+)*$/.test(cursor)) throw new UsageError(`"${cursor}" is not a cursor. A cursor looks like c0.120.`);
+  const parts = cursor
+    .slice(1)
+    .split('-')
+    .map((part) => part.split('.').map(Number));
+  return new Map(parts.map(([writer, count]) => [writer, writer * VISITS_PER_WRITER + count]));
+}
+
+export async function latestPosition(sql: Sql): Promise<Position> {
+  const writers = await sql.all<{ id: number; last: number }>('SELECT id, last_visit AS last FROM writers ORDER BY id');
+  return new Map(writers.map(({ id, last }) => [id, last]));
+}
+
+/** The versions with ids above `after` and up to `last`. */
+export async function* pagesBetween(sql: Sql, after: number, last: number, query: PageQuery = {}): AsyncGenerator<StoredPage[]> {
+  const { kinds = ['page', 'asset'], fetchedSince = 0, allVersions = false } = query;
+  for (let from = after; from < last; ) {
+    const pages = await selectPages(
+      sql,
+      `v.id > $1 AND v.id <= $2 AND v.fetched_at >= $3 AND v.replaced <= $4 ORDER BY v.id LIMIT ${PAGES_AT_ONCE}`,
+      from,
+      last,
+      fetchedSince,
+      allVersions ? Replaced.byUnlike : Replaced.no,
+    );
+    const wanted = pages.filter((page) => kinds.includes(page.kind));
+    if (wanted.length > 0) yield wanted;
+    if (pages.length < PAGES_AT_ONCE) return;
+    from = pages[pages.length - 1].id;
+    await breathe();
+  }
+}
+
+export async function* readPages(sql: Sql, query: PageQuery = {}): AsyncGenerator<StoredPage[]> {
+  const since = parseCursor(query.since ?? 'c0.0');
+  const until = query.until === undefined ? null : parseCursor(query.until);
+  for (const [writer, latest] of await latestPosition(sql)) {
+    const last = until ? Math.min(latest, until.get(writer) ?? 0) : latest;
+    yield* pagesBetween(sql, since.get(writer) ?? writer * VISITS_PER_WRITER, last, query);
+  }
+}
+
+export function containing(sql: Sql, column: string, parameter: string): string {
+  return `${sql.dialect === 'sqlite' ? 'instr' : 'strpos'}(lower(${column}), lower(${parameter})) > 0`;
+}
+
+export function browsePages(sql: Sql, query: Parameters<StoreReader['browse']>[0]): Promise<StoredPage[]> {
+  const only = { errors: '(v.error IS NOT NULL OR v.status >= 400)', duplicates: 'v.copy_of IS NOT NULL', all: 'true' }[
+    query.only ?? 'all'
+  ];
+  return selectPages(
+    sql,
+    `v.id < $1 AND v.replaced = 0 AND u.kind IN ('page', 'asset') AND ${only} AND ${containing(sql, 'v.url', '$2')}
+     AND ($3 = 0 OR v.status = $3) ORDER BY v.id DESC LIMIT $4`,
+    query.before ?? Number.MAX_SAFE_INTEGER,
+    query.urlContains ?? '',
+    query.status ?? 0,
+    query.limit,
+  );
+}

@@ -1,0 +1,105 @@
+// Reading the state of the crawl, of its hosts and of single URLs.
+import { resolveUrl, toLink } from '../url/parse.ts';
+import { batchOf, listOf, type Sql } from './database.ts';
+import { containing, selectPages } from './pages.ts';
+import type { HostStatus, Status, StoredPage, StoreReader, UrlStatus } from './reader.ts';
+import { HOSTS, type HostRow, notesOf, URLS, type UrlRow } from './rows.ts';
+
+export async function readCounters(sql: Sql): Promise<Map<string, number>> {
+  const rows = await sql.all<{ name: string; total: number }>(
+    'SELECT name, CAST(sum(value) AS bigint) AS total FROM counters GROUP BY name',
+  );
+  return new Map(rows.map(({ name, total }) => [name, total]));
+}
+
+export async function readStatus(sql: Sql): Promise<Status> {
+  const counters = await readCounters(sql);
+  const count = (name: string): number => counters.get(name) ?? 0;
+  const under = (prefix: string): Record<string, number> =>
+    Object.fromEntries(
+      [...counters].filter(([name, n]) => n > 0 && name.startsWith(prefix)).map(([name, n]) => [name.slice(prefix.length), n]),
+    );
+  const total = (counts: Record<string, number>): number => Object.values(counts).reduce((sum, n) => sum + n, 0);
+  const [failedBy, skippedBy] = [under('page failed '), under('page skipped ')];
+  return {
+    fetched: count('page fetched'),
+    queued: count('page queued'),
+    failed: total(failedBy),
+    skipped: total(skippedBy),
+    bytes: count('bytes'),
+    hosts: count('hosts'),
+    assets: count('asset fetched'),
+    duplicates: count('duplicates'),
+    statuses: under('status '),
+    skippedBy,
+    failedBy,
+  };
+}
+
+type FoundRow = UrlRow & { origin: string; viaUrl: string | null };
+
+const SELECT_URLS = `SELECT h.origin, ${URLS.columns('u')}, (SELECT url FROM visits WHERE id = u.via) AS "viaUrl"`;
+
+function toStatus(row: FoundRow, page: StoredPage | null): UrlStatus {
+  const { kind, state, reason, depth, due } = row;
+  return {
+    url: row.origin + (row.path ?? row.key),
+    kind,
+    state,
+    reason,
+    detail: notesOf(row).detail ?? null,
+    depth,
+    via: row.viaUrl,
+    due,
+    page,
+  };
+}
+
+export async function lookUp(sql: Sql, urls: string[]): Promise<(UrlStatus | null)[]> {
+  const links = urls.map((url) => resolveUrl(url)).map((href) => (href === null ? null : toLink(href)));
+  const rows = await sql.all<FoundRow>(
+    `${SELECT_URLS} FROM ${batchOf(sql, '$1', { origin: 'text', key: 'text' })} b CROSS JOIN hosts h CROSS JOIN urls u
+     WHERE h.origin = b.origin AND u.host = h.id AND u.key = b.key`,
+    JSON.stringify(links.flatMap((link) => (link ? [[link.origin, link.key]] : []))),
+  );
+  const ids = JSON.stringify(rows.flatMap((row) => row.visit ?? []));
+  // PostgreSQL keeps joins in their written order here, so with IN it would read every version first.
+  const among = sql.dialect === 'postgres' ? '= ANY (ARRAY' : 'IN (SELECT id FROM';
+  const pages = await selectPages(sql, `v.id ${among} ${listOf(sql, '$1', 'id', 'bigint')})`, ids);
+  const byId = new Map<number | null, StoredPage>(pages.map((page) => [page.id, page]));
+  const found = new Map(rows.map((row) => [row.origin + row.key, toStatus(row, byId.get(row.visit) ?? null)]));
+  return links.map((link) => (link && found.get(link.origin + link.key)) ?? null);
+}
+
+export async function readVersions(sql: Sql, url: string): Promise<StoredPage[]> {
+  const versions: StoredPage[] = [];
+  let page = (await lookUp(sql, [url]))[0]?.page;
+  while (page) {
+    versions.push(page);
+    [page] = page.previous === null ? [] : await selectPages(sql, 'v.id = $1', page.previous);
+  }
+  return versions;
+}
+
+export async function readSkipped(sql: Sql, { reason = '', limit }: Parameters<StoreReader['skipped']>[0]): Promise<UrlStatus[]> {
+  // The counters spare a scan of every URL when there is nothing to find.
+  const { skippedBy, skipped } = await readStatus(sql);
+  const rows = await sql.all<FoundRow>(
+    `${SELECT_URLS} FROM urls u CROSS JOIN hosts h
+     WHERE h.id = u.host AND u.kind = 'page' AND u.state = 'skipped' AND ($1 = '' OR u.reason = $1) LIMIT $2`,
+    reason,
+    Math.min(limit, reason ? (skippedBy[reason] ?? 0) : skipped),
+  );
+  return rows.map((row) => toStatus(row, null));
+}
+
+export async function readHosts(sql: Sql, query: Parameters<StoreReader['hosts']>[0]): Promise<HostStatus[]> {
+  const rows = await sql.all<HostRow>(
+    `SELECT ${HOSTS.columns('h')} FROM hosts h
+     WHERE h.origin > $1 AND ${containing(sql, 'h.origin', '$2')} AND ${query.waiting ? 'h.due IS NOT NULL' : 'true'} ORDER BY h.origin LIMIT $3`,
+    query.after ?? '',
+    query.contains ?? '',
+    query.limit,
+  );
+  return rows.map(({ id: _id, part: _part, paused, ...host }) => ({ ...host, paused: paused === 1 }));
+}

@@ -1,0 +1,161 @@
+import { resolveUrl, toLink } from '../url/parse.ts';
+import type { Batch, Changes, Entry, Lesson, Receipt, Rule, Writer } from './batch.ts';
+import { applyChanges, commitBatch, OUTSIDER, versionsByBand } from './commit.ts';
+import type { Database } from './database.ts';
+import { readMeta, writeMeta } from './meta.ts';
+import { browsePages, formatCursor, latestPosition, pagesBetween, readPages } from './pages.ts';
+import { readNodes } from './postgres/roster.ts';
+import { dueEntries, dueHosts, dueReplays, lessonsAbout, type Outlook, outlook } from './queue.ts';
+import type { HostStatus, PageQuery, Status, StoreControl, StoredPage, StoreReader, UrlStatus } from './reader.ts';
+import { type Rework, rework, saveImportance } from './rework.ts';
+import type { HostRow, VisitRow } from './rows.ts';
+import { rulesAfter } from './rules.ts';
+import { lookUp, readHosts, readSkipped, readStatus, readVersions } from './status.ts';
+import { claimPages, claimWriter, type Grant } from './writers.ts';
+
+type Query<Method extends 'browse' | 'skipped' | 'hosts'> = Parameters<StoreReader[Method]>[0];
+
+/** A crawl's state, in SQLite or in PostgreSQL. Every call is asynchronous, and works on a batch. */
+export class Store implements StoreReader, StoreControl {
+  constructor(
+    readonly database: Database,
+    readonly crawlId: string,
+  ) {}
+
+  // Writing
+
+  /** For a crawl on one machine. The nodes of a cluster get their writers from the roster. */
+  claimOnlyWriter(now: number): Promise<Writer> {
+    return this.database.transaction((sql) => claimWriter(sql, 0, now));
+  }
+
+  commit(batch: Batch, now: number): Promise<Receipt> {
+    return this.database.transaction((sql) => commitBatch(sql, batch, now));
+  }
+
+  /** Changes that refer to nothing in the archive, such as new seeds. They may be made while a crawl runs. */
+  apply(changes: Changes, now: number): Promise<Receipt> {
+    return this.database.transaction((sql) => applyChanges(sql, changes, OUTSIDER, now));
+  }
+
+  rework(work: Rework, now: number): Promise<number> {
+    return rework(this.database, work, now);
+  }
+
+  /** Makes every host with queued URLs due. At `--max-pages` they were settled as if they had none. */
+  wakeHosts(): Promise<void> {
+    return this.database.run('UPDATE hosts SET due = not_before WHERE queued > 0 AND (due IS NULL OR due > not_before)');
+  }
+
+  forgetRobots(): Promise<void> {
+    return this.database.run("DELETE FROM lessons WHERE topic = 'robots'");
+  }
+
+  claimPages(writer: Writer, limit: number, wanted: number): Promise<Grant> {
+    return this.database.transaction((sql) => claimPages(sql, writer, limit, wanted));
+  }
+
+  markDelivered(writer: Writer, visit: number): Promise<void> {
+    return this.database.run('UPDATE writers SET delivered = $1 WHERE id = $2 AND delivered < $1', visit, writer.id);
+  }
+
+  remember(name: string, value: unknown): Promise<void> {
+    return writeMeta(this.database, name, value);
+  }
+
+  async pauseHost(origin: string, paused: boolean): Promise<boolean> {
+    if ((await this.database.all('SELECT 1 FROM hosts WHERE origin = $1', origin)).length === 0) return false;
+    await this.apply({ hosts: new Map([[origin, { paused: paused ? 1 : 0 }]]), rules: [{ pause: origin, paused }] }, Date.now());
+    return true;
+  }
+
+  saveImportance(ranked: { url: string; importance: number }[]): Promise<void> {
+    const links = ranked.flatMap(({ url, importance }) => (resolveUrl(url) === null ? [] : [{ link: toLink(url), importance }]));
+    return saveImportance(this.database, links);
+  }
+
+  // Reading for the loop
+
+  recall<Value>(name: string): Promise<Value | null> {
+    return readMeta(this.database, name);
+  }
+
+  rulesAfter(revision: number): AsyncGenerator<{ revision: number; rules: Rule[] }> {
+    return rulesAfter(this.database, revision);
+  }
+
+  dueHosts(until: number, after: HostRow | null, limit: number, partitions: number[] | null): Promise<HostRow[]> {
+    return dueHosts(this.database, until, after, limit, partitions);
+  }
+
+  dueEntries(hosts: Pick<HostRow, 'id' | 'origin'>[], fromLane: number, limit: number, now: number): Promise<Entry[]> {
+    return dueEntries(this.database, hosts, fromLane, limit, now);
+  }
+
+  dueReplays(limit: number, partitions: number[] | null): Promise<Entry[]> {
+    return dueReplays(this.database, limit, partitions);
+  }
+
+  outlook(): Promise<Outlook> {
+    return outlook(this.database);
+  }
+
+  lessonsAbout(subjects: string[]): Promise<Lesson[]> {
+    return lessonsAbout(this.database, subjects);
+  }
+
+  versionsByBand(bands: number[]): Promise<Map<number, VisitRow>> {
+    return versionsByBand(this.database, bands);
+  }
+
+  pagesBetween(after: number, last: number): AsyncGenerator<StoredPage[]> {
+    return pagesBetween(this.database, after, last);
+  }
+
+  // Reading for views
+
+  async status(): Promise<Status> {
+    const status = await readStatus(this.database);
+    return this.database.dialect === 'postgres' ? { ...status, nodes: await readNodes(this.database) } : status;
+  }
+
+  async cursor(): Promise<string> {
+    return formatCursor(await latestPosition(this.database));
+  }
+
+  pages(query?: PageQuery): AsyncGenerator<StoredPage[]> {
+    return readPages(this.database, query);
+  }
+
+  browse(query: Query<'browse'>): Promise<StoredPage[]> {
+    return browsePages(this.database, query);
+  }
+
+  lookup(urls: string[]): Promise<(UrlStatus | null)[]> {
+    return lookUp(this.database, urls);
+  }
+
+  versions(url: string): Promise<StoredPage[]> {
+    return readVersions(this.database, url);
+  }
+
+  skipped(query: Query<'skipped'>): Promise<UrlStatus[]> {
+    return readSkipped(this.database, query);
+  }
+
+  hosts(query: Query<'hosts'>): Promise<HostStatus[]> {
+    return readHosts(this.database, query);
+  }
+
+  files(): Promise<{ name: string; length: number }[]> {
+    return this.database.all('SELECT name, length FROM files ORDER BY name');
+  }
+
+  settings(): Promise<Record<string, unknown> | null> {
+    return this.recall('settings');
+  }
+
+  close(): Promise<void> {
+    return this.database.close();
+  }
+}

@@ -1,0 +1,74 @@
+import { batchOf, type ColumnType, type Sql, type Value } from './database.ts';
+
+const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** SQLite takes bound values at up to four times the speed of JSON, once a statement holds about this many. */
+const VALUES_AT_ONCE = 256;
+
+/** A table whose rows are read and written whole, in batches. */
+export class Table<Row> {
+  private readonly fields: (keyof Row & string)[];
+  private readonly names: string[];
+  /** PostgreSQL's statement, which takes any number of rows. */
+  private jsonUpsert: string | undefined;
+  /** SQLite's statements, by their number of rows. */
+  private readonly boundUpserts: Record<number, string> = {};
+
+  constructor(
+    private readonly name: string,
+    private readonly types: Record<keyof Row, ColumnType>,
+    private readonly key: (keyof Row & string)[],
+    /** Columns that never change. Setting one would have SQLite rewrite its indexes. */
+    private readonly fixed: (keyof Row & string)[] = [],
+  ) {
+    this.fields = Object.keys(types) as (keyof Row & string)[];
+    this.names = this.fields.map(snakeCase);
+  }
+
+  /** The select list that gives a `Row`. */
+  columns(alias: string): string {
+    return this.fields.map((field, i) => `${alias}.${this.names[i]} AS "${field}"`).join(', ');
+  }
+
+  /** The rows that `from` finds under `alias`, in any order. libsql takes twice as long to build objects as to hand over JSON. */
+  async read(sql: Sql, alias: string, from: string, ...values: Value[]): Promise<Row[]> {
+    if (sql.dialect === 'postgres') return sql.all(`SELECT ${this.columns(alias)} ${from}`, ...values);
+    const pairs = this.fields.map((field, i) => `'${field}', ${alias}.${this.names[i]}`);
+    const [{ found }] = await sql.all<{ found: string }>(`SELECT json_group_array(json_object(${pairs})) AS found ${from}`, ...values);
+    return JSON.parse(found);
+  }
+
+  async upsert(sql: Sql, rows: Row[]): Promise<void> {
+    if (rows.length === 0) return;
+    if (sql.dialect === 'postgres') {
+      this.jsonUpsert ??= this.upsertFrom(this.selectFromJson(sql));
+      return sql.run(this.jsonUpsert, JSON.stringify(rows.map((row) => this.valuesOf([row]))));
+    }
+    // Counts are powers of two, so that a few prepared statements serve any batch.
+    for (let at = 0, count = 0; at < rows.length; at += count) {
+      count = 2 ** Math.floor(Math.log2(Math.min(rows.length - at, VALUES_AT_ONCE / this.fields.length)));
+      this.boundUpserts[count] ??= this.upsertFrom(`VALUES ${Array(count).fill(`(${this.fields.map(() => '?')})`)}`);
+      await sql.run(this.boundUpserts[count], ...this.valuesOf(rows.slice(at, at + count)));
+    }
+  }
+
+  private valuesOf(rows: Row[]): Value[] {
+    const { fields } = this;
+    const values: Value[] = new Array(rows.length * fields.length);
+    for (let row = 0, at = 0; row < rows.length; row++) {
+      for (let field = 0; field < fields.length; field++) values[at++] = (rows[row][fields[field]] ?? null) as Value;
+    }
+    return values;
+  }
+
+  private selectFromJson(sql: Sql): string {
+    const columns = Object.fromEntries(this.fields.map((field, i) => [this.names[i], this.types[field]]));
+    return `SELECT * FROM ${batchOf(sql, '$1', columns)} b`;
+  }
+
+  private upsertFrom(source: string): string {
+    const changing = this.fields.filter((field) => !this.key.includes(field) && !this.fixed.includes(field)).map(snakeCase);
+    return `INSERT INTO ${this.name} (${this.names}) ${source}
+      ON CONFLICT (${this.key.map(snakeCase)}) DO UPDATE SET ${changing.map((column) => `${column} = excluded.${column}`)}`;
+  }
+}

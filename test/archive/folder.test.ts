@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { Folder } from '../../src/archive/folder.ts';
+import { openArchive } from '../../src/archive/open.ts';
+import { scratch } from '../support/scratch.ts';
+import { behavesAsAnArchive } from './contract.ts';
+import { noise, packed } from './samples.ts';
+
+behavesAsAnArchive(() => new Folder(path.join(scratch(), 'archive')));
+
+it('says that the disk is full, and leaves whole records', async () => {
+  const dir = scratch();
+  const archive = await openArchive(dir);
+  const writer = archive.writer({ prefix: 'a', compress: 'none', firstNumber: 1 });
+  writer.append(packed('fits', 'none').response);
+  const committed = await writer.sync();
+
+  const handle = await fs.promises.open(path.join(dir, committed[0].name));
+  await handle.close();
+  const { writev } = Object.getPrototypeOf(handle);
+  const disk = vi.spyOn(Object.getPrototypeOf(handle), 'writev');
+  onTestFinished(() => disk.mockRestore());
+  disk.mockRejectedValue(Object.assign(new Error('no space'), { code: 'ENOSPC' })).mockImplementationOnce(function (pieces, position) {
+    return writev.call(this, [pieces[0].subarray(0, 7)], position);
+  });
+
+  writer.append(packed(noise(100), 'none').response);
+  await expect(writer.sync()).rejects.toMatchObject({ name: 'DraglineError', message: expect.stringMatching(/is full/) });
+  expect(await archive.list()).toEqual(committed);
+});
+
+it('reads nothing outside its folder', async () => {
+  await expect((await openArchive(scratch())).read({ file: '../a.warc', offset: 0, length: 1 })).rejects.toThrow(/cannot be the name/);
+});

@@ -1,0 +1,93 @@
+import zlib from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { parseSeed, readSeeds } from '../../src/corpus/seed-list.ts';
+import { readText } from '../../src/corpus/text-file.ts';
+import { scratch, scratchFile } from '../support/scratch.ts';
+
+async function listed(path) {
+  const found = { urls: [], bad: [], batches: 0 };
+  for await (const seeds of readSeeds(path, (line) => found.bad.push(line))) {
+    found.urls.push(...seeds.map(({ url }) => url));
+    found.batches++;
+  }
+  return found;
+}
+const read = (content) => listed(scratchFile('seeds', content));
+
+describe('a seed', () => {
+  it.each([
+    ['a.test/docs', 'https://a.test/docs', true],
+    ['localhost:8080', 'http://localhost:8080/', false],
+    ['a.test:443', 'https://a.test/', false],
+    ['[::1]:81/a', 'http://[::1]:81/a', false],
+    ['HTTP://A.test/@me#top', 'http://a.test/@me', false],
+    ['a.test/?next=http://b.test/', 'https://a.test/?next=http://b.test/', true],
+  ])('%s is %s', (typed, url, httpFallback) => {
+    expect(parseSeed(` ${typed}\n`)).toEqual({ typed, url, httpFallback });
+  });
+
+  it('keeps its credentials apart, in an error too', () => {
+    const credentials = { user: 'me', password: 'p@s:s' };
+    expect(parseSeed('http://me:p%40s:s@a.test/')).toEqual({
+      typed: 'http://a.test/',
+      url: 'http://a.test/',
+      httpFallback: false,
+      credentials,
+    });
+    expect(parseSeed('me:p@s:s@a.test').credentials).toEqual(credentials);
+    expect(() => parseSeed('ftp://me:secret@a.test/')).toThrow('"ftp://a.test/" cannot');
+  });
+
+  it.each(['', 'http://', 'mailto:a@a.test', 'a@a.test', './page.html', '/docs', 'two words', 'http//a.test', 'a.test,b.test'])(
+    '%j is refused',
+    (typed) => {
+      expect(() => parseSeed(typed)).toThrow(expect.objectContaining({ name: 'UsageError' }));
+    },
+  );
+});
+
+describe('a list', () => {
+  const [a, b] = ['https://a.test/x,y;z=1', 'https://b.test/é’'];
+  it.each(
+    Object.entries({
+      plain: `${a}\n${b}`,
+      'with comments and old line ends': `\ufeff# sites, all\r\rURL\r ${a} # first\r"${b}"\r`,
+      'in UTF-16, gzipped': zlib.gzipSync(Buffer.from(`\ufeff${a}\r\n${b}\r\n`, 'utf16le').swap16()),
+      'in Windows-1252': Buffer.from(`${a}\nhttps://b.test/\xe9\x92`, 'latin1'),
+      'from a spreadsheet': `Sites to visit;\n;\nName;Where\n"Shop;\nmain";"${a}"\n;\nBlog; ${b}\n`,
+      'with other URLs beside it': `logo,url\nhttp://c.test/1.png,"${a}"\nhttp://c.test/2.png,${b}`,
+      ranked: `1\t${a.slice(8)}\n2\t${b.slice(8)}`,
+      'with no heading': `"${a}",Shop\n${b},My blog`,
+      'as a Markdown table': `| Name | Link |\n| --- | --- |\n| Shop | ${a} |\n| Blog | ${b} |`,
+      'as JSON Lines': `{"url": "${a}", "title": "a # b"}\n{"url": "${b}"}`,
+    }),
+  )('%s', async (_, content) => {
+    expect(await read(content)).toMatchObject({ urls: [a, new URL(b).href], bad: [] });
+  });
+
+  it('reports bad lines by number, and reads on', async () => {
+    expect(await read(`${a}\n\nhttp://\nTODO\n${a} ${a}\n{"a"\n${a}`)).toMatchObject({ urls: [a, a], bad: [3, 4, 5, 6] });
+    expect(await read('name,url\n"two\nlines",a.test\nnone,\nlast,b.test')).toMatchObject({ bad: [4] });
+  });
+
+  it.each(['', 'name,'])('comes in batches when it is long (%s)', async (before) => {
+    const urls = Array.from({ length: 9000 }, (_, i) => `http://a.test/${i}`);
+    const found = await read(`${urls.map((url) => before + url).join('\r\n')}\r\n${before}http://`);
+    expect(found).toMatchObject({ urls, bad: [9001] });
+    expect(found.batches).toBeGreaterThan(1);
+  });
+
+  it('names what is wrong with a file that it cannot read', async () => {
+    await expect(listed('no-such-file.txt')).rejects.toThrow('There is no file no-such-file.txt');
+    await expect(listed(scratch())).rejects.toThrow(/is a folder/);
+    await expect(read('PK\x03\x04')).rejects.toThrow(/Save it as CSV/);
+    await expect(read(zlib.gzipSync(a).subarray(0, -9))).rejects.toThrow(/Cannot unpack/);
+    await expect(read('name,url\nShop,a.test\n"Blog,b.test\n')).rejects.toThrow(/Row 3 .* never closed/);
+  });
+});
+
+it('reads text in any encoding alike', async () => {
+  for (const content of ['\ufeff€\r\n', Buffer.from('\ufeff€\r\n', 'utf16le'), Buffer.from([0x80, 13])]) {
+    expect(await readText(scratchFile('text', content))).toBe('€\n');
+  }
+});

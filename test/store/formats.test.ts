@@ -1,0 +1,19 @@
+// formats/N is a crawl of the sample site as format N stored it, stopped at six pages. Those files never change.
+import fs from 'node:fs';
+import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, it } from 'vitest';
+import { FORMAT_VERSION } from '../../src/store/schema.ts';
+import { dragline, draglineRows } from '../support/command.ts';
+import { scratch } from '../support/scratch.ts';
+
+it.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))('opens a crawl of format %i, whole', async (format) => {
+  const dir = scratch();
+  fs.cpSync(new URL(`formats/${format}`, import.meta.url), dir, { recursive: true });
+  fs.writeFileSync(path.join(dir, 'state.sqlite'), gunzipSync(fs.readFileSync(path.join(dir, 'state.sqlite.gz'))));
+  expect(await draglineRows('status', '--dir', dir, '--json')).toMatchObject([{ fetched: 6, queued: 3 }]);
+  const pages = await draglineRows('export', 'pages', '--dir', dir, '--fields', 'url,depth,text');
+  expect(pages).toContainEqual({ url: 'http://127.0.0.1:8000/manual/bowline', depth: 1, text: expect.stringContaining('A fixed loop') });
+  expect((await dragline('crawl', '--dir', dir)).stderr).toContain('Reached --max-pages 6');
+  await dragline('check', '--dir', dir);
+});

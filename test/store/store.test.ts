@@ -1,0 +1,156 @@
+// One suite, on both stores.
+import { randomUUID } from 'node:crypto';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { failedVersion, storable } from '../../src/crawl/record/versions.ts';
+import { auditStore } from '../../src/store/audit.ts';
+import { LeaseLost } from '../../src/store/database.ts';
+import { openStore } from '../../src/store/open.ts';
+import { CHORE_LANE } from '../../src/store/rows.ts';
+import { claimWriter } from '../../src/store/writers.ts';
+import { toLink } from '../../src/url/parse.ts';
+import { havePostgres, startPostgres } from '../support/postgres.ts';
+import { scratch } from '../support/scratch.ts';
+
+const found = (url, more = {}) => ({ link: toLink(url), kind: 'page', depth: 1, lane: 5, via: null, root: null, ...more });
+
+function fetched(entry, id, more = {}) {
+  const visit = { ...failedVersion(entry, null, 50), id, status: 200, bytes: 10, ...more };
+  return { entry, state: 'fetched', due: null, tries: 0, asked: true, visit };
+}
+
+async function due(store, now = 100, fromLane = 1, limit = 100) {
+  return store.dueEntries(await store.dueHosts(now, null, 100, null), fromLane, limit, now);
+}
+
+async function urlsIn(pages) {
+  const urls = [];
+  for await (const batch of pages) urls.push(...batch.map(({ url }) => url));
+  return urls;
+}
+
+describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name) => {
+  let server = null;
+  beforeAll(async () => {
+    if (name === 'PostgreSQL') server = await startPostgres();
+  });
+  afterAll(() => server?.remove());
+
+  const newPlace = () => ({ dir: scratch(), db: server?.url, name: `t${randomUUID()}` });
+  async function opened(place = newPlace()) {
+    const store = await openStore(place, { create: true });
+    onTestFinished(() => store.close());
+    return store;
+  }
+  async function seeded(...discoveries) {
+    const store = await opened();
+    await store.apply({ discoveries }, 10);
+    const writer = await store.claimOnlyWriter(10);
+    return { store, batch: (number, changes) => ({ writer, number, lastVisit: 100, files: [], ...changes }) };
+  }
+
+  it('keeps a URL once, as first spelt, at its least depth', async () => {
+    const { store } = await seeded(found('http://a.test/?b=1&a=2', { depth: 3 }), found('http://a.test/?a=2&b=1', { depth: 2 }));
+    expect(await due(store)).toMatchObject([{ url: 'http://a.test/?b=1&a=2', depth: 2 }]);
+    expect(await store.status()).toMatchObject({ queued: 1, hosts: 1 });
+  });
+
+  it('gives the head of each lane, oldest first, and nothing before its time', async () => {
+    const { store } = await seeded(found('http://a.test/z'), found('http://a.test/logo', { kind: 'asset', lane: CHORE_LANE }));
+    await store.apply({ discoveries: [found('http://a.test/a')] }, 20);
+    expect((await due(store, 100, 1, 1)).map(({ key }) => key).sort()).toEqual(['/logo', '/z']);
+    expect((await due(store, 100, CHORE_LANE)).map(({ key }) => key)).toEqual(['/logo']);
+    expect(await due(store, 15)).toHaveLength(2);
+    const [{ part }] = await store.dueHosts(100, null, 10, null);
+    expect([await store.dueHosts(100, null, 10, [part + 1]), await store.dueHosts(100, null, 10, [part])]).toMatchObject([[], [{ part }]]);
+  });
+
+  it('applies a batch once however often it is sent, and only for the present epoch', async () => {
+    const { store, batch } = await seeded(found('http://a.test/'));
+    const [entry] = await due(store);
+    const first = batch(1, {
+      outcomes: [fetched(entry, 1)],
+      discoveries: [found('http://b.test/')],
+      files: [{ name: 'f', length: 2 ** 33 }],
+    });
+    await store.commit(first, 60);
+    await store.commit(first, 60);
+    expect(await store.status()).toMatchObject({ fetched: 1, queued: 1, bytes: 10, hosts: 2, statuses: { 200: 1 } });
+    expect(await store.files()).toEqual([{ name: 'f', length: 2 ** 33 }]);
+    await expect(store.commit(batch(3, {}), 70)).rejects.toThrow(LeaseLost);
+    await store.claimOnlyWriter(10);
+    await expect(store.commit(batch(2, {}), 70)).rejects.toThrow(LeaseLost);
+    expect(await auditStore(store.database)).toEqual([]);
+  });
+
+  it('says when the crawl is next due, waits included', async () => {
+    const { store, batch } = await seeded(found('http://a.test/'));
+    const [entry] = await due(store);
+    const retry = { entry, state: 'queued', due: 500, tries: 1, asked: true };
+    await store.commit(batch(1, { outcomes: [retry], hosts: new Map([[entry.origin, { settleFrom: 1, notBefore: 900 }]]) }), 60);
+    expect(await store.outlook()).toEqual({ due: 900, paused: false, replays: false });
+    await store.pauseHost(entry.origin, true);
+    expect(await store.outlook()).toMatchObject({ due: null, paused: true });
+    await store.commit(batch(2, { outcomes: [fetched(entry, 1)], hosts: new Map([[entry.origin, { settleFrom: 1 }]]) }), 950);
+    expect(await store.outlook()).toEqual({ due: null, paused: false, replays: false });
+  });
+
+  it('marks a fetched page for replay when its depth falls', async () => {
+    const { store, batch } = await seeded(found('http://a.test/', { depth: 4 }));
+    await store.commit(batch(1, { outcomes: [fetched((await due(store))[0], 1)] }), 60);
+    expect((await store.apply({ discoveries: [found('http://a.test/', { depth: 2 })] }, 70)).replays).toBe(true);
+    const replayed = await store.dueReplays(10, null);
+    expect(replayed).toMatchObject([{ depth: 2, previous: { id: 1 } }]);
+    await store.commit(batch(2, { replayed }), 80);
+    expect(await store.dueReplays(10, null)).toEqual([]);
+  });
+
+  it('keeps versions and hostile text, and reads on from a cursor', async () => {
+    const { store, batch } = await seeded(found('http://a.test/1'), found(`http://a.test/${'x'.repeat(5000)}`));
+    const title = storable(`'); DROP TABLE urls; -- \0 \ud800 \\u0000 😀`);
+    const entries = (await due(store)).sort((a, b) => a.url.length - b.url.length);
+    await store.commit(batch(1, { outcomes: entries.map((entry, i) => fetched(entry, i + 1, { title })), lastVisit: 2 }), 60);
+    const cursor = await store.cursor();
+    expect(await store.rework({ task: 'revisit', at: 70 }, 70)).toBe(2);
+    const again = (await due(store)).find(({ key }) => key === '/1');
+    await store.commit(batch(2, { outcomes: [fetched(again, 3, { title: 'second' })], lastVisit: 3 }), 80);
+    expect(await urlsIn(store.pages({ since: cursor }))).toEqual(['http://a.test/1']);
+    expect(await urlsIn(store.pages())).toEqual([entries[1].url, 'http://a.test/1']);
+    expect((await store.versions('http://a.test/%31')).map((page) => page.title)).toEqual(['second', title]);
+    expect(await store.browse({ limit: 5, urlContains: 'XXX' })).toHaveLength(1);
+    expect(await store.status()).toMatchObject({ fetched: 2, bytes: 20 });
+  });
+
+  it('removes and restores more URLs than one transaction holds', async () => {
+    const { store } = await seeded(...Array.from({ length: 4500 }, (_, n) => found(`http://h${n % 3}.test/${n}`)));
+    expect(await store.rework({ task: 'remove', pattern: '*', matches: (url) => !url.includes('h0') }, 20)).toBe(3000);
+    expect(await store.skipped({ reason: 'removed', limit: 1 })).toMatchObject([{ detail: '*' }]);
+    await store.rework({ task: 'reconsider', reasons: ['removed'], origin: 'http://h1.test' }, 30);
+    expect((await store.hosts({ limit: 5 })).map(({ queued }) => queued)).toEqual([1500, 1500, 0]);
+    expect(await auditStore(store.database)).toEqual([]);
+  });
+
+  it('moves important pages up, and adds no host for an outside page', async () => {
+    const { store } = await seeded(found('http://a.test/1'), found('http://a.test/2'));
+    await store.saveImportance(['http://a.test/2', 'http://outside.test/'].map((url) => ({ url, importance: 1 })));
+    expect(Object.fromEntries((await due(store)).map(({ key, lane }) => [key, lane]))).toEqual({ '/1': 5, '/2': 7 });
+    expect((await store.status()).hosts).toBe(1);
+  });
+
+  it('never grants more pages than the limit', async () => {
+    const store = await opened();
+    const [a, b] = await store.database.transaction(async (sql) => [await claimWriter(sql, 0, 1), await claimWriter(sql, 1, 1)]);
+    const grants = await Promise.all([store.claimPages(a, 10, 7), store.claimPages(b, 10, 7)]);
+    expect(grants.map(({ granted }) => granted).sort()).toEqual([3, 7]);
+    await store.claimPages(a, 10, 0);
+    expect((await store.claimPages(b, 10, 99)).granted).toBe(10);
+  });
+
+  it('is created once by openers that race, and takes their overlapping batches', async () => {
+    const place = newPlace();
+    const stores = await Promise.all([1, 2, 3].map(() => opened(place)));
+    const discoveries = Array.from({ length: 300 }, (_, n) => found(`http://h${n % 30}.test/${n}`));
+    await Promise.all(stores.map((store, i) => store.apply({ discoveries: i % 2 ? discoveries.toReversed() : discoveries }, 10)));
+    expect(new Set(stores.map(({ crawlId }) => crawlId)).size).toBe(1);
+    expect(await stores[0].status()).toMatchObject({ queued: 300, hosts: 30 });
+  });
+});
