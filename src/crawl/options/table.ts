@@ -1,0 +1,110 @@
+// Every option of the loop, once: how it is read, its default, its help, and whether it is saved with the crawl.
+import { availableParallelism } from 'node:os';
+import { VERSION } from '../../base/built.ts';
+import type { LoopOptions } from './options.ts';
+import * as read from './values.ts';
+
+export interface OptionSpec<Value> {
+  group: string;
+  /** What the flag takes, for `--help`. A switch has none. */
+  takes?: string;
+  help: string;
+  read: read.Reader<Value>;
+  preset: Value;
+  /** `run` holds for one run only. A `secret` is never saved, though the crawl notes that it needs it. */
+  life: 'saved' | 'run' | 'secret';
+}
+
+type Life = OptionSpec<unknown>['life'];
+
+function group(name: string) {
+  const option = <Value>(
+    takes: string | undefined,
+    help: string,
+    reader: read.Reader<Value>,
+    preset: Value,
+    life: Life = 'saved',
+  ): OptionSpec<Value> => ({
+    group: name,
+    takes,
+    help,
+    read: reader,
+    preset,
+    life,
+  });
+  return {
+    value: option,
+    optional: <Value>(takes: string, help: string, reader: read.Reader<Value>, life?: Life) =>
+      option<Value | null>(takes, help, reader, null, life),
+    list: <Value>(takes: string, help: string, reader: read.Reader<Value>, life?: Life) =>
+      option(takes, `${help}; repeatable`, read.many(reader), [], life),
+    flag: (help: string, preset = false, life?: Life) => option(undefined, help, read.toggle, preset, life),
+  };
+}
+
+const what = group('What to fetch:');
+const pace = group('How fast:');
+const again = group('Coming back:');
+const access = group('Reaching the site:');
+const machine = group('This machine:');
+
+export const OPTIONS = {
+  scope: what.value(
+    'mode',
+    "prefix (a seed's folder; default), host, domain or any",
+    read.oneOf('prefix', 'host', 'domain', 'any'),
+    'prefix',
+  ),
+  include: what.list('pattern', 'fetch only the URLs that match', read.pattern),
+  exclude: what.list('pattern', 'never fetch the URLs that match', read.pattern),
+  maxPages: what.optional('n', 'stop at this many pages in all', read.count(0)),
+  maxDepth: what.optional('n', 'go at most this many links from a seed', read.count(0)),
+  maxTime: what.optional('time', 'stop after this long', read.duration(1), 'run'),
+  maxSize: what.value('size', 'cut a response at this size (default: 20MB)', read.size, 20_000_000),
+  assets: what.flag('also fetch images, styles, scripts, fonts and video'),
+  checkLinks: what.flag('request each link outside the scope once, for "report"'),
+  sitemaps: what.flag('do not read sitemaps', true),
+  trapDetection: what.flag('follow every link in scope, endless or not', true),
+  priority: what.list('pattern=n', 'from 1 (last) to 9 (first)', read.priority),
+
+  delay: pace.value('time', 'the pause between requests to a host (default: 2s)', read.duration(), 2000),
+  ipDelay: pace.optional('time', 'the same for an IP address (default: --delay)', read.duration()),
+  connections: pace.value('n', 'requests in flight to one address (default: 1)', read.count(1, 1000), 1),
+  concurrency: pace.value('n', 'requests in flight in all (default: 256)', read.count(1, 50_000), 256),
+  timeout: pace.value('time', 'for a whole request (default: 30s)', read.duration(1), 30_000),
+  retries: pace.value('n', 'further tries after a failure (default: 3)', read.count(0, 100), 3),
+  maxWait: pace.value('time', 'end when nothing is due sooner (default: 5m)', read.duration(), 300_000),
+
+  refresh: again.flag('revisit every known page once', false, 'run'),
+  retryFailed: again.flag('queue the failed URLs again', false, 'run'),
+  continuous: again.flag('never end; revisit each page as often as it changes'),
+  minRevisit: again.value('time', 'with --continuous (default: 1h)', read.duration(1), 3_600_000),
+  maxRevisit: again.value('time', 'with --continuous (default: 30d)', read.duration(1), 30 * 86_400_000),
+
+  render: access.value('when', 'run pages in Chromium: never (default), auto or always', read.oneOf('never', 'auto', 'always'), 'never'),
+  userAgent: access.value('text', 'its first word is the name matched in robots.txt', read.text, `dragline/${VERSION}`),
+  header: access.list('name: value', "sent to the seeds' hosts only", read.header, 'secret'),
+  cookies: access.optional('file', 'a Netscape cookie file, as browsers and curl export', read.file, 'secret'),
+  login: access.optional('url', 'log in through the form on this page', read.url),
+  form: access.list('name=value', 'a field of the login form', read.formField, 'secret'),
+  proxy: access.optional('url', 'an HTTP proxy (default: http_proxy and https_proxy)', read.text),
+  ca: access.optional('file', 'also trust the certificates in this PEM file', read.file),
+  insecure: access.flag('do not verify certificates'),
+  ignoreRobots: access.flag('for sites that you run, or have leave to crawl'),
+  allowPrivate: access.flag('fetch private addresses that no seed named'),
+  dns: access.list('ip[:port]', 'ask only this name server', read.nameServer),
+
+  threads: machine.value('n', 'threads that read pages (default: by core count)', read.count(1, 64), Math.min(8, availableParallelism())),
+  compress: machine.value('how', 'the archive: gzip (default) or none', read.oneOf('gzip', 'none'), 'gzip'),
+  node: machine.optional('name', "with --db, this node's name (default: host name and pid)", read.text, 'run'),
+  lease: machine.value('time', 'with --db, how long a silent node keeps its share (default: 15s)', read.duration(1000), 15_000),
+} satisfies Record<keyof LoopOptions, OptionSpec<unknown>>;
+
+export type OptionName = keyof typeof OPTIONS;
+
+/** The options as the loop reads them: all present, with durations in milliseconds and sizes in bytes. */
+export type Settings = { [Name in OptionName]: (typeof OPTIONS)[Name]['preset'] };
+
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}

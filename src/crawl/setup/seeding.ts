@@ -1,0 +1,104 @@
+// Changing the frontier from outside the loop. It works the same whether a crawl is running or not.
+import type { Seed } from '../../corpus/seed-list.ts';
+import type { Discovery, Rule } from '../../store/batch.ts';
+import { hostnameOf } from '../../store/rows.ts';
+import type { Store } from '../../store/store.ts';
+import { toLink } from '../../url/parse.ts';
+import { compilePattern } from '../../url/pattern.ts';
+import { rootOf, Scope } from '../../url/scope.ts';
+import type { Settings } from '../options/table.ts';
+import { Rules, trustedName } from '../rules.ts';
+
+export class Seeder {
+  /** The sites whose scope has grown, though they were in it before. */
+  readonly widened = new Set<string>();
+  /** Some seed has added to the scope. */
+  addedRoots = false;
+  private readonly folders = new Scope('prefix');
+  private readonly names = new Set<string>();
+  private readonly rules: Rules;
+
+  private constructor(
+    private readonly store: Store,
+    settings: Settings,
+  ) {
+    this.rules = new Rules({ ...settings, scope: 'any' });
+  }
+
+  static async open(store: Store, settings: Settings): Promise<Seeder> {
+    const seeder = new Seeder(store, settings);
+    for await (const { rules } of store.rulesAfter(0)) for (const rule of rules) seeder.absorb(rule);
+    return seeder;
+  }
+
+  private absorb(rule: Rule): void {
+    this.rules.absorb(rule);
+    if (!('root' in rule)) return;
+    this.folders.add(rule.root);
+    this.names.add(rule.root.site.replace(/:\d+$/, ''));
+  }
+
+  get isEmpty(): boolean {
+    return this.names.size === 0;
+  }
+
+  /** Some of the hosts that the crawl has, to name in a message. */
+  get examples(): string {
+    const [first, second] = this.names;
+    return [first, second].filter(Boolean).join(', ') + (this.names.size > 2 ? ' and others' : '');
+  }
+
+  knowsHostOf({ url }: Seed): boolean {
+    return this.names.has(rootOf(url).site.replace(/:\d+$/, ''));
+  }
+
+  /** A `named` seed comes from the user, not from the HTTP API. With `restore` it overrides an earlier removal. */
+  async add(seeds: Seed[], { named, restore }: { named: boolean; restore: boolean }): Promise<void> {
+    const rules: Rule[] = [];
+    const add = (rule: Rule): void => {
+      rules.push(rule);
+      this.absorb(rule);
+    };
+    const discoveries = seeds.map((seed): Discovery => {
+      const link = toLink(seed.url);
+      const hostname = hostnameOf(link.origin);
+      const covered = this.folders.contains(link);
+      if (!covered || (named && !this.rules.isNamed(hostname))) {
+        if (this.knowsHostOf(seed)) this.widened.add(link.origin);
+        this.addedRoots ||= !covered;
+        add({ root: rootOf(seed.url), named: named ? trustedName(hostname) : undefined });
+      }
+      // A folder comes back with all that is in it.
+      if (restore && this.rules.removedBy(seed.url) !== null) {
+        const folder = /^(.*\/)(index\.\w+)?$/.exec(seed.url)?.[1];
+        add({ restore: folder ?? seed.url, below: folder !== undefined });
+      }
+      const notes = { seed: seed.typed, chosen: true, httpFallback: seed.httpFallback || undefined };
+      return { link, kind: 'page', depth: 0, lane: this.rules.seedPriority(seed.url), via: null, root: null, notes };
+    });
+    await this.store.apply({ discoveries, rules }, Date.now());
+    for (const rule of rules) {
+      if (!('restore' in rule)) continue;
+      const matches = (url: string): boolean => this.rules.removedBy(url) === null;
+      await this.store.rework({ task: 'reconsider', reasons: ['removed'], origin: toLink(rule.restore).origin, matches }, Date.now());
+    }
+  }
+}
+
+export async function addSeeds(store: Store, settings: Settings, seeds: Seed[], named: boolean): Promise<void> {
+  const seeder = await Seeder.open(store, settings);
+  await seeder.add(seeds, { named, restore: true });
+  for (const origin of seeder.widened) await store.rework({ task: 'replay', origin }, Date.now());
+  const origins = [...new Set(seeds.map(({ url }) => toLink(url).origin))];
+  await store.apply({ rules: origins.map((added) => ({ added })) }, Date.now());
+  for (const origin of origins) {
+    await store.rework({ task: 'reconsider', reasons: named ? ['private', 'scope'] : ['scope'], origin }, Date.now());
+  }
+}
+
+/** Stores the rule, then takes what waits off the queue. Returns how many URLs that was. */
+export async function removePattern(store: Store, pattern: string): Promise<number> {
+  const matches = compilePattern(pattern);
+  await store.apply({ rules: [{ remove: pattern }] }, Date.now());
+  return store.rework({ task: 'remove', pattern, matches }, Date.now());
+}

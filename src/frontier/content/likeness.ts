@@ -1,0 +1,40 @@
+import { onSameHost, resemblance } from './signature.ts';
+
+export { bandsOf, changedMuch } from './signature.ts';
+
+export interface SignedPage {
+  signature: Uint8Array | null;
+  title: string | null;
+}
+
+const ALIKE = 0.8;
+const ALIKE_WITH_HINT = 0.6;
+
+/** "Bread (print) | The Baker" has three parts. */
+function titleParts(title: string | null): string[] {
+  return (title ?? '')
+    .toLowerCase()
+    .split(/\s[-–—·•»/]\s|[|:()[\]]/)
+    .map((part) => part.trim())
+    .filter((part) => part !== '');
+}
+
+const longest = (parts: string[]): string => parts.reduce((best, part) => (part.length > best.length ? part : best), '');
+
+/** One title may add parts to the other. Two sites may also each add their name to one headline. */
+function titlesAgree(one: string | null, other: string | null, sameHost: boolean): boolean {
+  if (one === other) return true;
+  const [fewer, more] = [titleParts(one), titleParts(other)].sort((a, b) => a.length - b.length);
+  return fewer.every((part) => more.includes(part)) || (!sameHost && longest(fewer) === longest(more));
+}
+
+/**
+ * Whether two pages have nearly the same text of their own. Two products may differ in nothing but a name and a price, so the titles
+ * must agree too, unless one page names the other as canonical.
+ */
+export function isNearCopy(a: SignedPage, b: SignedPage, { canonicalHint }: { canonicalHint: boolean }): boolean {
+  if (a.signature === null || b.signature === null) return false;
+  const alike = resemblance(a.signature, b.signature);
+  if (canonicalHint) return alike >= ALIKE_WITH_HINT;
+  return alike >= ALIKE && titlesAgree(a.title, b.title, onSameHost(a.signature, b.signature));
+}

@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import net from 'node:net';
+import type { Browser, LaunchOptions } from 'playwright-core';
+import { DraglineError, messageOf } from '../base/errors.ts';
+import { NoBrowser } from './needs-browser.ts';
+import { LATE, within } from './within.ts';
+
+/** How long a healthy browser may take over a small thing, on a busy machine. */
+export const PATIENCE = 10_000;
+
+const SWITCHES = [
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--proxy-bypass-list=<-loopback>',
+  '--disable-quic',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--disable-domain-reliability',
+  '--no-pings',
+  '--disable-gpu',
+  '--blink-settings=imagesEnabled=false',
+  '--js-flags=--max-old-space-size=1024',
+];
+const PRIVATE_VARIABLE = /^(?:DRAGLINE_|AWS_|PG)|_proxy$/i;
+
+/** Chromium's sandbox cannot run as root, nor in most containers. */
+async function launchSandboxed(options: LaunchOptions): Promise<Browser> {
+  const { chromium } = await import('playwright-core');
+  if (process.getuid?.() === 0) return chromium.launch(options);
+  try {
+    return await chromium.launch({ ...options, chromiumSandbox: true });
+  } catch (error) {
+    if (!/sandbox(?:ing failed|!)|namespace/i.test(messageOf(error))) throw error;
+    process.emitWarning('Chromium cannot use its sandbox on this machine, so pages are rendered without it.');
+    return chromium.launch(options);
+  }
+}
+
+/**
+ * A browser with no network. Its tabs are fed by interception; whatever that misses, such as sockets and pop-ups,
+ * goes to a proxy that hangs up. It is driven over a pipe, and quits when the pipe closes, so it cannot outlive this process.
+ */
+export class Chromium {
+  private killed = false;
+
+  private constructor(
+    readonly browser: Browser,
+    private readonly pid: number | undefined,
+  ) {}
+
+  static async launch(executablePath: string): Promise<Chromium> {
+    const deadEnd = net.createServer((socket) => socket.destroy()).unref();
+    await once(deadEnd.listen(0, '127.0.0.1'), 'listening');
+    let browser: Browser | undefined;
+    try {
+      browser = await launchSandboxed({
+        executablePath,
+        args: [...SWITCHES, `--proxy-server=http://127.0.0.1:${(deadEnd.address() as net.AddressInfo).port}`],
+        env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name))),
+        timeout: 6 * PATIENCE,
+        // The crawl decides what a signal means: the first Ctrl-C lets pages in flight finish.
+        handleSIGINT: false,
+        handleSIGTERM: false,
+        handleSIGHUP: false,
+      });
+      browser.on('disconnected', () => deadEnd.close());
+      const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+      return new Chromium(browser, processInfo.find(({ type }) => type === 'browser')?.id);
+    } catch (error) {
+      await browser?.close();
+      deadEnd.close();
+      const cause = /\[err\] (.*)/.exec(messageOf(error))?.[1] ?? messageOf(error).split('\n')[0];
+      throw new NoBrowser(`${executablePath} did not start (${cause}). Set DRAGLINE_CHROMIUM to a Chromium or Chrome that runs.`);
+    }
+  }
+
+  get alive(): boolean {
+    return !this.killed && this.browser.isConnected();
+  }
+
+  /** Waits for a step that no page can hold up. If it takes too long, the browser itself has hung, and is killed. */
+  async promptly<Result>(step: Promise<Result>): Promise<Result> {
+    const result = await within(PATIENCE, step);
+    if (result !== LATE) return result;
+    this.kill();
+    throw new DraglineError('the browser stopped answering');
+  }
+
+  async close(): Promise<void> {
+    await this.promptly(this.browser.close()).catch(() => {});
+  }
+
+  private kill(): void {
+    if (!this.alive || this.pid === undefined) return;
+    this.killed = true;
+    // Playwright makes the browser the leader of a process group, which Windows lacks and a wrapper script may undo.
+    for (const target of [-this.pid, this.pid]) {
+      try {
+        process.kill(target, 'SIGKILL');
+      } catch {}
+    }
+  }
+}

@@ -1,0 +1,132 @@
+// Playwright's own routing does not see redirects and waives CORS, so requests are taken from the DevTools protocol directly.
+import type { CDPSession } from 'playwright-core';
+import { detectEncoding } from '../scan/charset.ts';
+import { registeredDomain } from '../url/domain.ts';
+import type { Fetch, FetchedPage, FetchRequest, FetchResponse } from './fetching.ts';
+import { PageClock } from './page-clock.ts';
+import type { SharedFiles } from './shared-files.ts';
+
+/** The parts of a `Fetch.requestPaused` event that are used here. */
+interface Paused {
+  requestId: string;
+  frameId: string;
+  resourceType: string;
+  request: { url: string; method: string; headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
+}
+
+const MAX_REQUESTS = 200;
+/** A page that asks more often than this, for the same thing or at the same path, is polling. */
+const MAX_REPEATS = 3;
+const MAX_PER_PATH = 30;
+
+const SHARED_TYPES = new Set(['Script', 'Stylesheet']);
+const DATA_TYPES = new Set(['XHR', 'Fetch', 'Preflight', 'Other']);
+/** Icons and event streams come under the same types as data, and differ in what they accept. */
+const SKIPPED_DATA = /^(?:image\/|text\/event-stream)/;
+/** The crawl speaks under its own name, and the browser is handed bodies that are already unpacked. */
+const UNSENT_HEADER = /^(?:user-agent|accept-encoding|sec-ch-.*|upgrade-insecure-requests)$/;
+const WITHHELD_HEADER = /^(?:content-(?:encoding|length|disposition)|transfer-encoding|set-cookie2?|www-authenticate|refresh|alt-svc)$/;
+
+const domainOf = (url: string): string => registeredDomain(new URL(url).hostname);
+
+function toFetchRequest({ url, method, headers, postDataEntries }: Paused['request'], pageUrl: string): FetchRequest {
+  const lowered = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
+  return {
+    url,
+    method,
+    anonymous: domainOf(url) !== domainOf(pageUrl),
+    headers: Object.fromEntries(lowered.filter(([name]) => !UNSENT_HEADER.test(name))),
+    body: postDataEntries && Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))),
+  };
+}
+
+/** Answers the requests of one tab: the page from what was already fetched, and the rest through the crawl. */
+export class Traffic {
+  readonly clock = new PageClock();
+  /** Where the page tried to go. It is kept from leaving, since the target is a page of its own for the crawl to judge. */
+  movedTo: string | null = null;
+  private lastAnswer = performance.now();
+  private mainFrame: string | undefined;
+  private sent = 0;
+  /** Chromium asks for a script ahead of time, and again if that failed. */
+  private readonly failedFiles = new Set<string>();
+  private readonly asked = new Map<string, number>();
+
+  constructor(
+    private readonly session: CDPSession,
+    private readonly page: FetchedPage,
+    private readonly fetch: Fetch,
+    private readonly shared: SharedFiles,
+  ) {}
+
+  async start(): Promise<void> {
+    // The answer fails if the page has meanwhile cancelled the request or been closed.
+    this.session.on('Fetch.requestPaused', (paused) => this.answer(paused).catch(() => {}));
+    await this.session.send('Fetch.enable');
+  }
+
+  idleFor(): number {
+    return this.clock.waiting > 0 ? 0 : performance.now() - this.lastAnswer;
+  }
+
+  private async answer(paused: Paused): Promise<void> {
+    const { resourceType } = paused;
+    if (resourceType === 'Document') return this.navigate(paused);
+    const request = toFetchRequest(paused.request, this.page.url);
+    const shareable = SHARED_TYPES.has(resourceType) && request.method === 'GET' && !this.failedFiles.has(request.url);
+    const isData = DATA_TYPES.has(resourceType) && !SKIPPED_DATA.test(request.headers.accept ?? '');
+    if (!(shareable || isData) || !/^https?:/.test(request.url) || this.sent >= MAX_REQUESTS || this.movedTo) return this.refuse(paused);
+    // A poll is left unanswered rather than refused, or the page would show an error in place of its content.
+    if (isData && this.isPolling(request)) return;
+    try {
+      await this.fulfil(paused, await this.clock.waitFor(shareable ? this.shared.get(request, this.send) : this.send(request)));
+    } catch {
+      if (shareable) this.failedFiles.add(request.url);
+      await this.refuse(paused);
+    }
+  }
+
+  private readonly send: Fetch = (request) => {
+    this.sent++;
+    return this.fetch(request).finally(() => {
+      this.lastAnswer = performance.now();
+    });
+  };
+
+  /** Frames are refused: what they show is no part of this page's DOM, and the crawl follows them as links. */
+  private navigate(paused: Paused): Promise<void> {
+    const { url, method } = paused.request;
+    if (this.mainFrame === undefined) {
+      this.mainFrame = paused.frameId;
+      const { headers, body } = this.page;
+      const type = /xhtml/i.test(headers['content-type'] ?? '') ? 'application/xhtml+xml' : 'text/html';
+      const label = `${type}; charset=${detectEncoding(body, headers['content-type'])}`;
+      return this.fulfil(paused, { status: 200, headers: { ...headers, 'content-type': label }, body });
+    }
+    if (paused.frameId === this.mainFrame && method === 'GET' && url !== this.page.url && /^https?:/.test(url)) this.movedTo ??= url;
+    return this.refuse(paused);
+  }
+
+  private isPolling({ url, method, body }: FetchRequest): boolean {
+    const count = (key: string): number => {
+      this.asked.set(key, (this.asked.get(key) ?? 0) + 1);
+      return this.asked.get(key) ?? 0;
+    };
+    return count(`${method} ${url.split('?', 1)[0]}`) > MAX_PER_PATH || count(`${method} ${url} ${body ?? ''}`) > MAX_REPEATS;
+  }
+
+  private async fulfil({ requestId }: Paused, { status, headers, body }: Omit<FetchResponse, 'elapsed'>): Promise<void> {
+    this.lastAnswer = performance.now();
+    const responseHeaders = Object.entries(headers)
+      .filter(([name, value]) => !WITHHELD_HEADER.test(name) && !/[\0\r\n]/.test(value))
+      .map(([name, value]) => ({ name, value }));
+    // Chromium refuses a status that it has no phrase for, unless it is given one.
+    const head = { responseCode: status, responsePhrase: 'OK', responseHeaders };
+    await this.session.send('Fetch.fulfillRequest', { requestId, ...head, body: body.toString('base64') });
+  }
+
+  /** `Aborted` is the one reason for which a failed navigation leaves the page in place. */
+  private async refuse({ requestId }: Paused): Promise<void> {
+    await this.session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+  }
+}
