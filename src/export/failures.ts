@@ -1,0 +1,33 @@
+import { DraglineError, messageOf } from '../base/errors.ts';
+import { plural } from '../base/units.ts';
+import type { StoredPage } from '../store/reader.ts';
+
+const MOST_NAMED = 10;
+/** When this many fail before any succeeds, the fault is not the pages'. */
+const HOPELESS = 50;
+
+/** Lets a bad page fail alone, with a warning, but stops an export in which every page fails. */
+export class Failures {
+  private succeeded = 0;
+  private failed = 0;
+  private first = '';
+
+  constructor(private readonly warn: (message: string) => void) {}
+
+  /** `error` is undefined for a page that went well. */
+  note(page: StoredPage, error: unknown): void {
+    if (error === undefined) {
+      this.succeeded++;
+      return;
+    }
+    this.first ||= messageOf(error);
+    if (++this.failed <= MOST_NAMED) this.warn(`Could not export ${page.url}: ${messageOf(error)}`);
+    if (this.failed === HOPELESS && this.succeeded === 0) this.finish();
+  }
+
+  finish(): void {
+    if (this.failed > 0 && this.succeeded === 0) throw new DraglineError(`No page could be exported. ${this.first}`);
+    if (this.failed > MOST_NAMED)
+      this.warn(`In all, ${plural(this.failed, 'page')} could not be exported. "dragline check" looks for damage.`);
+  }
+}

@@ -1,0 +1,94 @@
+// The fields of an exported page.
+import { UsageError } from '../base/errors.ts';
+import type { Change, StoredPage } from '../store/reader.ts';
+
+export type Row = Record<string, unknown>;
+export type ColumnType = 'text' | 'integer' | 'number' | 'boolean' | 'time' | 'json';
+
+export interface Column {
+  name: string;
+  type: ColumnType;
+}
+
+/** The fields that an export has unless others are asked for. */
+export type PageRow = Pick<
+  StoredPage,
+  | 'url'
+  | 'status'
+  | 'contentType'
+  | 'title'
+  | 'depth'
+  | 'via'
+  | 'bytes'
+  | 'digest'
+  | 'redirect'
+  | 'canonical'
+  | 'duplicateOf'
+  | 'truncated'
+  | 'error'
+> & {
+  /** In ISO 8601, UTC. */
+  fetchedAt: string;
+};
+
+const DEFAULT_TYPES: Record<keyof PageRow, ColumnType> = {
+  url: 'text',
+  status: 'integer',
+  contentType: 'text',
+  title: 'text',
+  depth: 'integer',
+  via: 'text',
+  fetchedAt: 'time',
+  bytes: 'integer',
+  digest: 'text',
+  redirect: 'text',
+  canonical: 'text',
+  duplicateOf: 'text',
+  truncated: 'boolean',
+  error: 'text',
+};
+
+/** The fields that are worked out from the archive. */
+const CONTENT_TYPES = {
+  headers: 'json',
+  html: 'text',
+  text: 'text',
+  markdown: 'text',
+  links: 'json',
+  meta: 'json',
+  structured: 'json',
+  product: 'json',
+  business: 'json',
+} as const;
+
+export type ContentField = keyof typeof CONTENT_TYPES;
+
+const TYPES = new Map<string, ColumnType>(Object.entries({ ...DEFAULT_TYPES, seed: 'text', change: 'text', ...CONTENT_TYPES } as const));
+
+export const DEFAULT_FIELDS: string[] = Object.keys(DEFAULT_TYPES);
+export const ALL_FIELDS: string[] = [...TYPES.keys()];
+
+export const isContentField = (name: string): name is ContentField => Object.hasOwn(CONTENT_TYPES, name);
+
+export function pageRow(page: StoredPage): PageRow {
+  const { url, status, contentType, title, depth, via, bytes, digest, redirect, canonical, duplicateOf, truncated, error } = page;
+  const fetchedAt = new Date(page.fetchedAt).toISOString();
+  return { url, status, contentType, title, depth, via, fetchedAt, bytes, digest, redirect, canonical, duplicateOf, truncated, error };
+}
+
+/** Every field that the store can give without the archive. */
+export function storedRow(page: StoredPage): PageRow & { seed: string | null; change: Change } {
+  return Object.assign(pageRow(page), { seed: page.seed, change: page.change });
+}
+
+/** `fields` are names, or lists of names with commas between them, in any case. */
+export function pageColumns(fields: string | string[] = DEFAULT_FIELDS): Column[] {
+  const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
+  const asked = String(fields).match(/[^\s,]+/g) ?? [''];
+  const names = asked.map((written) => ALL_FIELDS.find((name) => plain(name) === plain(written)) ?? written);
+  return [...new Set(names)].map((name) => {
+    const type = TYPES.get(name);
+    if (!type) throw new UsageError(`A page has no field "${name}". --fields takes any of ${ALL_FIELDS.join(', ')}.`);
+    return { name, type };
+  });
+}

@@ -1,0 +1,109 @@
+// The words of a timetable. Days are read in one language at a time: "do" is Thursday in German and "until" in Polish.
+
+import { namesOf } from '../values/locale.ts';
+import { longSource } from '../values/long-pattern.ts';
+
+export type Token =
+  | { kind: 'days'; days: number[] }
+  | { kind: 'time'; hour: number; minute: number; half: 'a' | 'p' | null; isClock: boolean; isPadded: boolean }
+  | { kind: 'to' | 'closed' | 'always' | 'heading' | 'line' | 'word'; word?: string };
+
+/** Not a language, but schema.org's `Mo Tu We`, which on an English page would take "we" for a day. */
+export const TWO_LETTERS = 'schema.org';
+
+// All words are folded: lower case, without accents.
+const PHRASES: Record<string, string> = {
+  daily: longSource`
+    daily|every ?day|7 days(?: a week)?|taglich|tous les jours|7 ?j ?/ ?7|todos los dias|todos os dias|tutti i giorni|dagelijks|
+    elke dag|alla dagar|alle dage|codziennie|denne|ежедневно|щодня|毎日|每天|每日|매일`,
+  weekdays:
+    'weekdays?|m ?- ?f|l ?- ?v|werktags|wochentags|en semaine|laborables|dias uteis|werkdagen|vardagar|hverdage|будни|平日|工作日|평일',
+  weekend: 'week-?ends?|wochenende|fines? de semana|fi(?:m|ns) de semana|fine settimana|helger|выходные|週末|周末|주말',
+  closed: longSource`
+    closed|geschlossen|ruhetag|fermee?s?|cerrados?|chius[oa]|fechado|encerrado|gesloten|stangt|lukket|stengt|suljettu|zamkniete|
+    nieczynne|zavreno|zatvorene|zarva|inchis|kapal[ıi]|выходнои|закрыто|вихіднии|κλειστα|定休日?|休業日?|休み|休息|휴무`,
+  always: '24 ?(?:hours|hrs|stunden|heures|horas|ore|uur|часа|時間|小时|시간)|24 ?h? ?/ ?24h?|all day|rund um die uhr|круглосуточно',
+  heading: longSource`
+    hours|opening times|open|(?:off|oeff)nungszeiten|geoffnet|(?:sprech|geschafts)(?:zeiten|stunden)|horaires?|ouverture|ouvert|
+    horarios?|abierto|orari[oi]?|aperto|opening(?:stijden|suren)|oppettider|abningstider|apningstider|aukioloajat|godziny|oteviraci|
+    otvaracie|nyitvatartas|saatleri|работы|роботи|営業時間|营业时间|營業時間|영업시간`,
+  to: 'to|through|thru|till?|until|bis|a las|a|al|alle|au|ate|as|hasta|tot(?: en met)?|t/m|do|az|до|по|から|至|到',
+};
+const SPANS: Record<string, number[]> = { daily: [0, 1, 2, 3, 4, 5, 6], weekdays: [0, 1, 2, 3, 4], weekend: [5, 6] };
+const SPACED = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{sc=Arabic}\\p{sc=Hebrew}]';
+const TIME =
+  String.raw`(?<![\d.]|\d[:/])(?<hour>[012]?\d)(?:(?:[:.h]| h |[時时点시] ?)(?<minute>[0-5]\d)(?::\d\d)?[分분]?)?(?![\d]|[./]\d)` +
+  String.raw`(?: ?(?<half>[ap])\.?m\b\.?|(?<letter>[ap])\b|(?<unit> ?(?:uhr|uur|hrs|hs|h|u)\b\.?|[時时点시]))?`;
+
+const UNSPACED_DAY = '(?<!\\d)(?:[月火水木金土日](?:曜日?)?|(?:星期|周)[一二三四五六日]|[월화수목금토일](?:요일)?)';
+const { to: TO, ...LEADING_PHRASES } = PHRASES;
+const IS_TO = new RegExp(`^(?:${TO})$`);
+/** One pattern serves every language, since compiling one for each took most of a second. */
+const TOKEN = new RegExp(
+  [
+    '(?<allWeek>24 ?/ ?7)',
+    `(?:${Object.entries(LEADING_PHRASES)
+      .map(([name, source]) => `(?<${name}>${source})`)
+      .join('|')}|(?<named>noon|midi|midnight|minuit))(?!${SPACED})`,
+    TIME,
+    '(?<dash>[-‐‑–—~～〜])|(?<line>\\n)',
+    `(?<word>(?:a las|tot en met|t/m)\\b|から|[至到]|${UNSPACED_DAY}|${SPACED}+)(?:-feira)?|\\d+|\\p{L}`,
+  ].join('|'),
+  'gu',
+);
+/** Languages in which "from Monday" changes the name's ending. */
+const INFLECTED = /^(pl|cs|sk|sl|hr|ru|uk|fi|lt|lv)$/;
+
+type DayReader = (word: string) => number | undefined;
+const dayReaders = new Map<string, DayReader>();
+
+function createDayReader(language: string): DayReader {
+  const names = [...namesOf('weekday', language === TWO_LETTERS ? 'en' : language)].map(
+    ([name, day]) => [name.replace('-feira', ''), day] as const,
+  );
+  const exact = new Map(language === TWO_LETTERS ? names.map(([name, day]) => [name.slice(0, 2), day]) : names);
+  const isFormOf = (word: string, name: string): boolean =>
+    (name.startsWith(word) && word.length >= (word.endsWith('曜') ? 2 : 3)) ||
+    (name.length > 4 &&
+      (word === `${name}s` || (INFLECTED.test(language) && word.startsWith(name.slice(0, Math.max(4, name.length - 2))))));
+  return (word) => exact.get(word) ?? names.find(([name]) => isFormOf(word, name))?.[1];
+}
+
+type Groups = Record<string, string | undefined>;
+
+function timeOf({ named, hour, minute, half, letter, unit }: Groups): Token {
+  if (named) return { kind: 'time', hour: 12, minute: 0, half: /noon|midi$/.test(named) ? 'p' : 'a', isClock: true, isPadded: false };
+  if (Number(hour) > 24) return { kind: 'word' };
+  return {
+    kind: 'time',
+    hour: Number(hour),
+    minute: Number(minute ?? 0),
+    half: (half ?? letter ?? null) as 'a' | 'p' | null,
+    isClock: Boolean(half ?? letter ?? minute ?? unit),
+    isPadded: hour?.startsWith('0') ?? false,
+  };
+}
+
+function tokensOf(found: Groups): Token[] {
+  if (found.word) return [{ kind: IS_TO.test(found.word) ? 'to' : 'word', word: found.word }];
+  if (found.allWeek) return [{ kind: 'days', days: SPANS.daily }, { kind: 'always' }];
+  if (found.named ?? found.hour) return [timeOf(found)];
+  const span = Object.keys(SPANS).find((name) => found[name]);
+  if (span) return [{ kind: 'days', days: SPANS[span] }];
+  return [{ kind: found.dash ? 'to' : ((['closed', 'always', 'heading', 'line'] as const).find((kind) => found[kind]) ?? 'word') }];
+}
+
+/** `text` is folded, with a line break between blocks and cells. The names of days are still plain words. */
+export function tokenize(text: string): Token[] {
+  return [...text.matchAll(TOKEN)].flatMap((match) => tokensOf(match.groups ?? {}));
+}
+
+/** The same tokens with one language's days picked out. */
+export function withDays(tokens: Token[], language: string): Token[] {
+  const dayOf = dayReaders.get(language) ?? createDayReader(language);
+  dayReaders.set(language, dayOf);
+  return tokens.map((token) => {
+    const day = 'word' in token && token.word ? dayOf(token.word) : undefined;
+    return day === undefined ? token : { kind: 'days', days: [day] };
+  });
+}

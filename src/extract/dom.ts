@@ -1,0 +1,82 @@
+// The tree that every extractor reads, and the questions they all ask of it.
+import { type AnyNode, type Document, type Element, isTag, isText, type ParentNode } from 'domhandler';
+
+export type { AnyNode, Document, Element, ParentNode } from 'domhandler';
+export { parseHtml } from './html-parser.ts';
+
+export function nameSet(names: string): ReadonlySet<string> {
+  return new Set(names.trim().split(/\s+/));
+}
+
+/** Elements whose content a reader never sees as text. */
+export const UNSEEN: ReadonlySet<string> = nameSet('script style template head title svg iframe noembed noframes datalist');
+
+/** Elements that start a new line. */
+export const BLOCKS: ReadonlySet<string> = nameSet(`
+  address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure footer form
+  h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol option p pre section summary table tbody td tfoot th thead tr ul`);
+
+/** One space for each run of white space, and none at the ends. */
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The text that a reader sees in a node, on one line. Blocks and line breaks part words; scripts and styles within are left out. */
+export function textOf(node: AnyNode): string {
+  return squeeze(spacedText(node));
+}
+
+function spacedText(node: AnyNode): string {
+  if (isText(node)) return node.data;
+  if (!('children' in node)) return '';
+  let text = '';
+  for (const child of node.children) {
+    if (!isTag(child)) text += spacedText(child);
+    else if (BLOCKS.has(child.name) || child.name === 'br') text += ` ${spacedText(child)} `;
+    else if (!UNSEEN.has(child.name)) text += spacedText(child);
+  }
+  return text;
+}
+
+/** The elements below `root` that pass `test`, in document order. The content of a `template` is not part of the page. */
+export function findElements(root: ParentNode, test: (element: Element) => boolean, found: Element[] = []): Element[] {
+  for (const child of root.children) {
+    if (!isTag(child)) continue;
+    if (test(child)) found.push(child);
+    findElements(child, test, found);
+  }
+  return found;
+}
+
+export function findElement(root: ParentNode, test: (element: Element) => boolean): Element | null {
+  for (const child of root.children) {
+    if (!isTag(child)) continue;
+    const found = test(child) ? child : findElement(child, test);
+    if (found) return found;
+  }
+  return null;
+}
+
+export function childElements(parent: ParentNode): Element[] {
+  return parent.children.filter(isTag);
+}
+
+export function parentElement(node: AnyNode): Element | null {
+  return node.parent && isTag(node.parent) ? node.parent : null;
+}
+
+/** The `href` of the first `link` with this relation. */
+export function linkHref(document: Document, relation: string): string | undefined {
+  return findElement(document, ({ name, attribs }) => name === 'link' && attribs.rel?.toLowerCase() === relation)?.attribs.href;
+}
+
+function webUrl(href: string | undefined, base: string): string | null {
+  const url = href === undefined ? null : URL.parse(href, base || undefined);
+  return url && /^https?:$/.test(url.protocol) ? url.href : null;
+}
+
+/** What relative links are resolved against: the page's `<base>`, or else its URL. A saved file goes by its canonical URL. */
+export function baseUrl(document: Document, url: string): string {
+  const address = webUrl(url, '') ?? webUrl(linkHref(document, 'canonical'), '') ?? url;
+  return webUrl(findElement(document, ({ name, attribs }) => name === 'base' && 'href' in attribs)?.attribs.href, address) ?? address;
+}

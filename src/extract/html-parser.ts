@@ -1,0 +1,86 @@
+// parse5 builds the tree that a browser builds, so a selector copied from a browser's inspector works. htmlparser2 is 2.8 times as
+// fast, but implies no `tbody` and nested the text differently on 4 of 78 real pages. Both take quadratic time on deep nesting.
+// The limits reach into parse5's parser class, which is why package.json pins its exact version.
+import type { Document } from 'domhandler';
+import { html, Parser, Token, Tokenizer } from 'parse5';
+import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
+
+/** Elements nested deeper become siblings, as in a browser. So code that reads the tree may recurse. */
+const MAX_DEPTH = 256;
+/** Each unclosed `<b>` or `<font>` is opened again in every later paragraph, which a page could use to multiply its size. */
+const MAX_REOPENED = 16;
+/** The rest of a page with more elements is ignored. */
+const MAX_ELEMENTS = 1_000_000;
+
+const TEXT_END = /[<&\0\r]|$/g;
+const SCRIPT_END = /[<\0\r]|$/g;
+const VALUE_END = /["&\0\r]|$/g;
+const SPACE = 0x20;
+const MARKUP = [...'<&"'].map((char) => char.charCodeAt(0));
+
+/** Takes ordinary characters a run at a time, where parse5 takes them one by one. Most of a page is scripts, styles and attributes. */
+class SkimmingTokenizer extends Tokenizer {
+  protected override _stateData(code: number): void {
+    super._stateData(code);
+    this.skim(code, TEXT_END);
+  }
+
+  protected override _stateScriptData(code: number): void {
+    super._stateScriptData(code);
+    this.skim(code, SCRIPT_END);
+  }
+
+  protected override _stateRawtext(code: number): void {
+    super._stateRawtext(code);
+    this.skim(code, SCRIPT_END);
+  }
+
+  protected override _stateAttributeValueDoubleQuoted(code: number): void {
+    super._stateAttributeValueDoubleQuoted(code);
+    this.skim(code, VALUE_END);
+  }
+
+  /** Only when `code` itself was taken as text. Leading white space is left alone, since the tree's rules depend on it. */
+  private skim(code: number, end: RegExp): void {
+    const { preprocessor } = this;
+    if (code <= SPACE || MARKUP.includes(code) || this.runEnd !== preprocessor.pos + 1) return;
+    end.lastIndex = this.runEnd;
+    this.runEnd = end.exec(preprocessor.html)?.index ?? this.runEnd;
+    preprocessor.pos = this.runEnd - 1;
+  }
+}
+
+class BoundedParser extends Parser<Htmlparser2TreeAdapterMap> {
+  override tokenizer: Tokenizer = new SkimmingTokenizer(this.options, this);
+  private elements = 0;
+
+  override onStartTag(token: Token.TagToken): void {
+    if (this.openElements.stackTop >= MAX_DEPTH) this.closeCurrent();
+    if (this.openElements.stackTop < 2 * MAX_DEPTH) super.onStartTag(token);
+    this.forgetOldFormatting();
+  }
+
+  override onItemPush(node: Htmlparser2TreeAdapterMap['parentNode'], tagId: number, isTop: boolean): void {
+    super.onItemPush(node, tagId, isTop);
+    if (++this.elements > MAX_ELEMENTS) this.tokenizer.pause();
+  }
+
+  private forgetOldFormatting(): void {
+    let entry = this.activeFormattingElements.newest;
+    for (let count = 0; entry && 'element' in entry; count++, entry = entry.older) {
+      if (count === MAX_REOPENED) this.activeFormattingElements.removeEntry(entry);
+    }
+  }
+
+  private closeCurrent(): void {
+    const { current } = this.openElements;
+    const tagName = current && 'name' in current ? current.name.toLowerCase() : '';
+    const tag = { tagName, tagID: html.getTagID(tagName), selfClosing: false, ackSelfClosing: false, attrs: [], location: null };
+    this.onEndTag({ type: Token.TokenType.END_TAG, ...tag });
+  }
+}
+
+/** Parses as a browser with scripts turned off does, so what is in `noscript` becomes elements. */
+export function parseHtml(text: string): Document {
+  return BoundedParser.parse(text, { treeAdapter: adapter, scriptingEnabled: false });
+}

@@ -1,0 +1,112 @@
+// Learning with no examples: what varies between the pages of one template, or between the records of a list, is a field.
+import { findElements } from '../dom.ts';
+import type { SchemaJson } from '../schema/index.ts';
+import type { RuleJson } from '../schema/rule.ts';
+import { contains } from './candidates.ts';
+import { type Page, scopeOf } from './from-examples.ts';
+import { induceRule, type Scope, shortened } from './induce.ts';
+import { nameOf } from './names.ts';
+import { findRecordList, selectorForRecords } from './records.ts';
+import { findSlots, fixedTexts, isPrice, type Slot, typeOf } from './slots.ts';
+import { elementOf } from './targets.ts';
+import { isFurniture, likeness, pathOf } from './units.ts';
+
+const MOST_PAGES = 12;
+const MOST_RECORDS = 40;
+const MOST_FIELDS = 30;
+const SAME_TEMPLATE = 0.6;
+
+/** Up to `count` items, evenly spaced. */
+export function spread<Item>(items: Item[], count: number): Item[] {
+  return items.length <= count ? items : Array.from({ length: count }, (_, i) => items[Math.floor((i * items.length) / count)]);
+}
+
+/** The largest group of pages that are built alike.  Three pages or fewer are taken as they come. */
+function commonestTemplate(pages: Page[]): Page[] {
+  const shapes = pages.map(({ document }) => new Set(findElements(document, (element) => !isFurniture(element)).map(pathOf)));
+
+  const groups = shapes.map((shape) => {
+    const scores = shapes.map((other) => likeness(shape, other));
+    const typical = scores.toSorted((a, b) => b - a)[Math.floor(pages.length / 2)];
+    const least = Math.max(pages.length > 3 ? SAME_TEMPLATE : 0, typical - 0.2) * (typical < SAME_TEMPLATE ? 0.8 : 1);
+    return { members: pages.filter((_, i) => scores[i] >= least), weight: scores.reduce((sum, score) => sum + score ** 2, 0) };
+  });
+  return groups.sort((a, b) => b.weight - a.weight)[0].members;
+}
+
+/** Labelled values, headings and prices are kept first when there are too many fields. A slot that repeats another is dropped. */
+function worthKeeping(slots: Slot[]): Slot[] {
+  const worth = (slot: Slot): number => {
+    const [{ label, value, target }] = slot.flat();
+    const holders = [elementOf(target), elementOf(target)?.parent];
+    const isTitle = holders.some((holder) => holder && 'name' in holder && holder.name === 'h1');
+    const filledOnce = slot.filter((cells) => cells.length === 1).length / slot.length;
+    return (isTitle ? 3 : label || isPrice(value) ? 1 : 0) + filledOnce;
+  };
+  const byValues = new Map<string, Slot>();
+  for (const slot of slots.toSorted((a, b) => worth(b) - worth(a))) {
+    const values = JSON.stringify(slot.map((cells) => cells.map(({ value }) => value)));
+    if (!byValues.has(values) || slot.flat()[0].label) byValues.set(byValues.has(values) ? `${values}${byValues.size}` : values, slot);
+  }
+  const kept = new Set([...byValues.values()].slice(0, MOST_FIELDS));
+  return slots.filter((slot) => kept.has(slot));
+}
+
+function fieldsFor(slots: Slot[], scopes: Scope[]): SchemaJson['fields'] {
+  // An export's own columns are called url and source.
+  const taken = new Set(['url', 'source']);
+  const fields = new Map<string, RuleJson | string>();
+  for (const slot of worthKeeping(slots)) {
+    const samples = scopes
+      .map((scope, i) => ({
+        ...scope,
+        values: slot[i].map(({ value }) => value),
+        targets: slot[i].slice(0, 1).map(({ target }) => target),
+      }))
+      .sort((a, b) => Math.sign(b.values.length) - Math.sign(a.values.length));
+    const base = nameOf(slot);
+    const rule = induceRule(
+      { name: base, isList: slot.some((cells) => cells.length > 1), samples, others: [] },
+      { least: 0.7, fallbacks: 0, trials: 80 },
+    );
+    if (!rule) continue;
+    let name = base;
+    for (let count = 2; taken.has(name); count++) name = `${base}_${count}`;
+    taken.add(name);
+    const type = rule.type ?? typeOf(slot);
+    fields.set(name, shortened(type ? { ...rule, type } : rule));
+  }
+  return Object.fromEntries(fields);
+}
+
+/** The schema, or null if nothing varies, and the pages whose template it describes. */
+export function learnFromPages(given: Page[]): { schema: SchemaJson | null; pages: Page[] } {
+  const pages = commonestTemplate(given);
+  const compared = spread(pages, MOST_PAGES);
+  const scopes = compared.map(scopeOf);
+  const slots = findSlots(scopes);
+  const list = findRecordList(
+    compared.map(({ document }) => document),
+    fixedTexts(scopes),
+  );
+  const records =
+    list?.pages.flatMap(({ document, records: found }) =>
+      found.map((root) => ({ root, page: scopes.find((scope) => scope.root === document)?.page ?? scopes[0].page })),
+    ) ?? [];
+  // A product's page may have more text in its reviews than elsewhere, but it also has a price or labelled values of its own.
+  const ownValues = slots.filter((slot) =>
+    slot
+      .flat()
+      .every(
+        ({ label, value, target }) =>
+          (label || (isPrice(value) && scopes.length > 1)) && !records.some(({ root }) => contains(root, target.node)),
+      ),
+  );
+  const least = ownValues.length > 1 ? 0.85 : records.length >= 8 * scopes.length ? 0.15 : 0.4;
+  const each = list && list.share >= least ? selectorForRecords(list.pages) : null;
+  const sampled = spread(records, MOST_RECORDS);
+  const recordFields = each ? fieldsFor(findSlots(sampled), sampled) : {};
+  if (each && Object.keys(recordFields).length > 0) return { schema: { each, fields: recordFields }, pages };
+  const fields = fieldsFor(slots, scopes);
+  return { schema: Object.keys(fields).length > 0 ? { fields } : null, pages };
+}

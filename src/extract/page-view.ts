@@ -1,0 +1,81 @@
+// Everything that can be read from one response. Each part is worked out when it is first asked for, and once.
+import { selectAll } from 'css-select';
+import { messageOf, UsageError } from '../base/errors.ts';
+import { type Anchor, scanAnchors } from '../scan/anchors.ts';
+import { decodeText } from '../scan/charset.ts';
+import { sniffMediaType } from '../scan/media-type.ts';
+import { htmlDialect } from '../scan/response.ts';
+import { type Business, findBusiness } from './business/index.ts';
+import { type MainContent, type MarkdownOptions, mainContent, plainContent } from './content/index.ts';
+import type { SiteTemplate } from './content/template.ts';
+import { type AnyNode, baseUrl, type Document, type Element, parseHtml } from './dom.ts';
+import { type PageMeta, pageMeta, pageTitle } from './meta.ts';
+import { findProduct, type Product } from './product/index.ts';
+import { type StructuredData, structuredData } from './structured/index.ts';
+
+export interface PageSource {
+  url: string;
+  /** By lower-case name. */
+  headers: Record<string, string>;
+  /** Unchunked and unpacked, not yet decoded. */
+  body: Buffer;
+}
+
+function once<Value>(compute: () => Value): () => Value {
+  let known: { value: Value } | undefined;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
+  };
+}
+
+/** A response that is not HTML has an empty document. Plain text is its own content; other types have none. */
+export class PageView {
+  readonly mediaType: string | null;
+  readonly isHtml: boolean;
+
+  constructor(
+    private readonly source: PageSource,
+    private readonly template?: SiteTemplate,
+  ) {
+    this.mediaType = sniffMediaType(source.body, source.headers['content-type']);
+    this.isHtml = htmlDialect(source.body, this.mediaType) !== null;
+  }
+
+  /** The body as text, whatever its type. */
+  readonly html: () => string = once(() => decodeText(this.source.body, this.source.headers['content-type']));
+  readonly document: () => Document = once(() => parseHtml(this.isHtml ? this.html() : ''));
+  readonly title: () => string | null = once(() => pageTitle(this.document()));
+  readonly text: () => string = once(() => this.content().text());
+  readonly structured: () => StructuredData = once(() => structuredData(this.document(), this.source.url));
+  readonly product: () => Product | null = once(() => findProduct(this.document(), this.source.url));
+  readonly business: () => Business | null = once(() => findBusiness(this.document(), this.source.url));
+
+  readonly meta: () => PageMeta = once(() => {
+    const meta = pageMeta(this.document(), this.source.url);
+    return { ...meta, language: meta.language ?? (this.source.headers['content-language']?.split(',')[0].trim() || null) };
+  });
+
+  readonly links: () => Anchor[] = once(() => {
+    const { url } = this.source;
+    return scanAnchors({ ...this.source, url: url.startsWith('file:') ? baseUrl(this.document(), url) : url });
+  });
+
+  private readonly content: () => MainContent = once(() =>
+    this.mediaType === 'text/plain' || this.mediaType === 'text/markdown'
+      ? plainContent(this.html())
+      : mainContent(this.document(), { url: this.source.url, template: this.template }),
+  );
+
+  markdown(options?: MarkdownOptions): string {
+    return this.content().markdown(options);
+  }
+
+  select(css: string): Element[] {
+    try {
+      return selectAll<AnyNode, Element>(css, this.document());
+    } catch (error) {
+      throw new UsageError(`"${css}" is not a CSS selector: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+// A product's brand, picture, rating and stock, where only the page's text gives them.
+
+import { type Element, findElements, squeeze, textOf } from '../dom.ts';
+import { findLabelled } from '../schema/label.ts';
+import { fold } from '../values/locale.ts';
+import { longPattern, longSource } from '../values/long-pattern.ts';
+import { ancestorsOf, isHidden, type Layout, namesOf, shareIn } from './layout.ts';
+
+const AVAILABILITIES =
+  'InStock OutOfStock PreOrder BackOrder Discontinued SoldOut LimitedAvailability InStoreOnly OnlineOnly PreSale MadeToOrder'.split(' ');
+const OUT_OF_STOCK = longPattern()`
+  out of stock|sold out|\bunavailable|no longer available|nicht (?:mehr )?(?:verfugbar|lieferbar|auf lager)|ausverkauft|
+  indisponi[bv]|rupture de stock|epuise|non disponibile|esaurito|agotado|no disponible|esgotado|uitverkocht|niedostepny|vyprodano|
+  нет в наличии|在庫切れ|売り切れ|缺货|품절`;
+const IN_STOCK =
+  /\bin stock|auf lager|lieferbar|\ben stock|\bem stock|disponibilita immediata|op voorraad|skladem|i lager|в наличии|在庫あり|有货/;
+const BUY = longPattern()`
+  add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier|
+  aggiungi al carrello|anadir a(?:l| la) (?:carrito|cesta)|adicionar ao|comprar|in winkelwagen|do koszyka|do kosiku|v kosarico|
+  adauga in cos|sepete ekle|в корзину|купить|カートに|加入购物车|구매하기`;
+const BRAND_LABELS = longSource`
+  brand|brand name|marke|marque|marca|merk|marka|značka|бренд|ブランド|品牌|manufacturer|hersteller|fabricant|producent|výrobca|
+  производитель`.split('|');
+const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,])/;
+const NEAR = 0.15;
+
+/** The short texts about this product, nearest to its name first. */
+function nearbyTexts(layout: Layout): string[] {
+  return layout.texts
+    .map((node, index) => ({ node, nearness: layout.nearness(index) }))
+    .filter(({ node, nearness }) => nearness > NEAR && node.data.trim().length < 70)
+    .slice(0, 1000)
+    .filter(({ node }) => !layout.isElsewhere(node) && !ancestorsOf(node).some((element) => element.name === 'option' || isHidden(element)))
+    .sort((a, b) => b.nearness - a.nearness)
+    .map(({ node }) => fold(squeeze(node.data)));
+}
+
+/** schema.org's name for what the markup says, however it is spelt. */
+export function availabilityNamed(written: string | null): string | null {
+  const name = fold(written ?? '').replace(/^.*\/|[\s_-]/g, '');
+  const known = AVAILABILITIES.find((availability) => availability.toLowerCase() === name);
+  return (
+    known ?? (name === 'oos' || OUT_OF_STOCK.test(fold(written ?? '')) ? 'OutOfStock' : /^available|instock/.test(name) ? 'InStock' : null)
+  );
+}
+
+export interface Details {
+  canBuy: boolean;
+  availability: string | null;
+  rating: number | null;
+}
+
+export function shownDetails(layout: Layout): Details {
+  const texts = nearbyTexts(layout);
+  const isBuyButton = (element: Element): boolean =>
+    /^(button|input|a)$/.test(element.name) &&
+    !('disabled' in element.attribs) &&
+    BUY.test(fold(`${element.attribs.value ?? ''} ${textOf(element)}`)) &&
+    !layout.isElsewhere(element);
+  const canBuy = findElements(layout.document, isBuyButton).length > 0;
+  const notice = texts.find((text) => OUT_OF_STOCK.test(text) || IN_STOCK.test(text));
+  const rating = texts.map((text) => RATING.exec(text)).find((match) => match && /[.,]|\p{L}/u.test(match[0]))?.[1];
+  return {
+    canBuy,
+    availability: notice && OUT_OF_STOCK.test(notice) ? 'OutOfStock' : notice || canBuy ? 'InStock' : null,
+    rating: rating && Number(rating[0]) <= 5 ? Number(rating.replace(',', '.')) : null,
+  };
+}
+
+export function shownBrand(layout: Layout): string | null {
+  const labelled = BRAND_LABELS.flatMap((label) => findLabelled(layout.document, label).slice(0, 1));
+  const named = findElements(layout.document, (element) => /\b(product (brand|vendor|manufacturer)|brand name)\b/.test(namesOf(element)));
+  const brands = [...labelled, ...named.slice(0, 20)]
+    .filter((node) => !layout.isElsewhere(node))
+    .map((node) => textOf(node).replace(/[\u200e\u200f]/g, ''));
+  return brands.find((brand) => brand && brand.length <= 40) ?? null;
+}
+
+export function shownImage(layout: Layout, name: string): string | null {
+  const sourceOf = ({ attribs }: Element): string | undefined =>
+    [attribs['data-src'], attribs['data-old-hires'], attribs.src].find(
+      (source) => source && !/^\s*data:|\.(svg|gif)\b|logo|icon|sprite/i.test(source),
+    );
+  const score = (image: Element): number => {
+    const names = [image, ...layout.ownAncestors(image).slice(0, 3)].map(namesOf).join(' ');
+    const isMain = /\b(main|product|primary|zoom|gallery)\b/.test(names) && !/\bthumb/.test(names);
+    return 2 * shareIn(name, image.attribs.alt ?? '') + Number(isMain) + (layout.isElsewhere(image) ? -1.5 : 0.5);
+  };
+  const images = findElements(layout.document, (element) => element.name === 'img' && sourceOf(element) !== undefined).slice(0, 300);
+  const [best] = images.map((image) => ({ image, score: score(image) })).sort((a, b) => b.score - a.score);
+  return best?.score > 0 ? (sourceOf(best.image) ?? null) : null;
+}

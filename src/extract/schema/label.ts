@@ -1,0 +1,117 @@
+// Values found by the words beside them. A label outlasts a redesign and an optional row, which a position does not.
+import { isTag, isText, Text } from 'domhandler';
+import { type AnyNode, childElements, type Element, nameSet, type ParentNode, parentElement, squeeze, textOf, UNSEEN } from '../dom.ts';
+import { textNodes } from '../values/page.ts';
+
+const LONGEST_LABEL = 60;
+const MOST_TRIED = 50;
+const CELLS = nameSet('td th');
+const SEPARATOR = /^[\s:：|=–—-]*$/;
+
+/** Labels are equal whatever their case, spacing and colon, and "Author" becomes "Authors" on a page with two. */
+export function labelKey(text: string): string {
+  return squeeze(text.replace(/[\u200b-\u200f]/g, ''))
+    .replace(/ ?[:：]$/, '')
+    .toLowerCase()
+    .replace(/(?<=\p{L}{3})(s|\(s\))$/u, '');
+}
+
+/** The label in a run of text that is "Label" or "Label: value", and what follows it there. */
+export function splitLabel(text: string): { label: string; rest: string } {
+  const line = squeeze(text);
+  const colon = /^([^:：]{1,60}?) ?(?:：|:(?!\/\/)(?!(?<=\d:)\d))/.exec(line);
+  return colon ? { label: colon[1], rest: line.slice(colon[0].length).trim() } : { label: line, rest: '' };
+}
+
+function hasText(node: AnyNode): boolean {
+  return isText(node) ? !SEPARATOR.test(node.data) : isTag(node) && !UNSEEN.has(node.name) && node.children.some(hasText);
+}
+
+function nextWithText(node: AnyNode): AnyNode | null {
+  let next = node.next;
+  while (next && !hasText(next)) next = next.next;
+  return next;
+}
+
+/** The cells under a heading in the first row of a table, or null if the cell heads a row. */
+function columnUnder(cell: Element): Element[] | null {
+  const row = parentElement(cell);
+  const table = row?.parent?.parent;
+  const heads = row ? childElements(row) : [];
+  if (!table || heads.length < 2 || !(parentElement(row as Element)?.name === 'thead' || heads.every(({ name }) => name === 'th')))
+    return null;
+  const rows = childElements(table).flatMap(childElements);
+  const column = heads.indexOf(cell);
+  return rows.slice(rows.indexOf(row as Element) + 1).flatMap((below) => childElements(below)[column] ?? []);
+}
+
+function valueOfCell(cell: Element): AnyNode[] {
+  const column = columnUnder(cell);
+  if (column) return column;
+  let next = cell.next;
+  while (next && !(isTag(next) && (hasText(next) || !next.next))) next = next.next;
+  if (next && hasText(next)) return [next];
+  // A cell alone in its row is a heading for the next row. A row with an empty cell has no value.
+  const below = cell.parent && childElements(cell.parent).length === 1 && nextWithText(cell.parent);
+  return below ? [below] : [];
+}
+
+/** The siblings after a label, up to the next one that looks like it. */
+function untilNextLabel(label: AnyNode, first: AnyNode): AnyNode[] {
+  const alike = (node: AnyNode): boolean =>
+    isTag(node) && isTag(label) && node.name === label.name && node.attribs.class === label.attribs.class;
+  if (/[:：]$/.test(textOf(first)) || (alike(first) && /^(dt|h\d|label)$/.test((first as Element).name))) return [];
+  const nodes = [first];
+  for (let next = first.next; next && !alike(next); next = next.next) {
+    if (hasText(next) && /[:：]$/.test(textOf(next))) break;
+    nodes.push(next);
+  }
+  return nodes;
+}
+
+/** The nodes that hold the value of the label in `text`: the rest of that text, the next cell, the column below, or what comes next. */
+export function nodesAfterLabel(text: Text, scope: ParentNode): AnyNode[] {
+  const { rest } = splitLabel(text.data);
+  if (rest) return [new Text(rest)];
+  for (let label: AnyNode | null = text; label && label !== scope; label = label.parent) {
+    if (isTag(label) && CELLS.has(label.name)) return valueOfCell(label);
+    const first = nextWithText(label);
+    if (first) return untilNextLabel(label, first).map(withoutColon).filter(hasText);
+  }
+  return [];
+}
+
+/** In `<b>Colour</b>: red` the colon belongs to the label. */
+function withoutColon(node: AnyNode): AnyNode {
+  return isText(node) && /^\s*[:：]/.test(node.data) ? new Text(node.data.replace(/^\s*[:：]/, '')) : node;
+}
+
+const labelsByScope = new WeakMap<ParentNode, Map<string, Text[]>>();
+
+/** The runs of text below `scope` that could be labels, by `labelKey`. */
+export function labelsIn(scope: ParentNode): Map<string, Text[]> {
+  let labels = labelsByScope.get(scope);
+  if (labels) return labels;
+  labels = new Map();
+  for (const text of textNodes(scope)) {
+    const key = labelKey(splitLabel(text.data).label);
+    if (key.length > LONGEST_LABEL) continue;
+    const same = labels.get(key) ?? [];
+    labels.set(key, same);
+    same.push(text);
+  }
+  labelsByScope.set(scope, labels);
+  return labels;
+}
+
+/** What follows the first such label that has a value. One with a colon is preferred, since menus and tabs use the same words. */
+export function findLabelled(scope: ParentNode, label: string): AnyNode[] {
+  const texts = labelsIn(scope).get(labelKey(label)) ?? [];
+  const rank = (text: Text): number =>
+    (/[:：]/.test(text.data) ? 0 : parentElement(text)?.name === 'a' ? 4 : 2) + (splitLabel(text.data).label === label ? 0 : 1);
+  for (const text of texts.slice(0, MOST_TRIED).sort((a, b) => rank(a) - rank(b))) {
+    const nodes = nodesAfterLabel(text, scope);
+    if (nodes.length > 0) return nodes;
+  }
+  return [];
+}

@@ -1,0 +1,80 @@
+// The template of each site in a crawl, learnt from a sample of its pages.
+import { hashText } from '../base/hash.ts';
+import { RecentMap } from '../base/recent-map.ts';
+import type { Content, Corpus } from '../corpus/corpus.ts';
+import { isHtmlType } from '../scan/media-type.ts';
+import type { StoredPage, StoreReader } from '../store/reader.ts';
+import { LEAST_PAGES, SiteTemplate } from './content/template.ts';
+import { PageView } from './page-view.ts';
+
+const SAMPLE_SIZE = 12;
+const LARGEST_SAMPLE_PAGE = 2_000_000;
+/** The pages of further sites are read one by one, as single pages are. */
+const MAX_SITES = 5000;
+const TEMPLATES_IN_MEMORY = 100;
+
+/** Sample pages by origin. It survives structured cloning, so one thread can choose for all. */
+export type Samples = Map<string, StoredPage[]>;
+
+export interface SampleReader {
+  samples(): Samples | Promise<Samples>;
+  content(page: StoredPage): Promise<Content | null>;
+}
+
+const originOf = (url: string): string => URL.parse(url)?.origin ?? url;
+
+function isWorthSampling({ status, contentType, duplicateOf, bytes }: StoredPage): boolean {
+  return (status === 200 || status === 304) && isHtmlType(contentType) && duplicateOf === null && (bytes ?? 0) <= LARGEST_SAMPLE_PAGE;
+}
+
+function dropSmallSites(samples: Samples): void {
+  for (const [origin, pages] of samples) if (pages.length < LEAST_PAGES) samples.delete(origin);
+}
+
+/** Takes the pages whose URLs hash lowest: they are spread over the site, and seldom change as the crawl grows. Reads no archive. */
+export async function chooseSamples(store: Pick<StoreReader, 'pages'>): Promise<Samples> {
+  const samples: Samples = new Map();
+  for await (const batch of store.pages({ kinds: ['page'] })) {
+    if (samples.size >= MAX_SITES) dropSmallSites(samples);
+    for (const page of batch.filter(isWorthSampling)) {
+      const origin = originOf(page.url);
+      if (!samples.has(origin) && samples.size >= MAX_SITES) continue;
+      const pages = samples.get(origin) ?? [];
+      const hash = hashText(page.url);
+      const place = pages.findLastIndex((other) => hashText(other.url) <= hash) + 1;
+      if (place < SAMPLE_SIZE) samples.set(origin, pages.toSpliced(place, 0, page).slice(0, SAMPLE_SIZE));
+    }
+  }
+  dropSmallSites(samples);
+  return samples;
+}
+
+/** Given the same samples, it gives the same answer on every thread. */
+export class Templates {
+  private readonly learnt = new RecentMap<string, Promise<SiteTemplate>>(TEMPLATES_IN_MEMORY);
+  private samples: Samples | Promise<Samples> | undefined;
+
+  constructor(private readonly reader: SampleReader) {}
+
+  static of(corpus: Corpus): Templates {
+    return new Templates({ samples: () => chooseSamples(corpus.store), content: (page) => corpus.content(page) });
+  }
+
+  for(url: string): Promise<SiteTemplate> {
+    const origin = originOf(url);
+    const template = this.learnt.get(origin) ?? this.learn(origin);
+    this.learnt.set(origin, template);
+    return template;
+  }
+
+  private async learn(origin: string): Promise<SiteTemplate> {
+    this.samples ??= this.reader.samples();
+    const template = new SiteTemplate();
+    for (const page of (await this.samples).get(origin) ?? []) {
+      // A damaged record is reported when its own page is read. It must not fail the site's other pages.
+      const content = await this.reader.content(page).catch(() => null);
+      if (content) template.add(new PageView({ ...content, url: page.url }).document());
+    }
+    return template;
+  }
+}

@@ -1,0 +1,84 @@
+const CODES =
+  'AED ARS AUD BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR ' +
+  'MAD MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD VND ZAR';
+
+/** Signs and words, by the currency that they usually mean. */
+const SIGNS: Record<string, string> = {
+  USD: '$|＄|US$|US $|dollar|dollars',
+  EUR: '€|euro|euros|eur|евро',
+  GBP: '£|￡',
+  JPY: '¥|￥|円',
+  CNY: '元|RMB|CN¥',
+  KRW: '₩|￦|원',
+  INR: '₹|Rs.|Rs|₨',
+  RUB: '₽|руб.|руб|рублей|р.',
+  UAH: '₴|грн.|грн',
+  ILS: '₪|ש"ח|ש״ח|NIS',
+  TRY: '₺|TL',
+  VND: '₫|đ|VNĐ',
+  THB: '฿|บาท',
+  PHP: '₱',
+  NGN: '₦',
+  KZT: '₸|тг',
+  BDT: '৳',
+  PLN: 'zł|zl',
+  CZK: 'Kč',
+  HUF: 'Ft',
+  RON: 'lei',
+  BGN: 'лв.|лв',
+  HRK: 'kn',
+  RSD: 'дин.|din.',
+  SEK: 'kr.|kr',
+  CHF: 'Fr.|SFr.',
+  BRL: 'R$',
+  CAD: 'C$|C $|CA$|CDN$|CAD$',
+  AUD: 'A$|AU$|AU $',
+  NZD: 'NZ$',
+  HKD: 'HK$',
+  SGD: 'S$',
+  MXN: 'MX$',
+  TWD: 'NT$',
+  IDR: 'Rp.|Rp',
+  MYR: 'RM',
+  PEN: 'S/.|S/',
+  KES: 'KSh',
+  AED: 'د.إ|درهم',
+  SAR: 'ر.س|ريال|﷼',
+  KWD: 'د.ك|KD',
+  EGP: 'ج.م|جنيه',
+};
+
+/** For signs that several currencies share: the usual currency, then a country's or a language's own. */
+const SHARED: Record<string, Record<string, string>> = {
+  USD: { ca: 'CAD', au: 'AUD', nz: 'NZD', mx: 'MXN', sg: 'SGD', hk: 'HKD', tw: 'TWD', ar: 'ARS', cl: 'CLP', co: 'COP' },
+  SEK: { dk: 'DKK', da: 'DKK', no: 'NOK', nb: 'NOK', nn: 'NOK', is: 'ISK' },
+  JPY: { cn: 'CNY', zh: 'CNY' },
+  INR: { pk: 'PKR', lk: 'LKR' },
+  RUB: { by: 'BYN' },
+};
+
+const BY_SIGN = new Map([
+  ...Object.entries(SIGNS).flatMap(([code, signs]) => signs.split('|').map((sign) => [sign.toLowerCase(), code] as const)),
+  ...CODES.split(' ').map((code) => [code.toLowerCase(), code] as const),
+]);
+
+const SPELLINGS = [...CODES.split(' '), ...Object.values(SIGNS).flatMap((signs) => signs.split('|'))]
+  .flatMap((sign) => [sign, sign.toUpperCase(), sign[0].toUpperCase() + sign.slice(1)])
+  .sort((a, b) => b.length - a.length)
+  .map((sign) => sign.replace(/[$.]/g, '\\$&'));
+const NOT_WITHIN_WORD = '(?!(?<=\\p{LC})\\p{LC})';
+
+/** The source of a regular expression (flag `u`) for any currency's sign. Codes count only in capitals: "try" and "pen" are words. */
+export const CURRENCY_SIGN = `${NOT_WITHIN_WORD}(?:${[...new Set(SPELLINGS)].join('|')})${NOT_WITHIN_WORD}`;
+
+/** The ISO 4217 code for a sign. `regions` are lower-case country or language codes, the most telling first. */
+export function currencyOf(sign: string, regions: string[] = []): string | null {
+  const code = BY_SIGN.get(sign.trim().toLowerCase());
+  if (!code) return /^[A-Z]{3}$/.test(sign.trim()) ? sign.trim() : null;
+  if (/^US|^[a-z]{3}$|[₽₹円]/i.test(sign.trim())) return code;
+  return regions.map((region) => SHARED[code]?.[region]).find((local) => typeof local === 'string') ?? code;
+}
+
+export function hasThreeDecimals(currency: string | null): boolean {
+  return /^(KWD|BHD|OMR|JOD|TND)$/.test(currency ?? '');
+}

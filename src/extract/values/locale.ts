@@ -1,0 +1,74 @@
+// What the runtime's own locale data knows about numbers, months and weekdays.
+
+const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk sl hr hu ro bg ru uk el tr lt lv et ca id vi ar he hi th ja zh ko'.split(' ');
+/** The code point of zero in the Arabic, Persian, Devanagari, Bengali, Thai and full-width scripts. */
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
+const PUNCTUATION: Record<string, string> = { '٫': '.', '٬': ',', '．': '.', '，': ',', '：': ':', '−': '-', '’': "'" };
+
+/** The same text with ASCII digits, separators and spaces, and without the marks that set the direction of writing. */
+export function plainDigits(text: string): string {
+  return text
+    .replace(/[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c]/g, '')
+    .replace(/\s+/g, ' ')
+    .replace(/[٫٬．，：−’]|(?![0-9])\p{Nd}/gu, (char) => {
+      const code = char.charCodeAt(0);
+      const zero = ZEROS.find((first) => code >= first && code < first + 10);
+      return zero ? String(code - zero) : (PUNCTUATION[char] ?? char);
+    });
+}
+
+/** Lower case without accents, for comparing words. */
+export function fold(text: string): string {
+  return text
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC');
+}
+
+/** A page's `lang` as a locale that `Intl` accepts, or null. */
+export function localeOf(language: string | null | undefined): string | null {
+  try {
+    return Intl.DateTimeFormat.supportedLocalesOf((language ?? '').trim().replace('_', '-'))[0] ?? null;
+  } catch {
+    return null;
+  }
+}
+
+export function usesDecimalComma(language: string | null | undefined): boolean {
+  const locale = localeOf(language);
+  return locale !== null && (1.5).toLocaleString(locale).includes(',');
+}
+
+export function putsMonthFirst(language: string | null | undefined): boolean {
+  const parts = new Intl.DateTimeFormat(localeOf(language) ?? 'en-US').formatToParts(0).map((part) => part.type);
+  return parts.indexOf('month') < parts.indexOf('day');
+}
+
+const calendarNames = new Map<string, Map<string, number>>();
+
+/** Folded names in one language, long and short. Months count from 0, and weekdays from Monday as 0. */
+export function namesOf(unit: 'month' | 'weekday', language: string): Map<string, number> {
+  const key = `${unit} ${language}`;
+  const names = calendarNames.get(key) ?? new Map<string, number>();
+  if (calendarNames.has(key)) return names;
+  // Many languages inflect a name that stands in a date, so both forms are needed.
+  for (const day of [undefined, 'numeric'] as const) {
+    for (const width of ['long', 'short']) {
+      const format = new Intl.DateTimeFormat(language, { [unit]: width, day, timeZone: 'UTC', calendar: 'gregory' });
+      for (let i = 0; i < (unit === 'month' ? 12 : 7); i++) {
+        const date = unit === 'month' ? Date.UTC(2024, i, 1) : Date.UTC(2024, 0, 1 + i);
+        const name = format.formatToParts(date).find((part) => part.type === unit)?.value ?? '';
+        if (/^\D+$/.test(name)) names.set(fold(name).replace(/^d(e |’)|\.$/g, ''), i);
+      }
+    }
+  }
+  calendarNames.set(key, names);
+  return names;
+}
+
+/** The languages whose names are known, with the page's own first. */
+export function languagesFor(language: string | null | undefined): string[] {
+  const own = localeOf(language)?.split('-')[0];
+  return own ? [own, ...LANGUAGES.filter((other) => other !== own)] : LANGUAGES;
+}

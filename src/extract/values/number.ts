@@ -1,0 +1,97 @@
+// Numbers and prices as people write them: 1,299.50, 1.299,50, 1 299,50, 1'299.50, 1,29,900, 12€50, ١٢٫٥.
+import { CURRENCY_SIGN, currencyOf, hasThreeDecimals } from './currency.ts';
+import { plainDigits, usesDecimalComma } from './locale.ts';
+
+export interface Price {
+  amount: number;
+  /** The currency as it was written. */
+  sign: string;
+}
+
+const LONGEST_TEXT = 10_000;
+const SIGN = `(?:${CURRENCY_SIGN})`;
+const DIGITS = String.raw`(?:\d{1,3}(?:[ ']\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+)`;
+const NUMBER = new RegExp(DIGITS, 'u');
+const SIGN_BEFORE = new RegExp(`(${SIGN}) ?-?$`, 'u');
+const SIGN_AFTER = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${SIGN})`, 'u');
+const MINUS_BEFORE = new RegExp(`(?<![\\p{L}\\d])(?:-(?:${SIGN} ?)?|${SIGN} ?-)$`, 'u');
+const CENTS_AFTER = /^ ?€ ?(\d\d)(?![\d%]|[.,]\d| ?[%€])/;
+const MULTIPLES: [RegExp, number][] = [
+  [/^[kK](?![\p{L}\d])|^ thousand\b|^ ?тыс/u, 1e3],
+  [/^[万萬만]/, 1e4],
+  [/^ lakhs?\b/i, 1e5],
+  [/^M(?![\p{L}\d])|^ (?:[Mm]illion|Mio\b|млн)/u, 1e6],
+  [/^ crores?\b/i, 1e7],
+  [/^[亿億억]/, 1e8],
+  [/^ ?bn\b|^ (?:[Bb]illion\b|Mrd\b|млрд)/, 1e9],
+];
+
+/** `isDecimal` is asked only about a lone separator before three digits, which the digits cannot settle. */
+function amountOf(digits: string, isDecimal: (separator: string) => boolean): number {
+  const groups = digits.split(/[.,]/);
+  const separators = digits.match(/[.,]/g) ?? [];
+  const whole = (parts: string[]): string => parts.join('').replace(/[ ']/g, '');
+  const last = separators.at(-1);
+  if (!last) return Number(whole(groups));
+  const tail = groups[groups.length - 1];
+  if (separators.length > 1 && separators[0] === last && tail.length === 3) return Number(whole(groups));
+  // Not one number, but a version, a date or a list.
+  if (separators.length > 1 && groups[groups.length - 2].length !== 3)
+    return Number(last === '.' ? `${groups[0]}.${groups[1]}` : groups[0]);
+  const groupsThousands = tail.length === 3 && /^[1-9]\d{0,2}$/.test(groups[0]) && separators.length === 1 && !isDecimal(last);
+  return Number(groupsThousands ? whole(groups) : `${whole(groups.slice(0, -1))}.${tail}`);
+}
+
+interface Reading {
+  amount: number;
+  sign: string | null;
+  before: string;
+  after: string;
+}
+
+function* readNumbers(written: string, language?: string | null): Generator<Reading> {
+  const text = plainDigits(written.slice(0, LONGEST_TEXT));
+  let rest = 0;
+  for (const { 0: digits, index } of text.matchAll(new RegExp(NUMBER, 'gu'))) {
+    if (index < rest) continue;
+    const before = text.slice(Math.max(0, index - 12), index);
+    const after = text.slice(index + digits.length, index + digits.length + 14);
+    const leading = SIGN_BEFORE.exec(before)?.[1];
+    const sign = leading ?? SIGN_AFTER.exec(after)?.[1] ?? null;
+    const isDecimal = (separator: string): boolean =>
+      sign ? hasThreeDecimals(currencyOf(sign)) && separator === '.' : separator === (usesDecimalComma(language) ? ',' : '.');
+    let amount = amountOf(digits, isDecimal);
+    const cents = leading || /[.,]\d\d?$/.test(digits) ? null : CENTS_AFTER.exec(after);
+    if (cents) {
+      amount = Number(`${amount}.${cents[1]}`);
+      rest = index + digits.length + cents[0].length;
+    }
+    // "2700K" is a colour temperature, and "2.7K" a count.
+    const multiple = amount < 1000 ? MULTIPLES.find(([pattern]) => pattern.test(after))?.[1] : undefined;
+    if (multiple) amount = Number((amount * multiple).toPrecision(15));
+    if (Number.isFinite(amount)) yield { amount, sign, before, after };
+  }
+}
+
+/** The first number in a text, whatever stands around it. The page's `language` settles "1.234" and "1,234". */
+export function parseNumber(text: string, language?: string | null): number | null {
+  if (/^\s*[-+]?\d+(\.\d+)?e[-+]?\d{1,2}\s*$/i.test(text)) return Number(text);
+  for (const { amount, sign, before, after } of readNumbers(text, language)) {
+    const inBrackets = sign !== null && /^\s*\([^()]*\)\s*$/.test(text) && !/\p{L}{4}|\+/u.test(before + after);
+    return amount !== 0 && (MINUS_BEFORE.test(before) || inBrackets) ? -amount : amount;
+  }
+  return null;
+}
+
+/** Every amount in a text that has a currency beside it. */
+export function findPrices(text: string): Price[] {
+  return [...readNumbers(text)].flatMap(({ amount, sign }) => (sign ? [{ amount, sign }] : []));
+}
+
+/** A value that is known to be money, such as an offer's price in markup. It should be `1299.00`, but is often written for people. */
+export function parseAmount(value: unknown): number | null {
+  if (typeof value === 'number') return Number.isFinite(value) ? value : null;
+  if (typeof value !== 'string') return null;
+  if (/^\s*\d+\.\d+\s*$/.test(value)) return Number(value);
+  return findPrices(value)[0]?.amount ?? parseNumber(value);
+}

@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { findBusiness } from '../../src/extract/business/index.ts';
+import { parseHtml } from '../../src/extract/dom.ts';
+
+const business = (html, language = 'en') => findBusiness(parseHtml(`<html lang="${language}">${html}`), 'https://cafe.test/');
+const script = (json) => `<script type="application/ld+json">${JSON.stringify(json)}</script>`;
+const table = (...rows) => `<table>${rows.map((row) => `<tr><td>${row.split('|').join('<td>')}`).join('')}</table>`;
+
+/** Monday to Sunday, with `-` for closed, `?` for unknown and `"` for the same as the day before. */
+function week(hours) {
+  const days = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'].map(
+    (day) => hours?.[day]?.map(({ opens, closes }) => `${opens}-${closes}`).join(',') ?? '?',
+  );
+  return days.map((text, i) => (text === days[i - 1] && text !== '?' ? '"' : text || '-')).join(' ');
+}
+
+test.each([
+  ['en', table('Monday - Friday|9am – 5:30pm', 'Saturday|10–2', 'Sunday|Closed'), '09:00-17:30 " " " " 10:00-14:00 -'],
+  ['en', table('Day|Opens|Closes', 'Mon-Thu|11:00|22:00', 'Fri &amp; Sat|11:00|01:00'), '11:00-22:00 " " " 11:00-01:00 " ?'],
+  ['en', table('Mon|Tue|Wed|Thu', '9-5|closed|9-1|8-12'), '09:00-17:00 - 09:00-13:00 08:00-12:00 ? ? ?'],
+  ['en', table('Mon-Fri|08:00-12:00|13:00-17:00', 'Sat|08:00-12:00|closed'), '08:00-12:00,13:00-17:00 " " " " 08:00-12:00 ?'],
+  ['en', table('Mon-Thu|9-5', 'Fri|By appointment', 'Sat|10-4'), '09:00-17:00 " " " ? 10:00-16:00 ?'],
+  ['en', '<p>We are open Tues. through Sat., 5-10 p.m., closed on Sundays and Mondays.', '- 17:00-22:00 " " " " -'],
+  ['en', '<p>9am to 5pm, Monday to Friday<br>noon to midnight on weekends', '09:00-17:00 " " " " 12:00-24:00 "'],
+  ['en', '<p>Open 24/7', '00:00-24:00 " " " " " "'],
+  ['en', '<p>Lunch: Mon-Fri 12:00-14:30<p>Dinner: Mon-Fri 18:00-22:00', '12:00-14:30,18:00-22:00 " " " " ? ?'],
+  [
+    'en',
+    '<ul><li><span>Sun–Thu</span><span>7 AM–3 PM</span><li><span>Fri</span><span>Closed</span></ul>',
+    '07:00-15:00 " " " - ? 07:00-15:00',
+  ],
+  [
+    'de',
+    '<dl><dt>Mo, Di, Do<dd>8.30 – 12 Uhr und 14 – 18 Uhr<dt>Mi<dd>Ruhetag</dl>',
+    '08:30-12:00,14:00-18:00 " - 08:30-12:00,14:00-18:00 ? ? ?',
+  ],
+  ['', '<p>Montag bis Freitag von 9 bis 18 Uhr, samstags 9-13 Uhr', '09:00-18:00 " " " " 09:00-13:00 ?'],
+  ['fr', '<p>Du mardi au samedi de 9h à 12h30 et de 14h à 19h<p>Fermé le dimanche', '? 09:00-12:30,14:00-19:00 " " " " -'],
+  ['es', '<p>Lunes a viernes: de 10:00 a 20:00 h<p>Sábados y domingos: cerrado', '10:00-20:00 " " " " - "'],
+  ['it', '<p>Dal lunedì al venerdì dalle 9:00 alle 18:00', '09:00-18:00 " " " " ? ?'],
+  ['pt', '<p>Segunda a sexta-feira, das 9h às 18h', '09:00-18:00 " " " " ? ?'],
+  ['nl', '<p>ma t/m vr 09.00 - 17.30 uur<p>zo gesloten', '09:00-17:30 " " " " ? -'],
+  ['pl', '<p>od poniedziałku do piątku od 8:00 do 16:00', '08:00-16:00 " " " " ? ?'],
+  ['ru', '<p>Пн–Пт: с 9:00 до 18:00<p>Сб, Вс: выходной', '09:00-18:00 " " " " - "'],
+  ['ja', '<p>営業時間 月～金 10時～19時30分<p>定休日：日曜', '10:00-19:30 " " " " ? -'],
+  ['zh', '<p>周一至周五 9:00-18:00', '09:00-18:00 " " " " ? ?'],
+])('hours in %s: %s', (language, html, expected) => {
+  expect(week(business(html, language)?.openingHours)).toBe(expected);
+});
+
+test('markup gives the name, address, phone and hours', () => {
+  const found = business(
+    script({
+      '@graph': [
+        { '@type': 'Organization', name: 'Holding', telephone: '1' },
+        { '@type': 'PostalAddress', '@id': '#at', streetAddress: '1 High St', addressLocality: 'Bath', addressCountry: { name: 'UK' } },
+        {
+          '@type': 'Bakery',
+          name: 'Bun &amp; Co',
+          address: { '@id': '#at' },
+          telephone: '+44 1225 000000',
+          openingHoursSpecification: [
+            { dayOfWeek: ['https://schema.org/Monday', 'Tuesday'], opens: '08:00:00', closes: '02:00:00' },
+            { dayOfWeek: 'Sunday', opens: '00:00', closes: '00:00' },
+            { dayOfWeek: 'Monday', opens: '10:00', closes: '11:00', validThrough: '2024-12-26' },
+          ],
+        },
+      ],
+    }),
+  );
+  expect(found).toMatchObject({ name: 'Bun & Co', address: '1 High St, Bath, UK', phone: '+44 1225 000000' });
+  expect(week(found.openingHours)).toBe('08:00-02:00 " ? ? ? ? -');
+});
+
+test("microdata's short form of hours", () => {
+  const html =
+    '<p itemscope itemtype="http://schema.org/Store"><meta itemprop="openingHours" content="Tu,Th 16:00-20:00"><meta itemprop="openingHours" content="Sa-Su">';
+  expect(week(business(html).openingHours)).toBe('? 16:00-20:00 ? 16:00-20:00 ? 00:00-24:00 "');
+});
+
+test('a plain contact page', () => {
+  const html =
+    '<title>Contact | Bun & Co</title><h1>Contact</h1><address>1 High St,<br>Bath BA1 1AA<br>Tel: (01225) 000 000<br>hi@cafe.test</address>';
+  expect(business(html)).toEqual({ name: 'Bun & Co', address: '1 High St, Bath BA1 1AA', phone: '(01225) 000 000', openingHours: null });
+});
+
+test('an event and a publisher are no business', () => {
+  expect(business(`${script({ '@type': 'Organization', name: 'Daily News' })}<p>The fair is on Saturday, 10am-4pm.`)).toBeNull();
+});
+
+test('"24/7" in prose is not opening hours', () => {
+  expect(business('<p>Our servers run 24/7, and we answer 24 hours a day, 7 days a week.')).toBeNull();
+});

@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { UsageError } from '../../src/base/errors.ts';
+import { parseHtml } from '../../src/extract/dom.ts';
+import { compileSchema, FillReport, loadSchema } from '../../src/extract/schema/index.ts';
+import { scratchFile } from '../support/scratch.ts';
+
+const PAGE = parseHtml(`<html lang="de"><meta name="author" content="Ann"><nav><a href="/prices">Price</a><a href="/">Home</a></nav>
+  <h1>Blue kettle <small>2024</small></h1><time datetime="2024-03-05">March</time>
+  <dl><dt>Price<dd class="cost">1.299,50 €<dt>Tags<dd><a href="t/1">steel</a><dd><a href="t/2">blue</a><dt>Empty<dd><dt>Size<dd>1.500 ml</dl>
+  <p id="facts"><b>Colours</b>: red<br>Code: K-200, K-300</p>
+  <table><tr><th>Shop<th>Stock<tr class="row" data-id="7"><td>North<td>3<tr class="row" data-id="8"><td>South<td>none</table>`);
+const apply = (schema) => compileSchema(schema).apply(PAGE, 'https://shop.test/item/1');
+
+test.each([
+  ['h1', 'Blue kettle 2024'],
+  ['h1::text', 'Blue kettle'],
+  ['dd a::attr(href)', 't/1'],
+  ['meta[name=author]', 'Ann'],
+  ['h9', null],
+  ['//dt[.="Price"]/following-sibling::dd', '1.299,50 €'],
+  ['//p[contains(text(), "red")]/@id', 'facts'],
+  ['normalize-space(//td)', 'North'],
+  ['(//tr)[last()]/td[1]/text()', 'South'],
+  [{ xpath: 'count(//tr[@data-id > 6])', type: 'number' }, 2],
+  [{ xpath: '//tr/@data-id', list: true }, ['7', '8']],
+  [{ css: '.cost', type: 'number' }, 1299.5],
+  [{ css: 'time', type: 'date' }, '2024-03-05'],
+  [{ css: 'dd a', type: 'url', list: true }, ['https://shop.test/item/t/1', 'https://shop.test/item/t/2']],
+  [{ css: 'h9', list: true }, []],
+  [{ css: 'td', nth: -2 }, 'South'],
+  [{ css: 'p', regex: 'K-(\\d+)', type: 'number', list: true }, [200, 300]],
+  [{ regex: '(?i)BLUE \\w+' }, 'Blue kettle'],
+  [{ css: '.sale', or: { css: '.cost', regex: '€' } }, '€'],
+  [
+    { css: 'dl', fields: { first: 'dt', link: { css: 'a', attr: 'href' } } },
+    { first: 'Price', link: 't/1' },
+  ],
+  [{ label: 'price' }, '1.299,50 €'],
+  [{ label: 'Tags', list: true }, ['steel', 'blue']],
+  [{ label: 'Tags', css: 'a', attr: 'href' }, 't/1'],
+  [{ label: 'Empty' }, null],
+  [{ label: 'Size', type: 'number' }, 1500],
+  [{ label: 'Colour' }, 'red'],
+  [{ label: 'Code:' }, 'K-200, K-300'],
+  [{ label: 'Stock', list: true }, ['3', 'none']],
+])('the rule %j gives %j', (rule, value) => {
+  expect(apply({ fields: { value: rule } })).toEqual([{ value }]);
+});
+
+test('`each` gives a record for every element, and rules search within it', () => {
+  const fields = { id: { attr: 'data-id' }, shop: '> td', stock: { xpath: 'td[2]', type: 'number' }, again: '//td', title: 'h1' };
+  expect(apply({ each: 'tr.row', fields })).toEqual([
+    { id: '7', shop: 'North', stock: 3, again: 'North', title: null },
+    { id: '8', shop: 'South', stock: null, again: 'North', title: null },
+  ]);
+  expect(apply({ each: 'tr.row', fields: { cell: 'table tr.row td' } })).toEqual([{ cell: 'North' }, { cell: 'South' }]);
+});
+
+test('`match` picks pages', () => {
+  const { matches } = compileSchema({ match: ['*/item/*', '/sale'], fields: { name: 'h1' } });
+  expect(['item/1', 'sale?page=2', 'about/sale'].map((path) => matches(`https://shop.test/${path}`))).toEqual([true, true, false]);
+});
+
+test.each([
+  [[], /^schema: it must be an object/],
+  [{ name: 'h1' }, /^fields: name at least one/],
+  [{ feilds: {}, fields: { a: 'p' } }, /^schema: "feilds" is not a key/],
+  [{ match: 're:(', fields: { a: 'p' } }, /^match: /],
+  [{ each: 'li[', fields: { a: 'p' } }, /^each: "li\[" is not a CSS selector/],
+  [{ fields: { a: 'p:nope' } }, /^fields\.a: "p:nope" is not a CSS selector/],
+  [{ fields: { a: '//p[' } }, /^fields\.a: .* not an XPath expression/],
+  [{ fields: { a: { xpath: '//p[nope()]' } } }, /^fields\.a: .* not an XPath expression .*nope/],
+  [{ fields: { a: { selector: 'p' } } }, /^fields\.a: .*Did you mean "css"/],
+  [{ fields: { a: { css: 'p', type: 'int' } } }, /^fields\.a: "type" is one of/],
+  [{ fields: { a: { css: 'p', fields: { b: { regex: '(' } } } } }, /^fields\.a\.fields\.b: .* not a regular expression/],
+  [{ fields: { a: { css: 'p', or: ['li'] } } }, /^fields\.a\.or: a rule is not a list/],
+  [{ fields: { a: { type: 'number' } } }, /^fields\.a: say where/],
+])('%j is refused with %s', (json, message) => {
+  expect(() => compileSchema(json)).toThrow(UsageError);
+  expect(() => compileSchema(json)).toThrow(message);
+});
+
+test('a schema file may be UTF-16, with comments and trailing commas', async () => {
+  const text = '\ufeff{\r\n// the name\r\n"fields": {"größe": "//h1",},\r\n}';
+  expect((await loadSchema(scratchFile('schema.json', Buffer.from(text, 'utf16le')))).json).toEqual({ fields: { größe: '//h1' } });
+});
+
+test('a file that is not JSON is refused by line', async () => {
+  await expect(loadSchema(scratchFile('s.json', '{\n"fields": {\n"a": {"regex": "\\d"}}}'))).rejects.toThrow(
+    /s\.json: line 3 .*backslash twice/,
+  );
+  await expect(loadSchema(scratchFile('s.json', ''))).rejects.toThrow(/empty/);
+});
+
+test('the report counts filled fields and warns of empty ones', () => {
+  const report = new FillReport(['name', 'stock', 'tags']);
+  expect(report.warnings()).toEqual([expect.stringContaining('no page')]);
+  report.add([{ name: 'a', stock: 0, tags: [] }]);
+  report.add([{ name: 'b', stock: null, tags: [] }]);
+  expect(report.summary()).toMatch(/2 records from 2 pages\n +name +100%.*\n +stock +50%.*\n +tags +0%/);
+  expect(report.warnings()).toEqual([expect.stringContaining('"tags" is empty in every record')]);
+});

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { currencyOf } from '../../src/extract/values/currency.ts';
+import { parseDate } from '../../src/extract/values/date.ts';
+import { findPrices, parseAmount, parseNumber } from '../../src/extract/values/number.ts';
+
+test.each([
+  ['$1,299.50', 1299.5],
+  ['1.299,50 €', 1299.5],
+  ['1\u202f299,50\u00a0zł', 1299.5],
+  ['CHF 1’299.50', 1299.5],
+  ['₹1,29,900', 129900],
+  ['Rs. 635,000', 635000],
+  ['Rs.499', 499],
+  ['1.299 €', 1299],
+  ['Rp 1.250.000', 1250000],
+  ['1.299,- Kč', 1299],
+  ['12€50', 12.5],
+  ['KWD 12.500', 12.5],
+  ['١٢٫٥ ر.س', 12.5],
+  ['￥１，２８０', 1280],
+  ['1.5万円', 15000],
+  ['$.99', 0.99],
+  ['0,125', 0.125],
+  ['−3,5 °C', -3.5],
+  ['-$5', -5],
+  ['($1,200.00)', -1200],
+  ['(12 reviews)', 12],
+  ['Model X-200', 200],
+  ['Price - $5', 5],
+  ['10-20', 10],
+  ['4.5 out of 5', 4.5],
+  ['1.2k views', 1200],
+  ['2700K', 2700],
+  ['10km', 10],
+  ['1.5e3', 1500],
+  ['sold out', null],
+])('the number in %s is %s', (text, number) => {
+  expect(parseNumber(text)).toBe(number);
+});
+
+test("the page's language settles a lone separator before three digits", () => {
+  expect(['en', 'de', 'de-CH', null, 'not a language'].map((language) => parseNumber('1.234', language))).toEqual([
+    1.234, 1234, 1.234, 1.234, 1.234,
+  ]);
+  expect(['en', 'fr_FR'].map((language) => parseNumber('1,234', language))).toEqual([1234, 1.234]);
+});
+
+test('a price as any locale prints it reads back', () => {
+  const locales =
+    'en-US de-DE de-CH fr-FR es-ES pt-BR it-IT nl-NL sv-SE pl-PL cs-CZ ru-RU tr-TR en-IN ja-JP ko-KR ar-EG fa-IR he-IL bn-BD'.split(' ');
+  for (const locale of locales) {
+    for (const amount of [0.99, 12.5, 1234, 1234567.89, -45.1]) {
+      const text = amount.toLocaleString(locale, { style: 'currency', currency: 'EUR' });
+      expect(parseNumber(text, locale), `${locale} ${text}`).toBe(amount);
+    }
+  }
+});
+
+test('prices are amounts with a currency, and markup writes them for machines', () => {
+  expect(findPrices('3 for £10, was 12,50 EUR; try 5')).toEqual([
+    { amount: 10, sign: '£' },
+    { amount: 12.5, sign: 'EUR' },
+  ]);
+  expect(['19.990', '26,00 €', '1,299', 5, {}].map(parseAmount)).toEqual([19.99, 26, 1299, 5, null]);
+  expect([currencyOf('$'), currencyOf('$', ['ca']), currencyOf('US $', ['ca']), currencyOf('kr', ['dk'])]).toEqual([
+    'USD',
+    'CAD',
+    'USD',
+    'DKK',
+  ]);
+});
+
+test.each([
+  ['2024-03-05T14:30:00.123+01:00', null, '2024-03-05T14:30:00+01:00'],
+  ['Tue, 05 Mar 2024 14:30:00 GMT', null, '2024-03-05T14:30:00Z'],
+  ['Posted Sept. 5th, 2024 at 2:30 p.m. EST', 'en', '2024-09-05T14:30:00-05:00'],
+  ['5 March 2024, 10:00-12:00', 'en', '2024-03-05T10:00:00'],
+  ['1er août 2024 à 9h05', null, '2024-08-01T09:05:00'],
+  ['03/04/2025', 'en-US', '2025-03-04'],
+  ['03/04/2025', 'en-GB', '2025-04-03'],
+  ['25/04/25', 'en-US', '2025-04-25'],
+  ['3.4.2025', null, '2025-04-03'],
+  ['1709649000', null, '2024-03-05T14:30:00Z'],
+  ['31 February 2024', 'en', null],
+  ['yesterday', 'en', null],
+])('the date in %s (%s) is %s', (text, language, date) => {
+  expect(parseDate(text, language)).toBe(date);
+});
+
+test('a date as any locale prints it reads back', () => {
+  for (const locale of 'en en-GB de fr es pt it nl sv da fi pl cs hr hu ru uk el tr lt he ar-EG ja zh ko'.split(' ')) {
+    for (const dateStyle of ['full', 'long', 'medium']) {
+      for (const month of [2, 4, 8, 10]) {
+        const text = new Date(2024, month, 5).toLocaleDateString(locale, { dateStyle });
+        expect(parseDate(text, locale), `${locale} ${text}`).toBe(`2024-${String(month + 1).padStart(2, '0')}-05`);
+      }
+    }
+  }
+});
