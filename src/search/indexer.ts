@@ -1,0 +1,147 @@
+// Brings the search index up to date. Each step notes how far it has come, so an update that was killed goes on where it stopped.
+import type { Corpus } from '../corpus/corpus.ts';
+import { openGraph } from '../graph/crawl-graph.ts';
+import { keyOf } from '../graph/graph.ts';
+import type { LinkTable } from '../graph/link-table.ts';
+import { forEachPaced, giveWay, overlapping } from '../graph/pace.ts';
+import { type IndexDatabase, storable } from '../graph/storage/database.ts';
+import type { StoredPage } from '../store/reader.ts';
+import { indexedForm } from './terms.ts';
+import type { PageText } from './text.worker.ts';
+import { TextReader } from './text-reader.ts';
+
+const CHARACTERS_IN_A_TRANSACTION = 2_000_000;
+const PAGES_IN_A_TRANSACTION = 500;
+/** Ranking reads the whole graph, so it waits until this share of the pages has changed its links. */
+const CHANGE_WORTH_RANKING = 0.01;
+
+interface Fields {
+  title: string | null;
+  anchors: string;
+  body: string;
+}
+
+export class Indexer {
+  private writes: (() => void)[] = [];
+  private characters = 0;
+
+  constructor(
+    private readonly corpus: Corpus,
+    private readonly links: LinkTable,
+    private readonly database: IndexDatabase,
+  ) {}
+
+  /** The caller holds the index's lock. */
+  async update(): Promise<void> {
+    const { corpus, links, database } = this;
+    const until = await corpus.store.cursor();
+    await links.update();
+    const { revision } = links;
+    if (database.idLimit('pages') > 1) await this.updateAnchors(Number(database.state('anchored')));
+    database.setState('anchored', revision);
+    await this.updatePages(until);
+    await this.updateStanding(revision);
+    database.setState('cursor', until);
+  }
+
+  private async updateAnchors(since: number): Promise<void> {
+    for (const key of this.links.retargetedSince(since)) {
+      const [old] = this.database.rows<Fields & { id: number }>(
+        'SELECT id, title, anchors, body FROM pages JOIN texts USING (id) WHERE key = ?',
+        key,
+      );
+      const anchors = old && this.links.anchorText(key);
+      if (old && anchors !== old.anchors) this.queue(old.body.length, () => this.writeFields(old.id, { ...old, anchors }));
+      await giveWay();
+    }
+    this.flush();
+  }
+
+  private async updatePages(until: string): Promise<void> {
+    const { corpus, database } = this;
+    const isNew = ({ url, id }: StoredPage): boolean =>
+      database.rows('SELECT id FROM pages WHERE key = ? AND version = ?', keyOf(url), id).length === 0;
+    const reader = new TextReader(corpus);
+    try {
+      for await (const pages of corpus.store.pages({ since: database.state('cursor'), until, kinds: ['page'] })) {
+        for await (const [page, text] of overlapping(pages.filter(isNew), (each) => reader.read(each))) {
+          const key = keyOf(page.url);
+          if (page.previous !== null) await this.reviewCopies(key);
+          this.queue(text?.body.length ?? 0, () => (text ? this.write(page, key, text) : this.remove(key)));
+        }
+      }
+      this.flush();
+    } finally {
+      await reader.close();
+    }
+  }
+
+  /** When a page changes, those that repeated it may no longer do so, though they have no new version. */
+  private async reviewCopies(family: string): Promise<void> {
+    const copies = this.database.rows<{ url: string }>('SELECT url FROM pages WHERE family = ? AND family <> key', family);
+    if (copies.length === 0) return;
+    for (const copy of await this.corpus.store.lookup(copies.map((row) => row.url))) {
+      if (!copy || copy.page?.duplicateOf) continue;
+      this.queue(0, () => this.database.run('UPDATE pages SET family = key WHERE key = ?', keyOf(copy.url)));
+    }
+  }
+
+  private remove(key: string): void {
+    for (const { id } of this.database.rows<{ id: number }>('DELETE FROM pages WHERE key = ? RETURNING id', key)) {
+      this.database.run('DELETE FROM texts WHERE id = ?', id);
+      this.database.run('DELETE FROM words WHERE rowid = CAST(? AS INTEGER)', id);
+    }
+  }
+
+  private write(page: StoredPage, key: string, { body, terms }: PageText): void {
+    const title = page.title === null ? null : storable(page.title);
+    const [{ id }] = this.database.rows<{ id: number }>(
+      `INSERT INTO pages (key, version, url, title, family) VALUES (?1, ?2, ?3, ?4, ?5)
+       ON CONFLICT (key) DO UPDATE SET version = ?2, url = ?3, title = ?4, family = ?5 RETURNING id`,
+      key,
+      page.id,
+      page.url,
+      title,
+      page.duplicateOf ? this.familyOf(keyOf(page.duplicateOf)) : key,
+    );
+    this.writeFields(id, { title, anchors: this.links.anchorText(key), body }, terms);
+  }
+
+  private familyOf(key: string): string {
+    return this.database.rows<{ family: string }>('SELECT family FROM pages WHERE key = ?', key)[0]?.family ?? key;
+  }
+
+  private writeFields(id: number, { title, anchors, body }: Fields, terms = indexedForm(body)): void {
+    this.database.run('INSERT OR REPLACE INTO texts VALUES (?, ?, ?)', id, anchors, body);
+    const fields = [indexedForm(title ?? ''), indexedForm(anchors), terms];
+    this.database.run('INSERT OR REPLACE INTO words (rowid, title, anchors, body) VALUES (CAST(? AS INTEGER), ?, ?, ?)', id, ...fields);
+  }
+
+  private async updateStanding(revision: number): Promise<void> {
+    const { database } = this;
+    const changes = revision - Number(database.state('ranked') ?? 0);
+    if (changes < CHANGE_WORTH_RANKING * database.idLimit('pages')) return;
+    const graph = await openGraph(this.corpus);
+    const pages = database.walk<{ position: number; url: string }>('SELECT id AS position, url FROM pages WHERE id > ? ORDER BY id', 0);
+    await forEachPaced(pages, ({ position, url }) => {
+      const standing = (graph.rank(url) ?? 0) * graph.stats.nodes;
+      this.queue(0, () => database.run('UPDATE pages SET standing = ? WHERE id = ?', standing, position));
+    });
+    this.flush();
+    database.setState('ranked', revision);
+  }
+
+  /** Writes are held back and made together, so that no transaction is open while a search may run on this connection. */
+  private queue(characters: number, write: () => void): void {
+    this.characters += characters;
+    if (this.writes.push(write) >= PAGES_IN_A_TRANSACTION || this.characters >= CHARACTERS_IN_A_TRANSACTION) this.flush();
+  }
+
+  private flush(): void {
+    const { writes } = this;
+    [this.writes, this.characters] = [[], 0];
+    this.database.transaction(() => {
+      for (const write of writes) write();
+    });
+  }
+}
