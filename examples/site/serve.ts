@@ -1,0 +1,69 @@
+// A small site to try Dragline on: a manual, a shop, a page that robots.txt forbids, and one broken link.
+import { once } from 'node:events';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { DIAMETERS, FIBRES, KNOTS } from './content.ts';
+
+const slug = (name: string): string => name.toLowerCase().replaceAll(' ', '-');
+const list = (tag: 'ul' | 'ol', items: string[]): string => `<${tag}>${items.map((item) => `<li>${item}</li>`).join('')}</${tag}>`;
+
+function layout(title: string, content: string): string {
+  return `<!doctype html><html lang="en"><meta charset="utf-8"><title>${title} | Ropewalk</title>
+<nav><a href="/">Ropewalk</a> <a href="/manual/">Manual</a> <a href="/shop/">Shop</a> <a href="/basket">Basket</a></nav>
+<main><h1>${title}</h1>${content}</main>
+<footer>Ropewalk is a made-up business.</footer></html>`;
+}
+
+function allPages(): Map<string, string> {
+  const ropes = FIBRES.flatMap((fibre) =>
+    DIAMETERS.map((diameter) => ({ ...fibre, diameter, title: `${fibre.name} rope ${diameter} mm` })),
+  );
+  const index = (folder: string, names: string[]): string =>
+    list(
+      'ul',
+      names.map((name) => `<a href="${folder}${slug(name)}">${name}</a>`),
+    );
+  const pages = new Map([
+    ['/', layout('Rope, and what to do with it', '<p>Learn a knot, buy a coil, or read <a href="/history">our history</a>.</p>')],
+    [
+      '/manual/',
+      layout(
+        'Knots and splices',
+        index(
+          '/manual/',
+          KNOTS.map(({ name }) => name),
+        ),
+      ),
+    ],
+    [
+      '/shop/',
+      layout(
+        'Rope by the coil',
+        index(
+          '/shop/item/',
+          ropes.map(({ title }) => title),
+        ),
+      ),
+    ],
+    ['/basket', layout('Your basket', '<p>It is empty.</p>')],
+  ]);
+  for (const { name, use, steps, strength } of KNOTS) {
+    const content = `<p>${use}</p><h2>Tying the ${name.toLowerCase()}</h2>${list('ol', steps)}<p>It leaves about ${strength}% of the rope's strength.</p>`;
+    pages.set(`/manual/${slug(name)}`, layout(name, content));
+  }
+  for (const { title, name, about, diameter, pricePerMillimetre } of ropes) {
+    const facts = `<dt>Price</dt><dd>$${(diameter * pricePerMillimetre * 2).toFixed(2)}</dd><dt>SKU</dt><dd>${name.slice(0, 5).toUpperCase()}-${diameter}</dd>`;
+    pages.set(`/shop/item/${slug(title)}`, layout(title, `<p>${name} ${about}.</p><dl>${facts}</dl>`));
+  }
+  return pages;
+}
+
+export async function serveSampleSite(port = 0): Promise<{ url: string; close(): void }> {
+  const pages = allPages();
+  const server = http.createServer(({ url = '' }, response) => {
+    if (url === '/robots.txt') response.writeHead(200, { 'content-type': 'text/plain' }).end('User-agent: *\nDisallow: /basket\n');
+    else response.writeHead(pages.has(url) ? 200 : 404, { 'content-type': 'text/html' }).end(pages.get(url) ?? layout('Not found', ''));
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, close: () => void server.close().closeAllConnections() };
+}

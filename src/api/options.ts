@@ -1,0 +1,51 @@
+import { messageOf, UsageError } from '../base/errors.ts';
+import type { Place } from '../corpus/corpus.ts';
+import { readText } from '../corpus/text-file.ts';
+import type { LoopOptions } from '../crawl/options/options.ts';
+import type { LoopPlugin } from '../crawl/plugins.ts';
+import type { Page } from './page.ts';
+
+export const FORMATS = ['jsonl', 'csv', 'parquet', 'markdown', 'mirror', 'wacz'] as const;
+
+/** An object with any of four hooks. */
+export interface Plugin extends LoopPlugin {
+  /** Called with each page once it is stored. The crawl waits for it, for up to `timeout`. */
+  page?(page: Page): unknown;
+}
+
+/** Where a crawl is kept. */
+export type OpenOptions = Partial<Place>;
+
+/** The flags of `dragline crawl`, in camel case. */
+export interface CrawlOptions extends LoopOptions, OpenOptions {
+  /** A file of seeds, or `-` for standard input. */
+  seeds?: string;
+  /** A JSON file of options. Those given directly win. */
+  config?: string;
+  /** Export when the crawl ends. */
+  format?: (typeof FORMATS)[number];
+  out?: string;
+  /** Serve the dashboard and the API while the crawl runs. */
+  port?: number | string;
+  /** Files whose default export is a plugin. */
+  plugin?: string | string[] | false;
+  plugins?: Plugin[];
+  /** Stops the crawl cleanly, as `break` does. */
+  signal?: AbortSignal;
+}
+
+export async function withConfig({ config, ...options }: CrawlOptions): Promise<CrawlOptions> {
+  if (config === undefined) return options;
+  const text = await readText(config);
+  let saved: unknown;
+  try {
+    saved = JSON.parse(text);
+  } catch (error) {
+    // The parser quotes the text around the fault, which may hold a secret.
+    throw new UsageError(`${config} is not valid JSON${/ at position \d+/.exec(messageOf(error))?.[0] ?? ''}.`);
+  }
+  if (typeof saved !== 'object' || saved === null || Array.isArray(saved)) {
+    throw new UsageError(`${config} must hold one object of options, such as { "maxPages": 100 }.`);
+  }
+  return { ...saved, ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) };
+}

@@ -1,0 +1,63 @@
+import type { Business } from '../extract/business/index.ts';
+import type { PageMeta } from '../extract/meta.ts';
+import type { Product } from '../extract/product/index.ts';
+import type { SchemaJson } from '../extract/schema/index.ts';
+import type { StructuredData } from '../extract/structured/index.ts';
+
+/** An element that a selector matched. */
+export interface Match {
+  text: string;
+  /** The element with its tags. */
+  html: string;
+  attributes: Record<string, string>;
+}
+
+/**
+ * One URL's response, or its failure. The plain fields come from the store, and are what `JSON.stringify` gives.
+ * The methods read the archive; for a page with no response they give empty values.
+ */
+export interface Page {
+  readonly url: string;
+  readonly status: number | null;
+  readonly contentType: string | null;
+  readonly title: string | null;
+  readonly depth: number;
+  readonly via: string | null;
+  /** In ISO 8601. */
+  readonly fetchedAt: string;
+  readonly bytes: number | null;
+  readonly digest: string | null;
+  readonly redirect: string | null;
+  readonly canonical: string | null;
+  readonly duplicateOf: string | null;
+  readonly truncated: boolean;
+  /** The cause of a failure, in one word. */
+  readonly error: string | null;
+  readonly seed: string | null;
+  readonly change: 'new' | 'changed' | 'gone';
+  /** What was given to `follow` for this URL. */
+  readonly data: unknown;
+  /** For `pages({ since })`, to go on after this page. */
+  readonly cursor: string;
+
+  headers(): Promise<Record<string, string>>;
+  /** The bytes, unpacked. */
+  body(): Promise<Uint8Array>;
+  /** The body as text, in whatever charset it came. */
+  html(): Promise<string>;
+  json<Value = unknown>(): Promise<Value>;
+  /** The main content. */
+  text(): Promise<string>;
+  markdown(): Promise<string>;
+  links(): Promise<{ to: string; text: string; nofollow: boolean }[]>;
+  meta(): Promise<PageMeta>;
+  structured(): Promise<StructuredData>;
+  product(): Promise<Product | null>;
+  business(): Promise<Business | null>;
+  /** The elements that a CSS selector matches. */
+  select(css: string): Promise<Match[]>;
+  /** The records that a schema finds, or none if its `match` does not cover the page. */
+  records(schema: SchemaJson): Promise<Record<string, unknown>[]>;
+  /** Queues a URL, which may be relative, whatever the scope. `data` must survive JSON. There is no need to wait for it. */
+  follow(url: string | URL, options?: { data?: unknown }): Promise<void>;
+}

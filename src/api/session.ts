@@ -1,0 +1,188 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { systemClock } from '../base/clock.ts';
+import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts';
+import type { Place } from '../corpus/corpus.ts';
+import { absoluteLocation, corpusOver, type OpenCrawl } from '../corpus/open.ts';
+import { Delivery } from '../crawl/delivery.ts';
+import type { Ending } from '../crawl/loop.ts';
+import { checkTogether, readOptions, settingsFrom } from '../crawl/options/settings.ts';
+import { oneOf } from '../crawl/options/values.ts';
+import { withDeadline } from '../crawl/plugins.ts';
+import { Run } from '../crawl/run.ts';
+import { type Configuration, configure } from '../crawl/setup/configure.ts';
+import { noCrawlAt, openStore, stateFile } from '../store/open.ts';
+import { lockFolder } from '../store/sqlite/lock.ts';
+import type { Store } from '../store/store.ts';
+import { type CrawlOptions, FORMATS, type Plugin } from './options.ts';
+import type { Page } from './page.ts';
+import { pluginsOf } from './plugins.ts';
+import { openSeeds } from './seeds.ts';
+
+function claimFolder(place: Place, create: boolean): () => void {
+  if (place.db) return () => {};
+  if (!create && !fs.existsSync(stateFile(place.dir))) throw noCrawlAt(place);
+  try {
+    fs.mkdirSync(place.dir, { recursive: true });
+  } catch (error) {
+    const Fault = codeOf(error) === 'ENOSPC' ? DraglineError : UsageError;
+    throw new Fault(`Cannot make the folder ${place.dir} (${messageOf(error)}). Choose another --dir.`);
+  }
+  return lockFolder(place.dir);
+}
+
+async function proposeArchive(store: Store, { archive, dir }: Place): Promise<void> {
+  if ((await store.recall('archive')) === null) await store.remember('archive', absoluteLocation(archive ?? path.join(dir, 'archive')));
+}
+
+/** A crawl that is set up and ready to go. The command and the library both drive one of these. */
+export class Session {
+  private readonly told = new Set<string>();
+  private stopped = false;
+  readonly run: Run;
+  private readonly delivery: Delivery | undefined;
+
+  private constructor(
+    readonly crawl: OpenCrawl,
+    readonly configuration: Configuration,
+    private readonly parts: { options: CrawlOptions; plugins: Plugin[]; unlock(): void; warn(message: string): void },
+    { given, consumes }: { given: ReturnType<typeof readOptions>; consumes: boolean },
+  ) {
+    const { plugins } = parts;
+    if (consumes || plugins.some((plugin) => plugin.page)) this.delivery = new Delivery(crawl.store, configuration.settings.maxWait);
+    this.run = new Run({
+      crawl,
+      configuration,
+      given,
+      plugins,
+      delivery: this.delivery,
+      notify: (topic, message) => this.notify(topic, message),
+    });
+  }
+
+  /** With `consumes`, the crawl waits for its pages to be taken from `pages()`. */
+  static async open(
+    urls: string[],
+    options: CrawlOptions & Place,
+    { consumes, warn }: { consumes: boolean; warn(message: string): void },
+  ): Promise<Session> {
+    const {
+      dir,
+      db,
+      name,
+      archive,
+      seeds: seedFile,
+      format,
+      out,
+      port: _port,
+      plugin: _plugin,
+      plugins: _plugins,
+      signal: _signal,
+      ...rest
+    } = options;
+    const place = { dir, db, name, archive };
+    if (Array.isArray(seedFile)) throw new UsageError('"seeds" names a file of URLs. Give the URLs themselves as arguments.');
+    for (const [option, value] of Object.entries({ ...place, seeds: seedFile, out })) {
+      if (value !== undefined && typeof value !== 'string') throw new UsageError(`--${option} takes text, not ${typeof value}.`);
+    }
+    if (format !== undefined) oneOf(...FORMATS)(format, '--format');
+    if (out === undefined && format !== undefined && format !== 'jsonl' && format !== 'csv')
+      throw new UsageError(`--format ${format} needs --out.`);
+    const given = readOptions(format === 'mirror' || format === 'wacz' ? { assets: true, ...rest } : rest);
+    const plugins = await pluginsOf(options);
+    const seeds = await openSeeds(urls, seedFile, warn);
+    if (!db && !fs.existsSync(stateFile(dir))) checkTogether(settingsFrom(given, given));
+
+    const unlock = claimFolder(place, seeds !== null);
+    let crawl: OpenCrawl | undefined;
+    try {
+      const store = await openStore(place, { create: seeds !== null, lease: settingsFrom(given, given).lease });
+      // Nodes that start together must agree on the archive.
+      if (db) await store.database.exclusively(() => proposeArchive(store, place));
+      crawl = await corpusOver(store, place);
+      if ((await store.files()).length > 0 && (await crawl.files.list()).length === 0) {
+        throw new DraglineError(`The crawl's WARC files are not in ${crawl.archive}. Name their place with --archive.`);
+      }
+      const where = db ? `The schema "${name ?? 'dragline'}"` : dir;
+      const configuration = await configure(store, { given, seeds, plugins: plugins && plugins.length > 0, where });
+      // A folder that holds its own archive may be moved, so that place is not saved.
+      const elsewhere = db || crawl.archive !== absoluteLocation(path.join(dir, 'archive'));
+      if (archive !== undefined) await store.remember('archive', elsewhere ? crawl.archive : null);
+      return new Session(crawl, configuration, { options, plugins: plugins ?? [], unlock, warn }, { given, consumes });
+    } catch (error) {
+      await crawl?.close();
+      unlock();
+      throw error;
+    }
+  }
+
+  private notify(topic: string, message: string): void {
+    if (!this.told.has(topic)) this.parts.warn(message);
+    this.told.add(topic);
+  }
+
+  /** A person at a terminal may be `patient` with slow requests, since a second Ctrl-C ends the wait. A program cannot. */
+  stop({ patient = false } = {}): void {
+    this.stopped = true;
+    if (patient) this.run.stop('stopped');
+    else this.run.stopSoon('stopped');
+    this.delivery?.end(false);
+  }
+
+  /** Runs the crawl, giving its pages if anyone takes them. Leaving early stops it cleanly. */
+  async *pages(): AsyncGenerator<Page, Ending> {
+    const { delivery } = this;
+    const running = this.run.go();
+    running.then(
+      () => delivery?.end(true),
+      () => delivery?.end(false),
+    );
+    if (!delivery) return await running;
+    try {
+      const { PageMaker } = await import('./page-maker.ts');
+      const maker = new PageMaker(this.crawl, this.run.settings, (follow) => delivery.await(follow));
+      try {
+        for await (const stored of delivery.pages()) {
+          const page = await maker.loaded(stored);
+          await this.showPlugins(page);
+          yield page;
+        }
+      } finally {
+        maker.close();
+      }
+    } finally {
+      if (!this.stopped) this.stop();
+      await running;
+    }
+    return await running;
+  }
+
+  private async showPlugins(page: Page): Promise<void> {
+    for (const plugin of this.parts.plugins.filter((one) => one.page)) {
+      await withDeadline(systemClock, this.run.settings.timeout, () => plugin.page?.(page)).catch((error) =>
+        this.parts.warn(`A plugin's page() failed on ${page.url}: ${messageOf(error)}`),
+      );
+    }
+  }
+
+  /** Makes the export that `format` and `out` ask for, if any. */
+  async export(tell?: (message: string) => void): Promise<{ count: number; cursor: string } | null> {
+    const { out, format = out === undefined ? undefined : formatOf(out) } = this.parts.options;
+    if (format === undefined) return null;
+    const { exportCrawl } = await import('../export/index.ts');
+    const table = format === 'jsonl' || format === 'csv' || format === 'parquet';
+    return exportCrawl(this.crawl, table ? { what: 'pages', format, out } : { what: format, out }, { warn: this.parts.warn, tell });
+  }
+
+  async close(): Promise<void> {
+    try {
+      await this.crawl.close();
+    } finally {
+      this.parts.unlock();
+    }
+  }
+}
+
+function formatOf(out: string): (typeof FORMATS)[number] {
+  return FORMATS.find((format) => out.toLowerCase().endsWith(`.${format}`)) ?? 'jsonl';
+}

@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { registerCheck } from './commands/check.ts';
+import { registerCrawl } from './commands/crawl.ts';
+import { registerExport } from './commands/export.ts';
+import { registerExtract } from './commands/extract.ts';
+import { registerAdd, registerRemove } from './commands/frontier.ts';
+import { registerGraph } from './commands/graph.ts';
+import { registerLearn } from './commands/learn.ts';
+import { registerLinks } from './commands/links.ts';
+import { registerPlan } from './commands/plan.ts';
+import { registerRank } from './commands/rank.ts';
+import { registerReport } from './commands/report.ts';
+import { registerRobots } from './commands/robots.ts';
+import { registerSearch } from './commands/search.ts';
+import { registerServe } from './commands/serve.ts';
+import { registerStatus } from './commands/status.ts';
+import { registerWhy } from './commands/why.ts';
+
+/** In the order that `--help` lists them. A command's file loads its work with `import()`, so that the others start fast. */
+export const COMMANDS: ((program: Command) => void)[] = [
+  registerCrawl,
+  registerStatus,
+  registerWhy,
+  registerRobots,
+  registerAdd,
+  registerRemove,
+  registerCheck,
+  registerExport,
+  registerExtract,
+  registerLearn,
+  registerGraph,
+  registerLinks,
+  registerRank,
+  registerReport,
+  registerSearch,
+  registerServe,
+  registerPlan,
+];

@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { FORMATS } from '../../api/options.ts';
+import { flagOf, OPTIONS, type OptionSpec } from '../../crawl/options/table.ts';
+import { addCommand, collect } from '../common.ts';
+
+const EXAMPLES = [
+  'crawl https://example.org/docs/                                  the folder and all below it, politely',
+  'crawl https://example.org/docs/ --format markdown --out docs     and export it when done',
+  'crawl http://localhost:8000/ --delay 0 --connections 8           your own site, at full speed',
+  'crawl --seeds sites.csv --scope host --max-depth 2               many sites from a list',
+  'crawl                                                            go on with the crawl in ./crawl',
+  'crawl --refresh                                                  look for changes',
+];
+
+function addLoopOption(command: Command, name: string, { group, takes, help, preset }: OptionSpec<unknown>): void {
+  const flag = flagOf(name);
+  const negated = `--no-${flag.slice(2)}`;
+  const shown = new Option(takes ? `${flag} <${takes}>` : preset === true ? negated : flag, help).helpGroup(group);
+  if (Array.isArray(preset)) shown.argParser(collect);
+  const opposite = new Option(preset === true ? flag : negated).hideHelp();
+  // Commander presets a switch to true if its --no- form comes first.
+  for (const option of preset === true ? [opposite, shown] : [shown, opposite]) command.addOption(option);
+}
+
+export function registerCrawl(program: Command): void {
+  const command = addCommand(program, 'crawl [url...]', 'start a crawl, or resume the one in --dir', EXAMPLES)
+    .option('--seeds <file>', 'a list or a table of URLs; - is standard input')
+    .option('--config <file>', 'options in JSON, under their library names')
+    .option('--format <format>', `export when the crawl ends: ${FORMATS.join(', ')}`)
+    .option('--out <path>', 'where that export goes')
+    .option('--port <n>', 'serve the dashboard and the API while crawling')
+    .option('--plugin <file>', 'a module whose default export is a plugin; repeatable', collect)
+    .addOption(new Option('--no-plugin').hideHelp())
+    .addHelpText('after', '\nOptions are saved with the crawl. Give one again to replace it, or "none" or --no-… to unset it.');
+  for (const [name, spec] of Object.entries(OPTIONS)) addLoopOption(command, name, spec);
+  command.action(async (urls: string[], { json, dir, ...flags }) => {
+    const { runCrawl } = await import('../crawl/run.ts');
+    // A folder named in --config wins over the default.
+    await runCrawl(urls, { ...flags, dir: command.getOptionValueSource('dir') === 'default' ? undefined : dir }, json === true);
+  });
+}

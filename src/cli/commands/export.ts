@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { plural } from '../../base/units.ts';
+import { ALL_FIELDS, DEFAULT_FIELDS } from '../../export/fields.ts';
+import type { ExportOptions } from '../../export/index.ts';
+import { addCommand, type CommonFlags, collect, withCorpus } from '../common.ts';
+import { tell, warn } from '../output.ts';
+
+type ExportFlags = CommonFlags & Omit<ExportOptions, 'what'>;
+
+const NOUNS = { pages: 'page', records: 'record', links: 'link', markdown: 'page', mirror: 'file', wacz: 'response' };
+
+async function run(what: ExportOptions['what'], flags: ExportFlags): Promise<void> {
+  // Leaving by `exit` lets the export remove its temporary files.
+  process.once('SIGINT', () => process.exit(130));
+  const { exportCrawl } = await import('../../export/index.ts');
+  const { count, cursor } = await withCorpus(flags, (corpus) => exportCrawl(corpus, { ...flags, what }, { warn, tell }));
+  const place = flags.out && flags.out !== '-' ? ` to ${flags.out}` : '';
+  tell(`Exported ${plural(count, NOUNS[what])}${place}. To get only what comes after, pass this cursor: --since ${cursor}`);
+}
+
+export function registerExport(program: Command): void {
+  const parent = program.command('export').description('write the crawl out as a table, Markdown, a mirror or a web archive');
+  const add = (what: ExportOptions['what'], summary: string, examples: string[]): Command =>
+    addCommand(
+      parent,
+      what,
+      summary,
+      examples.map((flags) => `export ${what} ${flags}`),
+    )
+      .option('--only <pattern>', 'only URLs that match; repeatable', collect)
+      .option('--unique', 'leave out duplicates')
+      .option('--since <when>', 'only what is newer than a time, a duration such as 6h, or the cursor that the last export printed')
+      .action((flags: ExportFlags) => run(what, flags));
+  const addTable: typeof add = (...described) =>
+    add(...described)
+      .option('--format <format>', "jsonl, csv or parquet (default: by --out's extension, or jsonl)")
+      .option('--out <file>', 'write here, not to standard output');
+
+  addTable('pages', 'one row for each URL', ['> pages.jsonl', '--fields url,title,text --unique --out pages.parquet']).option(
+    '--fields <a,b>',
+    `by default ${DEFAULT_FIELDS.join(', ')}; also ${ALL_FIELDS.slice(DEFAULT_FIELDS.length).join(', ')}`,
+    collect,
+  );
+  addTable('records', 'the fields that a schema picks from each page', ['--schema shop.json --out products.csv']).requiredOption(
+    '--schema <file>',
+    'a schema, written by hand or by "dragline learn"',
+  );
+  addTable('links', 'one row for each link: from, to, text, nofollow', ["--only '/blog/' --format csv"]);
+  add('markdown', "a folder with each page's main content as Markdown", ['--out docs']).requiredOption('--out <dir>', 'the folder');
+  add('mirror', 'a copy of the site to browse offline', ['--out site']).requiredOption('--out <dir>', 'the folder');
+  add('wacz', 'a web archive package, for replay', ['--out site.wacz']).requiredOption('--out <file>', 'the file');
+}

@@ -1,0 +1,91 @@
+import type { createLogUpdate } from 'log-update';
+import type { Session } from '../../api/session.ts';
+import { formatCount, formatDuration, formatSize } from '../../base/units.ts';
+import type { Status } from '../../store/reader.ts';
+import { paint, tell, warn } from '../output.ts';
+
+const RATE_WINDOW = 15_000;
+const BAR_WIDTH = 24;
+/** The delay is worth a word when the crawl has taken this long, or will. */
+const SLOW_CRAWL = 5000;
+
+/** The bar takes the room that the line leaves. */
+function withBar(line: string, share: number): string {
+  const width = Math.min(BAR_WIDTH, (process.stderr.columns || 80) - line.length - 2);
+  if (width < 4) return line;
+  const filled = Math.round(width * share);
+  return `${paint('cyan', '━'.repeat(filled), process.stderr)}${paint('dim', '─'.repeat(width - filled), process.stderr)} ${line}`;
+}
+
+/** A live display on a terminal, and a line every few seconds elsewhere. */
+export class Progress {
+  private display: ReturnType<typeof createLogUpdate> | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private samples: { at: number; done: number }[] = [];
+  private hinted = false;
+
+  async start(session: Session): Promise<void> {
+    if (process.stderr.isTTY) this.display = (await import('log-update')).createLogUpdate(process.stderr, { showCursor: true });
+    const began = Date.now();
+    // While the database is away there is nothing new to show, and the loop says why.
+    const tick = (): Promise<void> =>
+      session.crawl.store.status().then(
+        (status) => this.show(session, status, began),
+        () => {},
+      );
+    this.timer = setInterval(tick, this.display ? 250 : 5000);
+    await tick();
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+    this.display?.clear();
+  }
+
+  say(message: string): void {
+    this.display?.clear();
+    tell(message);
+  }
+
+  warn(message: string): void {
+    this.display?.clear();
+    warn(message);
+  }
+
+  /** Says once that the delay is what makes the crawl take `duration`, if that is long. */
+  explainPace({ settings: { delay, concurrency }, activity }: Session['run'], duration: number): void {
+    if (this.hinted || delay < 250 || duration < SLOW_CRAWL || activity.answers < 2 || activity.inFlight >= concurrency / 2) return;
+    this.hinted = true;
+    this.say(`The polite delay of ${formatDuration(delay)} sets this pace. For a site of your own, add --delay 0 --connections 8.`);
+  }
+
+  private show({ run }: Session, status: Status, began: number): void {
+    const { maxPages, maxTime, delay, continuous } = run.settings;
+    const now = Date.now();
+    const done = status.fetched + status.failed;
+    this.samples = [...this.samples.filter(({ at }) => now - at < RATE_WINDOW + 2 * delay), { at: now, done }];
+    const [first] = this.samples;
+    if (!this.timer || (first.at === now && !this.display)) return;
+    const rate = (1000 * (done - first.done)) / Math.max(1, now - first.at);
+    const left = Math.max(0, Math.min(status.queued, (maxPages ?? Number.POSITIVE_INFINITY) - done));
+    const time = Math.min(
+      rate > 0 && !continuous ? (1000 * left) / rate : Number.POSITIVE_INFINITY,
+      began + (maxTime ?? Number.POSITIVE_INFINITY) - now,
+    );
+
+    const errors = status.failed + Object.entries(status.statuses).reduce((sum, [code, n]) => sum + (/^4(?!29)/.test(code) ? n : 0), 0);
+    const line = [
+      `${formatCount(status.fetched)} fetched`,
+      `${rate < 10 ? rate.toFixed(1) : formatCount(rate)} pages/s`,
+      `${formatCount(status.queued)} queued`,
+      `${formatCount(errors)} errors`,
+      formatSize(status.bytes),
+      ...(time > 0 && Number.isFinite(time) ? [`${formatDuration(Math.max(1000, time))} left`] : []),
+    ].join(' · ');
+
+    if (rate > 0 && left > 0) this.explainPace(run, now - began + (1000 * left) / rate);
+    if (this.display) this.display(withBar(line, done / Math.max(1, done + left)));
+    else tell(line);
+  }
+}

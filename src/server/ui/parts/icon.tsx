@@ -1,0 +1,29 @@
+import type { VNode } from 'preact';
+
+const SHAPES = {
+  overview: 'M3 12h4l3-8 4 16 3-8h4',
+  hosts: 'M4 4h16v6H4zM4 14h16v6H4zM8 7h.01M8 17h.01',
+  pages: 'M6 3h8l5 5v13H6zM14 3v5h5M9 13h7M9 17h5',
+  problems: 'M12 4 2.5 20h19zM12 10v4M12 17h.01',
+  search: 'M4 11a7 7 0 1 0 14 0 7 7 0 1 0-14 0M16 16l5 5',
+  add: 'M12 5v14M5 12h14',
+  close: 'M6 6l12 12M18 6 6 18',
+  pause: 'M9 5v14M15 5v14',
+  resume: 'M7 5v14l12-7z',
+  remove: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13',
+  theme: 'M20 14A8 8 0 1 1 10 4a6.5 6.5 0 0 0 10 10',
+  keys: 'M3 6h18v12H3zM7 10h.01M12 10h.01M17 10h.01M8 14h8',
+  outside: 'M14 4h6v6M20 4l-9 9M18 14v6H4V6h6',
+  check: 'M5 13l4 4L19 7',
+  refresh: 'M20 5v5h-5M19.5 10A8 8 0 1 0 19 16',
+};
+
+export type IconName = keyof typeof SHAPES;
+
+export function Icon({ name }: { name: IconName }): VNode {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={SHAPES[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,112 @@
+import type { VNode } from 'preact';
+import type { Overview, PageRow } from '../../shapes.ts';
+import { formatMoment, formatSize, shortUrl } from '../format.ts';
+import { Choices, SearchBox } from '../parts/controls.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Badge, Outcome, PageLink } from '../parts/labels.tsx';
+import { useReload } from '../parts/reload.tsx';
+import { Empty, INDEXING } from '../parts/states.tsx';
+import { type Column, Table, urlOf } from '../parts/table.tsx';
+import { useList } from '../state/list.ts';
+import { linkToPage, linkWith, useRoute } from '../state/route.ts';
+
+interface Match {
+  url: string;
+  title: string | null;
+  snippet: string;
+  highlights: [number, number][];
+}
+
+function noteOn({ detail, error, redirect, duplicateOf, contentType }: PageRow): VNode {
+  if (duplicateOf) return <Badge tone="quiet">duplicate</Badge>;
+  const note = (error && detail) || (redirect ? `→ ${shortUrl(redirect)}` : (contentType ?? ''));
+  return <span title={note}>{note}</span>;
+}
+
+const PAGE_COLUMNS: Column<PageRow>[] = [
+  { title: 'Status', width: 100, cell: (page) => <Outcome status={page.status} error={page.error} /> },
+  { title: 'Page', cell: ({ url, title }) => <PageLink url={url} title={title} /> },
+  { title: 'Note', width: 230, look: 'extra faint', cell: noteOn },
+  { title: 'Size', width: 84, look: 'number extra', cell: ({ bytes }) => (bytes === null ? '' : formatSize(bytes)) },
+  { title: 'Fetched', width: 124, look: 'number extra faint', cell: ({ fetchedAt }) => formatMoment(fetchedAt) },
+];
+
+function Snippet({ snippet, highlights }: Match): VNode {
+  const edges = [0, ...highlights.flat(), snippet.length];
+  const pieces = edges.slice(1).map((end, i) => snippet.slice(edges[i], end));
+  return <p class="snippet">{pieces.map((piece, i) => (i % 2 === 1 ? <mark key={edges[i]}>{piece}</mark> : piece))}</p>;
+}
+
+const MATCH_COLUMNS: Column<Match>[] = [
+  {
+    title: 'Best matches',
+    cell: (match) => (
+      <>
+        <PageLink url={match.url} title={match.title} />
+        <Snippet {...match} />
+      </>
+    ),
+  },
+];
+
+function Matches({ q, edition }: { q: string; edition: number }): VNode {
+  const list = useList<Match>('ui/search', { q }, { edition });
+  const empty = (
+    <Empty icon="search" title="No page has those words">
+      Try fewer, <a href={linkWith({ mode: 'url' })}>look in the URLs</a>, or <a href={linkToPage(q)}>ask what became of this URL</a>.
+    </Empty>
+  );
+  return <Table list={list} columns={MATCH_COLUMNS} keyOf={urlOf} rowHeight={96} excuse={INDEXING} empty={empty} />;
+}
+
+function Latest({ edition, total }: { edition: number; total: number }): VNode {
+  const { q, only, status, error } = useRoute().params;
+  const list = useList<PageRow>('ui/pages', { urlContains: q, only, status, error }, { edition });
+  const filtered = Boolean(q || only || status || error);
+  const empty = (
+    <Empty icon="pages" title={filtered ? 'No page matches' : 'No pages yet'}>
+      {q && <a href={linkToPage(q)}>Ask what became of this URL</a>}
+    </Empty>
+  );
+  return <Table list={list} columns={PAGE_COLUMNS} keyOf={urlOf} total={filtered ? undefined : total} empty={empty} />;
+}
+
+export function PagesScreen({ crawl: { status: counts } }: { crawl: Overview }): VNode {
+  const { q, mode, only, status, error, page } = useRoute().params;
+  const { edition, button } = useReload(counts, [q, mode, only, status, error]);
+  // Filters know only the stored rows, so with one the text is sought in the URL.
+  const byUrl = mode === 'url' || Boolean(only || status || error);
+  const unfiltered = { only: undefined, status: undefined, error: undefined };
+  const modes = [
+    { label: 'Text', link: linkWith({ ...unfiltered, mode: undefined }), chosen: !byUrl },
+    { label: 'URL', link: linkWith({ mode: 'url' }), chosen: byUrl },
+  ];
+  const filters = [
+    { label: 'All', link: linkWith(unfiltered), chosen: !only && !status && !error },
+    { label: 'Errors', link: linkWith({ ...unfiltered, only: 'errors' }), chosen: only === 'errors' },
+    { label: 'Duplicates', link: linkWith({ ...unfiltered, only: 'duplicates' }), chosen: only === 'duplicates' },
+  ];
+  return (
+    <div class="screen">
+      <header>
+        <h1>Pages</h1>
+        {button}
+      </header>
+      <div class="toolbar">
+        <SearchBox param="q" label={byUrl ? 'Filter by a part of the URL' : 'Search the text of every page'} />
+        <Choices name="Search in" look="segments" choices={modes} />
+        <Choices name="Filter" look="segments" choices={filters} keyed={!page} />
+        {(status || error) && (
+          <a class="chip" href={linkWith(unfiltered)} title="Clear this filter">
+            {status ? `Status ${status}` : `Cause: ${error}`} <Icon name="close" />
+          </a>
+        )}
+      </div>
+      {q && !byUrl ? (
+        <Matches q={q} edition={edition} />
+      ) : (
+        <Latest edition={edition} total={counts.fetched + counts.failed + counts.assets} />
+      )}
+    </div>
+  );
+}

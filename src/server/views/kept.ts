@@ -1,0 +1,50 @@
+/** Work that took less than this is simply done again. */
+const QUICK = 1000;
+/** Slower work rests this many times as long as it took. */
+const REST = 4;
+
+/** Something that is worked out from a crawl, and again once the crawl has moved on. `mark` tells whether it has. */
+export class Kept<Value> {
+  private last: { value: Value; mark: string; slow: boolean; restsUntil: number } | undefined;
+  private working: Promise<Value> | undefined;
+
+  constructor(
+    private readonly mark: () => Promise<string>,
+    private readonly work: (previous: Value | undefined) => Promise<Value>,
+    private readonly now: () => number = Date.now,
+  ) {}
+
+  /** It takes in all that was committed before the call. */
+  async current(): Promise<Value> {
+    const mark = await this.mark();
+    // Work that is under way may have begun too early.
+    if (this.last?.mark !== mark) await this.working?.catch(() => {});
+    if (this.last?.mark === mark) return this.last.value;
+    this.working ??= this.renew().finally(() => {
+      this.working = undefined;
+    });
+    return this.working;
+  }
+
+  /**
+   * For someone who is browsing. A large crawl moves on all the time, so there the last result serves while the next
+   * is made, with rests between: an open dashboard answers at once, and costs a fraction of one core.
+   */
+  async recent(): Promise<Value> {
+    const { last } = this;
+    if (!last?.slow) return this.current();
+    if (!this.working && this.now() >= last.restsUntil) {
+      // After a failure the next call waits for the work, and so hears of it.
+      this.current().catch(() => Object.assign(last, { slow: false }));
+    }
+    return last.value;
+  }
+
+  private async renew(): Promise<Value> {
+    const [began, mark] = [this.now(), await this.mark()];
+    const value = await this.work(this.last?.value);
+    const took = this.now() - began;
+    this.last = { value, mark, slow: took >= QUICK, restsUntil: this.now() + REST * took };
+    return value;
+  }
+}

@@ -1,0 +1,88 @@
+// Views run on threads of their own, each with its own connection, so that no request holds up a crawl.
+// There are two, so that lists stay quick while an index is being built.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HTTPException } from 'hono/http-exception';
+import type { Piscina } from 'piscina';
+import { builtFile } from '../../base/built.ts';
+import { DraglineError, UsageError } from '../../base/errors.ts';
+import type { Place } from '../../corpus/corpus.ts';
+import type { Indexes } from './indexes.ts';
+import type { Records } from './records.ts';
+
+export type Department = 'records' | 'indexes';
+export type Job = { method: string; args: unknown[] } | 'close';
+export type Outcome = { value: unknown } | { fault: string; usage: boolean };
+
+type Methods<Target> = { [Name in keyof Target]: Target[Name] extends (...args: never[]) => Promise<unknown> ? Target[Name] : never };
+type Caller<Target> = <Name extends keyof Target & string>(
+  method: Name,
+  ...args: Parameters<Methods<Target>[Name]>
+) => ReturnType<Methods<Target>[Name]>;
+
+const MOST_WAITING = 64;
+/** An index survives being stopped at any point, so one that is half built is not waited for. */
+const TIME_TO_CLOSE = 1000;
+
+class Thread {
+  private pool: Promise<Piscina> | undefined;
+  private waiting = 0;
+
+  constructor(
+    private readonly place: Place,
+    private readonly department: Department,
+  ) {}
+
+  readonly call = async (method: string, ...args: unknown[]): Promise<unknown> => {
+    if (this.waiting >= MOST_WAITING) throw new HTTPException(503, { message: 'Too many requests are waiting. Try again shortly.' });
+    this.waiting++;
+    try {
+      this.pool ??= this.start();
+      const outcome: Outcome = await (await this.pool).run({ method, args } satisfies Job);
+      if ('value' in outcome) return outcome.value;
+      throw new (outcome.usage ? UsageError : DraglineError)(outcome.fault);
+    } finally {
+      this.waiting--;
+    }
+  };
+
+  async close(): Promise<void> {
+    const pool = await this.pool;
+    if (!pool) return;
+    await Promise.race([pool.run('close' satisfies Job).catch(() => {}), sleep(TIME_TO_CLOSE, null, { ref: false })]);
+    await pool.destroy();
+  }
+
+  private async start(): Promise<Piscina> {
+    const { Piscina } = await import('piscina');
+    const pool = new Piscina({
+      filename: builtFile('views.worker.js'),
+      workerData: { place: this.place, department: this.department },
+      minThreads: 1,
+      maxThreads: 1,
+      concurrentTasksPerWorker: MOST_WAITING + 1,
+      // The thread's sockets and timers must go on between jobs.
+      atomics: 'disabled',
+      niceIncrement: this.department === 'indexes' ? 5 : 0,
+      recordTiming: false,
+    });
+    // A thread that dies fails the requests that it holds, and is replaced.
+    return pool.on('error', () => {});
+  }
+}
+
+/** Calls the methods of `Records` and `Indexes` across threads. Each thread starts with its first call. */
+export class Views {
+  readonly records: Caller<Records>;
+  readonly indexes: Caller<Indexes>;
+  private readonly threads: Thread[];
+
+  constructor(place: Place) {
+    this.threads = [new Thread(place, 'records'), new Thread(place, 'indexes')];
+    this.records = this.threads[0].call as Caller<Records>;
+    this.indexes = this.threads[1].call as Caller<Indexes>;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.threads.map((thread) => thread.close()));
+  }
+}

@@ -1,0 +1,68 @@
+// The files under examples/, run as a user would run them, on the sample site.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { serveSampleSite } from '../examples/site/serve.ts';
+import { builtFile } from '../src/base/built.ts';
+import { havePostgres, startPostgres } from './support/postgres.ts';
+import { scratch } from './support/scratch.ts';
+
+const site = await serveSampleSite();
+afterAll(site.close);
+
+async function example(name, start, env = {}) {
+  const [cwd, bin] = [scratch(), scratch()];
+  fs.writeFileSync(path.join(bin, 'dragline'), `#!/bin/sh\nexec "${process.execPath}" "${builtFile('dragline.js')}" "$@"\n`, {
+    mode: 0o755,
+  });
+  const options = { cwd, env: { ...process.env, ...env, PATH: `${bin}:${process.env.PATH}` } };
+  const ended = await promisify(execFile)(path.resolve('examples', name), [site.url + start, '--delay', '0'], options).catch(
+    (error) => error,
+  );
+  return { code: ended.code ?? 0, stdout: ended.stdout, stderr: ended.stderr, cwd };
+}
+
+it('turns a manual into Markdown', async () => {
+  const { cwd } = await example('manual-to-markdown.sh', 'manual/');
+  const files = fs.readdirSync(path.join(cwd, 'manual'), { recursive: true }).filter((name) => name.endsWith('.md'));
+  expect(files).toHaveLength(9);
+  const bowline = fs.readFileSync(
+    path.join(
+      cwd,
+      'manual',
+      files.find((name) => name.includes('bowline')),
+    ),
+    'utf8',
+  );
+  expect(bowline).toMatch(/## Tying the bowline\n\n1\. Form a small loop/);
+  expect(bowline).not.toContain('Basket');
+});
+
+it('turns a shop into CSV with a learnt schema', async () => {
+  const { cwd, code, stderr } = await example('shop-to-csv.sh', 'shop/');
+  expect(code, stderr).toBe(0);
+  const lines = fs.readFileSync(path.join(cwd, 'products.csv'), 'utf8').trim().split(/\r?\n/);
+  expect(lines).toHaveLength(25);
+  expect(lines).toContain(`${site.url}shop/item/nylon-rope-6-mm,Nylon rope 6 mm,$17.40,NYLON-6`);
+});
+
+it('reports the broken link', async () => {
+  expect(await example('broken-links.sh', '')).toMatchObject({ code: 1, stdout: expect.stringContaining(`${site.url}history`) });
+});
+
+it.skipIf(!havePostgres())('crawls on two nodes', async () => {
+  const server = await startPostgres();
+  onTestFinished(server.remove);
+  expect(await example('two-nodes.sh', '', { DRAGLINE_DB: server.url })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/fetched +36/),
+  });
+});
+
+it('prints prices through the library', async () => {
+  const { stdout } = await promisify(execFile)(process.execPath, ['--import', 'tsx', 'examples/prices.ts', `${site.url}shop/`, '0']);
+  expect(stdout.trim().split('\n')).toHaveLength(24);
+  expect(stdout).toContain('Hemp rope 10 mm\t38\n');
+});

@@ -1,0 +1,81 @@
+import { describe, expect, it } from 'vitest';
+import { History, replay, sampleOf } from '../../src/server/history.ts';
+import { Kept } from '../../src/server/views/kept.ts';
+
+const SETTINGS = { delay: 0, maxPages: null, continuous: false };
+
+/** Ten pages a second, with 500 always queued. */
+function steady(seconds) {
+  const history = new History();
+  for (let i = 0; i <= seconds; i++) history.add({ at: 1000 * i, queued: 500, outcomes: [9 * i, 0, i, 0, 0] });
+  return history;
+}
+
+describe('the history of a crawl', () => {
+  it('sorts pages by their answers', () => {
+    const status = { statuses: { 200: 5, 304: 1, 404: 2, 503: 1, 999: 1 }, fetched: 8, failed: 5, queued: 7 };
+    expect(sampleOf(status, 1)).toEqual({ at: 1, queued: 7, outcomes: [5, 1, 2, 2, 3] });
+  });
+
+  it('tells the time left from the queue or the page limit', () => {
+    expect(steady(60).pace(SETTINGS)).toEqual({ rate: 10, timeLeft: 50_000 });
+    expect(steady(60).pace({ ...SETTINGS, maxPages: 700 }).timeLeft).toBe(10_000);
+    expect(steady(60).pace({ ...SETTINGS, continuous: true }).timeLeft).toBeNull();
+    expect(steady(0).pace(SETTINGS)).toEqual({ rate: 0, timeLeft: null });
+  });
+
+  it('keeps an hour, and thins it for a chart', () => {
+    const samples = steady(7200).since(0, 150);
+    expect(samples).toHaveLength(150);
+    expect(samples[0].at).toBeGreaterThan(3_600_000);
+  });
+
+  it('replays every page, even when all came at once', () => {
+    const pages = [200, 404, null].map((status) => ({ status, fetchedAt: 5000 }));
+    expect(replay(pages).map(({ outcomes }) => outcomes)).toEqual([
+      [0, 0, 0, 0, 0],
+      [1, 0, 1, 0, 1],
+    ]);
+    expect(replay([])).toEqual([]);
+  });
+});
+
+describe('a kept index', () => {
+  function keptTaking(milliseconds) {
+    const world = { mark: 'a', time: 0, builds: 0 };
+    const build = async () => {
+      const { mark } = world;
+      world.builds++;
+      await new Promise(setImmediate);
+      world.time += milliseconds;
+      return mark;
+    };
+    return {
+      world,
+      kept: new Kept(
+        async () => world.mark,
+        build,
+        () => world.time,
+      ),
+    };
+  }
+
+  it('is built once for all who wait, and again when the crawl moves on', async () => {
+    const { world, kept } = keptTaking(10);
+    expect(await Promise.all([kept.current(), kept.recent(), kept.current()])).toEqual(['a', 'a', 'a']);
+    world.mark = 'b';
+    expect([await kept.recent(), world.builds]).toEqual(['b', 2]);
+  });
+
+  it('serves a browser the last result while a slow one rests or is built', async () => {
+    const { world, kept } = keptTaking(5000);
+    await kept.recent();
+    world.mark = 'b';
+    expect([await kept.recent(), world.builds]).toEqual(['a', 1]);
+    world.time += 20_000;
+    expect(await kept.recent()).toBe('a');
+    await expect.poll(() => kept.recent()).toBe('b');
+    world.mark = 'c';
+    expect(await kept.current()).toBe('c');
+  });
+});
