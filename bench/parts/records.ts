@@ -1,0 +1,95 @@
+// Products and learnt wrappers on public labelled pages. Every third site, in order of name, was held out of all tuning.
+import fs from 'node:fs';
+import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { decodeHTML } from 'entities';
+import { parseHtml, squeeze } from '../../src/extract/dom.ts';
+import { learnFromExamples, type Page } from '../../src/extract/learn/from-examples.ts';
+import { findProduct } from '../../src/extract/product/index.ts';
+import { statedProduct } from '../../src/extract/product/stated.ts';
+import { compileSchema } from '../../src/extract/schema/index.ts';
+import { readMarkup } from '../../src/extract/structured/markup.ts';
+import { words } from '../content/sets.ts';
+import { type BenchOptions, CASES } from '../support/options.ts';
+import { printTable } from '../support/table.ts';
+
+interface Labelled extends Page {
+  site: string;
+  fields: Record<string, string[] | undefined>;
+  heldOut: boolean;
+}
+
+type Answer = [found: unknown, accepted: string[] | undefined];
+
+function loadPages(set: string): Labelled[] {
+  const rows: (Labelled & { file: string })[] = JSON.parse(fs.readFileSync(path.join(CASES, set, 'cases.json'), 'utf8'));
+  const sites = [...new Set(rows.map(({ site }) => site))].sort();
+  return rows.map(({ site, fields, file }) => {
+    const document = parseHtml(gunzipSync(fs.readFileSync(path.join(CASES, set, file))).toString());
+    // As with a saved file, the page's address is not given.
+    return { site, fields, document, source: file, url: '', heldOut: sites.indexOf(site) % 3 === 2 };
+  });
+}
+
+function valueF1(answers: Answer[], same: (found: string, accepted: string) => boolean): number {
+  const given = answers.filter(([found]) => found !== null && found !== undefined);
+  const right = given.filter(([found, accepted]) => accepted?.some((value) => same(String(found), value)));
+  return (2 * right.length) / (given.length + answers.filter(([, accepted]) => accepted?.length).length);
+}
+
+const tidy = (value: string): string => squeeze(decodeHTML(value));
+
+/** The F1 of each field, learnt from the two pages from `first` on and scored on the site's others. */
+function wrapperScores(pages: Labelled[], first: number): number[] {
+  const taught = pages.slice(first, first + 2);
+  const examples = taught.map((page) => ({
+    page,
+    values: Object.fromEntries(Object.entries(page.fields).flatMap(([name, values]) => (values?.length ? [[name, tidy(values[0])]] : []))),
+  }));
+  const { schema } = learnFromExamples(examples);
+  const tested = pages.filter((page) => !taught.includes(page));
+  const records = tested.map(({ document, url }) => (schema ? compileSchema(schema).apply(document, url)[0] : {}));
+  return [...new Set(examples.flatMap(({ values }) => Object.keys(values)))]
+    .filter((field) => tested.some(({ fields }) => fields[field]?.length))
+    .map((field) => tested.map(({ fields }, i): Answer => [records[i][field], fields[field]]))
+    .map((answers) => valueF1(answers, (found, accepted) => words(tidy(found)).join(' ') === words(tidy(accepted)).join(' ')));
+}
+
+function row<Item extends { heldOut: boolean }>(measure: string, items: Item[], score: (part: Item[]) => number): Record<string, string> {
+  const [tuning, heldOut] = [false, true].map((side) => score(items.filter((item) => item.heldOut === side)).toFixed(3));
+  return { F1: measure, 'all sites': score(items).toFixed(3), 'tuned on': tuning, 'held out': heldOut };
+}
+
+function productRows(): Record<string, string>[] {
+  const pages = loadPages('products').map(({ document, url, fields, heldOut }) => {
+    const { price, skus } = statedProduct(readMarkup(document, url), '', []);
+    return { fields, heldOut, dragline: findProduct(document, url), 'markup alone': { price, sku: skus[0]?.code } };
+  });
+  const same = { price: (a: string, b: string) => Number(a) === Number(b), sku: (a: string, b: string) => a === b };
+  return (['price', 'sku'] as const).flatMap((field) =>
+    (['dragline', 'markup alone'] as const).map((method) =>
+      row(`${field}, ${method}`, pages, (part) =>
+        valueF1(
+          part.map((page) => [page[method]?.[field], page.fields[field]]),
+          same[field],
+        ),
+      ),
+    ),
+  );
+}
+
+function wrapperRows(quick: boolean): Record<string, string>[] {
+  const pages = loadPages('swde');
+  const sites = [...new Set(pages.map(({ site }) => site))].map((name) => pages.filter(({ site }) => site === name));
+  const scored = (firsts: number[]): { heldOut: boolean; score: number }[] =>
+    sites.flatMap((site) => firsts.flatMap((first) => wrapperScores(site, first)).map((score) => ({ heldOut: site[0].heldOut, score })));
+  const mean = (part: { score: number }[]): number => part.reduce((sum, { score }) => sum + score, 0) / part.length;
+  return [
+    row('wrapper, first two pages', scored([0]), mean),
+    ...(quick ? [] : [row('wrapper, four other pairs', scored([2, 4, 6, 8]), mean)]),
+  ];
+}
+
+export default async function records({ quick }: BenchOptions): Promise<void> {
+  printTable([...productRows(), ...wrapperRows(quick)]);
+}
