@@ -97,7 +97,8 @@ export class Ledger {
 
   /** Writes everything. Counters are kept by `writer`, so that nodes do not wait for each other's. */
   async close(writer: number, hostChanges: Map<string, HostChange> = new Map()): Promise<Receipt> {
-    const rows: UrlRow[] = [];
+    const added: UrlRow[] = [];
+    const altered: UrlRow[] = [];
     for (const account of this.accounts.values()) {
       const { host, stored, edited } = account;
       for (const row of edited.values()) {
@@ -109,10 +110,11 @@ export class Ledger {
           host.gained = Math.max(host.gained, row.lane);
         }
         account.changed = true;
-        rows.push(row);
+        (before ? altered : added).push(row);
       }
     }
-    await URLS.upsert(this.sql, rows);
+    await URLS.upsert(this.sql, altered);
+    await URLS.insert(this.sql, added);
     await this.writeHosts(hostChanges);
     if (this.counts.size > 0) {
       await this.sql.run(
@@ -121,7 +123,7 @@ export class Ledger {
         JSON.stringify([...this.counts].map(([name, amount]) => [writer, name, amount])),
       );
     }
-    return { hosts: [...this.accounts.values()].map(({ host }) => host), replays: rows.some((row) => row.replay === 1) };
+    return { hosts: [...this.accounts.values()].map(({ host }) => host), replays: altered.some((row) => row.replay === 1) };
   }
 
   private async writeHosts(changes: Map<string, HostChange>): Promise<void> {

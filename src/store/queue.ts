@@ -24,9 +24,9 @@ export async function firstDue(sql: Sql, hosts: [number, number][]): Promise<Map
   return new Map(rows.map(({ host, due }) => [host, due]));
 }
 
+/** A subquery, so that the list is read once and hashed. An array cast from the parameter would be parsed for every host. */
 function amongPartitions(sql: Sql, parameter: string): string {
-  if (sql.dialect === 'sqlite') return `(${parameter} IS NULL OR h.part IN (SELECT value FROM json_each(${parameter})))`;
-  return `(${parameter}::text IS NULL OR h.part = ANY ((SELECT translate(${parameter}::text, '[]', '{}'))::int[]))`;
+  return `(CAST(${parameter} AS text) IS NULL OR h.part IN (SELECT p.part FROM ${listOf(sql, parameter, 'part', 'int')} p))`;
 }
 
 /** The hosts due by `until` that come after `after`, by due time. `partitions` is null for all. */

@@ -9,7 +9,8 @@ const VALUES_AT_ONCE = 256;
 export class Table<Row> {
   private readonly fields: (keyof Row & string)[];
   private readonly names: string[];
-  /** PostgreSQL's statement, which takes any number of rows. */
+  /** PostgreSQL's statements, which take any number of rows. */
+  private jsonInsert: string | undefined;
   private jsonUpsert: string | undefined;
   /** SQLite's statements, by their number of rows. */
   private readonly boundUpserts: Record<number, string> = {};
@@ -38,11 +39,18 @@ export class Table<Row> {
     return JSON.parse(found);
   }
 
+  /** For rows that are known to be new. Allowing for a conflict costs PostgreSQL one more index search and log record for each. */
+  async insert(sql: Sql, rows: Row[]): Promise<void> {
+    if (sql.dialect === 'sqlite' || rows.length === 0) return this.upsert(sql, rows);
+    this.jsonInsert ??= `INSERT INTO ${this.name} (${this.names}) ${this.selectFromJson(sql)}`;
+    return sql.run(this.jsonInsert, this.jsonOf(rows));
+  }
+
   async upsert(sql: Sql, rows: Row[]): Promise<void> {
     if (rows.length === 0) return;
     if (sql.dialect === 'postgres') {
       this.jsonUpsert ??= this.upsertFrom(this.selectFromJson(sql));
-      return sql.run(this.jsonUpsert, JSON.stringify(rows.map((row) => this.valuesOf([row]))));
+      return sql.run(this.jsonUpsert, this.jsonOf(rows));
     }
     // Counts are powers of two, so that a few prepared statements serve any batch.
     for (let at = 0, count = 0; at < rows.length; at += count) {
@@ -59,6 +67,10 @@ export class Table<Row> {
       for (let field = 0; field < fields.length; field++) values[at++] = (rows[row][fields[field]] ?? null) as Value;
     }
     return values;
+  }
+
+  private jsonOf(rows: Row[]): string {
+    return JSON.stringify(rows.map((row) => this.valuesOf([row])));
   }
 
   private selectFromJson(sql: Sql): string {
