@@ -1,17 +1,22 @@
-import { batchOf, type ColumnType, type Sql, type Value } from './database.ts';
+import type { ColumnType, Sql, Value } from './database.ts';
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** SQLite takes bound values at up to four times the speed of JSON, once a statement holds about this many. */
 const VALUES_AT_ONCE = 256;
 
+/** One element of a PostgreSQL array, as text. Between quotes only quotes and backslashes mean anything. */
+function arrayCell(value: Value | undefined): string {
+  return typeof value === 'string' ? `"${value.replace(/["\\]/g, '\\$&')}"` : String(value ?? 'NULL');
+}
+
 /** A table whose rows are read and written whole, in batches. */
 export class Table<Row> {
   private readonly fields: (keyof Row & string)[];
   private readonly names: string[];
   /** PostgreSQL's statements, which take any number of rows. */
-  private jsonInsert: string | undefined;
-  private jsonUpsert: string | undefined;
+  private arrayInsert: string | undefined;
+  private arrayUpsert: string | undefined;
   /** SQLite's statements, by their number of rows. */
   private readonly boundUpserts: Record<number, string> = {};
 
@@ -42,15 +47,15 @@ export class Table<Row> {
   /** For rows that are known to be new. Allowing for a conflict costs PostgreSQL one more index search and log record for each. */
   async insert(sql: Sql, rows: Row[]): Promise<void> {
     if (sql.dialect === 'sqlite' || rows.length === 0) return this.upsert(sql, rows);
-    this.jsonInsert ??= `INSERT INTO ${this.name} (${this.names}) ${this.selectFromJson(sql)}`;
-    return sql.run(this.jsonInsert, this.jsonOf(rows));
+    this.arrayInsert ??= `INSERT INTO ${this.name} (${this.names}) ${this.selectFromArrays()}`;
+    return sql.run(this.arrayInsert, ...this.arraysOf(rows));
   }
 
   async upsert(sql: Sql, rows: Row[]): Promise<void> {
     if (rows.length === 0) return;
     if (sql.dialect === 'postgres') {
-      this.jsonUpsert ??= this.upsertFrom(this.selectFromJson(sql));
-      return sql.run(this.jsonUpsert, this.jsonOf(rows));
+      this.arrayUpsert ??= this.upsertFrom(this.selectFromArrays());
+      return sql.run(this.arrayUpsert, ...this.arraysOf(rows));
     }
     // Counts are powers of two, so that a few prepared statements serve any batch.
     for (let at = 0, count = 0; at < rows.length; at += count) {
@@ -69,13 +74,13 @@ export class Table<Row> {
     return values;
   }
 
-  private jsonOf(rows: Row[]): string {
-    return JSON.stringify(rows.map((row) => this.valuesOf([row])));
+  private arraysOf(rows: Row[]): string[] {
+    return this.fields.map((field) => `{${rows.map((row) => arrayCell(row[field] as Value | undefined))}}`);
   }
 
-  private selectFromJson(sql: Sql): string {
-    const columns = Object.fromEntries(this.fields.map((field, i) => [this.names[i], this.types[field]]));
-    return `SELECT * FROM ${batchOf(sql, '$1', columns)} b`;
+  /** PostgreSQL reads one array for each column in half the time of rows in JSON, provided that `unnest` is in the select list. */
+  private selectFromArrays(): string {
+    return `SELECT ${this.fields.map((field, i) => `unnest($${i + 1}::text::${this.types[field]}[])`)}`;
   }
 
   private upsertFrom(source: string): string {

@@ -120,6 +120,24 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     expect(await store.status()).toMatchObject({ fetched: 2, bytes: 20 });
   });
 
+  it('keeps text that looks like the syntax of a batch', async () => {
+    const titles = ['NULL', null, '', ' a ', '{"a",b}', '\\', '\\"', '"],["', '$& $1', 'a\n\tb'];
+    const { store, batch } = await seeded(...titles.map((_, n) => found(`http://a.test/${n}`)));
+    const outcomes = (await due(store)).map((entry, i) => fetched(entry, i + 1, { title: titles[entry.key.slice(1)] }));
+    await store.commit(batch(1, { outcomes }), 60);
+    const stored = await Promise.all(titles.map((_, n) => store.versions(`http://a.test/${n}`)));
+    expect(stored.map(([{ title }]) => title)).toEqual(titles);
+  });
+
+  it('gives the replays of the partitions that are asked for', async () => {
+    const { store, batch } = await seeded(found('http://a.test/'));
+    const [{ part }] = await store.dueHosts(100, null, 10, null);
+    await store.commit(batch(1, { outcomes: [fetched((await due(store))[0], 1)] }), 60);
+    await store.rework({ task: 'replay' }, 70);
+    const replays = await Promise.all([[], [part + 1], [part + 1, part]].map((partitions) => store.dueReplays(10, partitions)));
+    expect(replays.map(({ length }) => length)).toEqual([0, 0, 1]);
+  });
+
   it('removes and restores more URLs than one transaction holds', async () => {
     const { store } = await seeded(...Array.from({ length: 4500 }, (_, n) => found(`http://h${n % 3}.test/${n}`)));
     expect(await store.rework({ task: 'remove', pattern: '*', matches: (url) => !url.includes('h0') }, 20)).toBe(3000);
