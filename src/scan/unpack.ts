@@ -16,12 +16,19 @@ interface Codec {
   dataStart?(packed: Buffer): number;
 }
 
-const GZIP: Codec = { whole: zlib.gunzipSync, stream: zlib.createGunzip, dataStart: gzipHeaderLength };
+interface Inflated {
+  buffer: Buffer;
+  engine: zlib.InflateRaw;
+}
+
+const GZIP: Codec = { whole: gunzip, stream: zlib.createGunzip, dataStart: gzipHeaderLength };
 const ZLIB: Codec = { whole: zlib.inflateSync, stream: zlib.createInflate, dataStart: () => 2 };
 const DEFLATE: Codec = { whole: zlib.inflateRawSync, stream: zlib.createInflateRaw };
 const BROTLI: Codec = { whole: zlib.brotliDecompressSync, stream: zlib.createBrotliDecompress };
 
 const MAX_LAYERS = 4;
+const LARGEST_CHUNK = 1 << 20;
+const GZIP_TRAILER = 8;
 const KNOWN_CODINGS = /\b(?:gzip|deflate|br)\b/g;
 
 /**
@@ -79,11 +86,21 @@ function unpackLayer(codec: Codec, packed: Buffer, maxSize: number): Unpacked | 
 function unpackWhole(codec: Codec, packed: Buffer, maxSize: number): Buffer | 'large' | 'broken' {
   try {
     // Text packs to about a fifth, and one chunk of the right size saves joining several.
-    const chunkSize = Math.min(Math.max(packed.length * 6, 1024), 1 << 20);
+    const chunkSize = Math.min(Math.max(packed.length * 6, 1024), LARGEST_CHUNK);
     return codec.whole(packed, { chunkSize, maxOutputLength: Math.min(Math.max(maxSize, 1), limits.MAX_LENGTH) });
   } catch (error) {
     return error instanceof RangeError ? 'large' : 'broken';
   }
+}
+
+/** A wrong checksum would be forgiven, and working it out is a fifth of unpacking. So the usual body, of one member, is read as bare data. */
+function gunzip(packed: Buffer, options: zlib.ZlibOptions): Buffer {
+  const data = packed.subarray(gzipHeaderLength(packed));
+  // The trailer states the size, unless it is missing or lies.
+  const stated = data.length > GZIP_TRAILER ? data.readUInt32LE(data.length - 4) : 0;
+  const chunkSize = stated > data.length && stated < LARGEST_CHUNK ? stated + 64 : options.chunkSize;
+  const { buffer, engine } = zlib.inflateRawSync(data, { ...options, chunkSize, info: true }) as unknown as Inflated;
+  return isGzip(data.subarray(engine.bytesWritten + GZIP_TRAILER)) ? zlib.gunzipSync(packed, options) : buffer;
 }
 
 function gzipHeaderLength(packed: Buffer): number {

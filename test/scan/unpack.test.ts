@@ -4,6 +4,7 @@ import { unpackBody } from '../../src/scan/unpack.ts';
 
 const page = Buffer.from(`<html>${Array.from({ length: 9000 }, (_, i) => `<p>${(i * 7919) % 10007}</p>`).join('')}`);
 const gzip = zlib.gzipSync(page);
+const half = page.length >> 1;
 const brotli = (data) => zlib.brotliCompressSync(data, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 2 } });
 const named = Buffer.concat([Buffer.from([0x1f, 0x8b, 8, 8, 0, 0, 0, 0, 0, 3]), Buffer.from('name\0'), gzip.subarray(10, -8)]);
 
@@ -24,6 +25,8 @@ describe('unpackBody', () => {
     ['a charset for a label', page, 'UTF-8'],
     ['no trailer', named, 'gzip'],
     ['a wrong checksum', Buffer.concat([gzip.subarray(0, -8), Buffer.alloc(8, 1)]), 'gzip'],
+    ['a size too small', Buffer.concat([gzip.subarray(0, -4), Buffer.from([0, 0x80, 0, 0])]), 'gzip'],
+    ['members of one size', Buffer.concat([0, 1, 2].map((n) => zlib.gzipSync(page.subarray(n * half, (n + 1) * half)))), 'gzip'],
     ['junk at the end', Buffer.concat([gzip, Buffer.from('<!-- cached -->')]), 'gzip'],
     ['two members', Buffer.concat([zlib.gzipSync(page.subarray(0, 99)), zlib.gzipSync(page.subarray(99))]), 'gzip'],
   ])('%s', (_name, packed, label) => {
