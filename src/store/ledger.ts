@@ -38,8 +38,10 @@ export class Ledger {
       origins,
     );
     this.count('hosts', added.length);
-    const hosts = await sql.all<HostRow>(
-      `SELECT ${HOSTS.columns('h')} FROM ${named} b CROSS JOIN hosts h WHERE h.origin = b.origin ORDER BY h.id ${forUpdate(sql, 'h')}`,
+    const hosts = await HOSTS.read(
+      sql,
+      'h',
+      `FROM ${named} b CROSS JOIN hosts h WHERE h.origin = b.origin ORDER BY h.id ${forUpdate(sql, 'h')}`,
       origins,
     );
 

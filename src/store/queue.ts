@@ -30,17 +30,26 @@ function amongPartitions(sql: Sql, parameter: string): string {
 }
 
 /** The hosts due by `until` that come after `after`, by due time. `partitions` is null for all. */
-export function dueHosts(sql: Sql, until: number, after: HostRow | null, limit: number, partitions: number[] | null): Promise<HostRow[]> {
-  return sql.all(
-    `SELECT ${HOSTS.columns('h')} FROM hosts h
+export async function dueHosts(
+  sql: Sql,
+  until: number,
+  after: HostRow | null,
+  limit: number,
+  partitions: number[] | null,
+): Promise<HostRow[]> {
+  const hosts = await HOSTS.read(
+    sql,
+    'h',
+    `FROM (SELECT * FROM hosts h
      WHERE h.due IS NOT NULL AND h.due <= $1 AND (h.due, h.id) > ($2, $3) AND h.paused = 0 AND ${amongPartitions(sql, '$5')}
-     ORDER BY h.due, h.id LIMIT $4`,
+     ORDER BY h.due, h.id LIMIT $4) h`,
     until,
     after?.due ?? -1,
     after?.id ?? 0,
     limit,
     partitions && JSON.stringify(partitions),
   );
+  return hosts.sort((a, b) => Number(a.due) - Number(b.due) || a.id - b.id);
 }
 
 export async function versionsById(sql: Sql, ids: number[]): Promise<Map<number | null, VisitRow>> {
