@@ -2,11 +2,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsClient } from 'aws4fetch';
+import { unusedPorts } from '../support/ports.ts';
 
 const KEYS = { accessKey: 'dragline', secretKey: 'only-for-tests' };
 const SERVERS = ['master', 'volume', 'filer', 's3'];
@@ -14,14 +14,6 @@ const SERVERS = ['master', 'volume', 'filer', 's3'];
 export const weed = process.env.PATH.split(path.delimiter)
   .map((dir) => path.join(dir, 'weed'))
   .find((file) => fs.existsSync(file));
-
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => net.createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
 
 /** Resolves once the bucket `crawls` takes writes. */
 export async function startSeaweed() {
@@ -31,14 +23,16 @@ export async function startSeaweed() {
     config,
     JSON.stringify({ identities: [{ name: 'test', credentials: [KEYS], actions: ['Admin', 'Read', 'Write', 'List'] }] }),
   );
-  const ports = await freePorts(2 * SERVERS.length);
+  const ports = await unusedPorts(2 * SERVERS.length);
   const flags = [
     ...SERVERS.flatMap((name, i) => [`-${name}.port=${ports[2 * i]}`, `-${name}.port.grpc=${ports[2 * i + 1]}`]),
     ...['filer', 's3'].map((name) => `-${name}.localSocket=${path.join(dir, `${name}.sock`)}`),
     ...['-ip=127.0.0.1', '-ip.bind=127.0.0.1', '-master.telemetry=false', '-master.peers=none', '-master.volumeSizeLimitMB=64'],
     ...['-volume.minFreeSpace=0', '-s3', '-s3.port.iceberg=0', `-s3.config=${config}`, `-dir=${dir}`],
   ];
-  const server = spawn(weed, ['server', ...flags], { cwd: dir, stdio: 'ignore' });
+  const server = spawn(weed, ['server', ...flags], { cwd: dir, stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  server.stderr.on('data', (text) => (log = (log + text).slice(-3000)));
   const ended = once(server, 'exit');
   const endpoint = `http://127.0.0.1:${ports[6]}`;
   async function stop() {
@@ -52,7 +46,7 @@ export async function startSeaweed() {
   const client = new AwsClient({ accessKeyId: KEYS.accessKey, secretAccessKey: KEYS.secretKey, service: 's3', retries: 0 });
   const put = (key, body = undefined) => client.fetch(`${endpoint}/${key}`, { method: 'PUT', body }).catch(() => ({ status: 0 }));
   for (let tries = 0; ![200, 409].includes((await put('crawls')).status) || (await put('crawls/ready', 'yes')).status !== 200; tries++) {
-    if (server.exitCode !== null || tries === 200) await stop().then(() => Promise.reject(new Error('SeaweedFS did not start.')));
+    if (server.exitCode !== null || tries === 200) await stop().then(() => Promise.reject(new Error(`SeaweedFS did not start:\n${log}`)));
     await sleep(250);
   }
   return { stop, env: { AWS_ENDPOINT_URL: endpoint, AWS_ACCESS_KEY_ID: KEYS.accessKey, AWS_SECRET_ACCESS_KEY: KEYS.secretKey } };

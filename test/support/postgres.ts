@@ -1,10 +1,9 @@
 // PostgreSQL servers of the tests' own, on loopback.
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
-import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
+import { unusedPorts } from './ports.ts';
 
 const debian = fs.existsSync('/usr/lib/postgresql') ? fs.readdirSync('/usr/lib/postgresql').map((v) => `/usr/lib/postgresql/${v}/bin`) : [];
 const binaries = [...debian, ...(process.env.PATH ?? '').split(path.delimiter)].find((dir) => fs.existsSync(path.join(dir, 'initdb')));
@@ -14,14 +13,6 @@ export function havePostgres() {
   if (!binaries && process.env.CI) throw new Error('PostgreSQL is not installed, and CI skips nothing.');
   if (!binaries) console.warn('The tests on PostgreSQL are skipped: its server (initdb) is not installed.');
   return binaries !== undefined;
-}
-
-export async function unusedPort() {
-  const server = net.createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as net.AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 function run(program: string, ...args: string[]): void {
@@ -34,7 +25,8 @@ function run(program: string, ...args: string[]): void {
 export async function startPostgres({ primary = undefined as { port: number } | undefined, settings = '' } = {}) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'dragline-postgres-'));
   fs.chmodSync(home, 0o777);
-  const [data, port] = [path.join(home, 'data'), await unusedPort()];
+  const data = path.join(home, 'data');
+  const [port] = await unusedPorts(1);
   if (primary) run('pg_basebackup', '-D', data, '-h', '127.0.0.1', '-p', String(primary.port), '-U', 'postgres', '-R', '-c', 'fast', '-N');
   else run('initdb', '-D', data, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync');
   const control = (...args: string[]): void => run('pg_ctl', '-w', '-D', data, ...args);
