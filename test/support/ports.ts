@@ -13,7 +13,7 @@ export async function unusedPorts(count: number) {
       await once(probe.close(), 'close');
       ports.push(port);
     } catch (error) {
-      if (error.code !== 'EADDRINUSE') throw error;
+      if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
     }
   }
   return ports;
