@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import fs from 'node:fs';
-import net, { type AddressInfo } from 'node:net';
+import { unusedPorts } from '../../test/support/ports.ts';
 import type { Certificate } from './certificate.ts';
 import { type Cost, inScratch, launch, measure, waitUntil } from './process.ts';
 
@@ -18,14 +17,6 @@ export interface Crawl extends Cost {
   pages: number;
 }
 
-async function freePort(): Promise<number> {
-  const server = net.createServer().listen(0, ADDRESS);
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
 function configuration(dir: string, port: number, { root, tls }: Site): string {
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path ${dir};`).join(' ');
   const secure = tls && `ssl_certificate ${tls.certFile}; ssl_certificate_key ${tls.keyFile}; ssl_protocols TLSv1.3; gzip_static always;`;
@@ -40,7 +31,7 @@ function configuration(dir: string, port: number, { root, tls }: Site): string {
 /** Runs one crawler, in an empty folder, against a fresh nginx. The pages are counted from the server's log. */
 export function crawlFromNginx(site: Site, command: (url: string) => string[], exitCodes = [0]): Promise<Crawl> {
   return inScratch(async (dir) => {
-    const port = await freePort();
+    const [port] = await unusedPorts(1, ADDRESS);
     fs.writeFileSync(`${dir}/nginx.conf`, configuration(dir, port, site));
     const nginx = launch(['nginx', '-e', 'stderr', '-c', `${dir}/nginx.conf`], dir);
     let cost: Cost;

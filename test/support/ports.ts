@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import net from 'node:net';
 
 /** Such a server binds its ports seconds later. They lie below 32768, where the kernel gives none to another test meanwhile. */
-export async function unusedPorts(count: number) {
+export async function unusedPorts(count: number, host = '127.0.0.1') {
   const ports: number[] = [];
   for (let port = randomInt(20_000, 30_000); ports.length < count; port++) {
-    const probe = net.createServer().listen(port, '127.0.0.1');
+    const probe = net.createServer().listen(port, host);
     try {
       await once(probe, 'listening');
       await once(probe.close(), 'close');
