@@ -2,14 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
+import { IndexDatabase } from '../corpus/indexes/database.ts';
+import { Numbering } from '../corpus/indexes/numbering.ts';
 import { inputName, streamText } from '../corpus/text-file.ts';
 import { ArcSorter } from './compressed/arc-sorter.ts';
 import { compressArcs } from './compressed/compress.ts';
 import { MOST_NODES } from './compressed/list-format.ts';
 import { NameWriter, type PackedNames } from './compressed/names.ts';
 import { asNodeNumber, GRAPH_VERSION, type PackedGraph } from './graph.ts';
-import { IndexDatabase } from './storage/database.ts';
-import { Numbering } from './storage/numbering.ts';
 
 const HEADER = /^(from|source|src)[ _]?(url|node|id)?\t(to|target|destination|dst)[ _]?(url|node|id)?$/i;
 const LONGEST_NAME = 65_536;

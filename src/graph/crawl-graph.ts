@@ -1,10 +1,10 @@
 import type { Corpus } from '../corpus/corpus.ts';
+import { exclusively, indexFile, withScratch } from '../corpus/indexes/folder.ts';
+import { loadPacked, savePacked } from '../corpus/indexes/packed-file.ts';
 import { graphFromLinks } from './from-links.ts';
 import { GRAPH_VERSION, Graph, type PackedGraph } from './graph.ts';
 import { LinkTable } from './link-table.ts';
 import { type LinkGraph, rankGraph } from './ranked-graph.ts';
-import { exclusively, indexFile, withScratch } from './storage/folder.ts';
-import { loadPacked, savePacked } from './storage/packed-file.ts';
 
 const IMPORTANT_PAGES = 100_000;
 

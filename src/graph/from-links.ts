@@ -1,12 +1,13 @@
 // Makes the compressed graph of a crawl. Its nodes are the pages and all that they link to, with each redirect merged into its target.
+
+import type { IndexDatabase } from '../corpus/indexes/database.ts';
+import { forEachPaced } from '../corpus/indexes/pace.ts';
 import { ArcSorter } from './compressed/arc-sorter.ts';
 import { compressArcs } from './compressed/compress.ts';
 import { IntList } from './compressed/int-list.ts';
 import { NameWriter, type PackedNames } from './compressed/names.ts';
 import { GRAPH_VERSION, type PackedGraph } from './graph.ts';
 import type { LinkTable } from './link-table.ts';
-import { forEachPaced } from './pace.ts';
-import type { IndexDatabase } from './storage/database.ts';
 
 const LONGEST_REDIRECT_CHAIN = 30;
 const NO_NODE = -1;

@@ -1,10 +1,10 @@
 // A graph from a file is kept beside the crawl's own, and the commands prefer it until it is forgotten.
 import fs from 'node:fs';
 import { DraglineError } from '../base/errors.ts';
+import { exclusively, indexFile, withScratch } from '../corpus/indexes/folder.ts';
+import { loadPacked, savePacked } from '../corpus/indexes/packed-file.ts';
 import { GRAPH_VERSION, Graph, type PackedGraph } from './graph.ts';
 import { type LinkGraph, rankGraph } from './ranked-graph.ts';
-import { exclusively, indexFile, withScratch } from './storage/folder.ts';
-import { loadPacked, savePacked } from './storage/packed-file.ts';
 
 const graphFile = (dir: string): string => indexFile(dir, 'arcs.graph');
 const ranksFile = (dir: string): string => indexFile(dir, 'arcs.ranks');

@@ -1,13 +1,13 @@
 // Writes pages into the link table. Each transaction is complete in itself and notes the versions that it took in, so an update
 // that was killed goes on where it stopped.
 import type { Content, Corpus } from '../corpus/corpus.ts';
+import { type IndexDatabase, storable } from '../corpus/indexes/database.ts';
+import { Numbering } from '../corpus/indexes/numbering.ts';
+import { overlapping } from '../corpus/indexes/pace.ts';
 import { scanAnchors } from '../scan/anchors.ts';
 import { isHtmlType } from '../scan/media-type.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { keyOf } from './graph.ts';
-import { overlapping } from './pace.ts';
-import { type IndexDatabase, storable } from './storage/database.ts';
-import { Numbering } from './storage/numbering.ts';
 
 const LINKS_IN_A_TRANSACTION = 20_000;
 const LONGEST_TEXT = 120;

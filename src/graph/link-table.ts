@@ -1,9 +1,9 @@
 // Every page's links and their texts, kept up to date page by page. The compressed graph and the search index are made from this,
 // so each version of a page is scanned for links once.
 import type { Corpus } from '../corpus/corpus.ts';
+import { IndexDatabase } from '../corpus/indexes/database.ts';
+import { exclusively, indexFile } from '../corpus/indexes/folder.ts';
 import { LinkRecorder } from './link-recorder.ts';
-import { IndexDatabase } from './storage/database.ts';
-import { exclusively, indexFile } from './storage/folder.ts';
 
 const VERSION = 1;
 const MOST_TEXTS = 100;

@@ -1,6 +1,6 @@
+import { giveWay } from '../corpus/indexes/pace.ts';
 import type { PackedLists } from './compressed/list-format.ts';
 import { ListReader } from './compressed/list-reader.ts';
-import { giveWay } from './pace.ts';
 
 const DAMPING = 0.85;
 const NODES_IN_A_TURN = 8192;

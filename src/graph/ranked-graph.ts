@@ -1,7 +1,7 @@
+import { exclusively } from '../corpus/indexes/folder.ts';
+import { loadPacked, savePacked } from '../corpus/indexes/packed-file.ts';
 import type { Graph, GraphStats } from './graph.ts';
 import { bestNodes, pageRank } from './page-rank.ts';
-import { exclusively } from './storage/folder.ts';
-import { loadPacked, savePacked } from './storage/packed-file.ts';
 
 export interface RankedUrl {
   url: string;

@@ -1,8 +1,8 @@
 import { parseCount } from '../base/units.ts';
 import type { Corpus } from '../corpus/corpus.ts';
+import { IndexDatabase } from '../corpus/indexes/database.ts';
+import { exclusively, indexFile } from '../corpus/indexes/folder.ts';
 import { LinkTable } from '../graph/link-table.ts';
-import { IndexDatabase } from '../graph/storage/database.ts';
-import { exclusively, indexFile } from '../graph/storage/folder.ts';
 import { readQuery } from './query.ts';
 import { rankMatches } from './ranking.ts';
 import { SCHEMA, SEARCH_VERSION } from './schema.ts';

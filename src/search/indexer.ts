@@ -1,10 +1,10 @@
 // Brings the search index up to date. Each step notes how far it has come, so an update that was killed goes on where it stopped.
 import type { Corpus } from '../corpus/corpus.ts';
+import { type IndexDatabase, storable } from '../corpus/indexes/database.ts';
+import { forEachPaced, giveWay, overlapping } from '../corpus/indexes/pace.ts';
 import { openGraph } from '../graph/crawl-graph.ts';
 import { keyOf } from '../graph/graph.ts';
 import type { LinkTable } from '../graph/link-table.ts';
-import { forEachPaced, giveWay, overlapping } from '../graph/pace.ts';
-import { type IndexDatabase, storable } from '../graph/storage/database.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { indexedForm } from './terms.ts';
 import type { PageText } from './text.worker.ts';

@@ -1,5 +1,5 @@
 // Which pages match, and in what order: BM25 over three fields, raised for a title that fits the query and, gently, for PageRank.
-import type { IndexDatabase } from '../graph/storage/database.ts';
+import type { IndexDatabase } from '../corpus/indexes/database.ts';
 import { type Query, toMatch } from './query.ts';
 import { termsOf } from './terms.ts';
 

@@ -1,5 +1,5 @@
+import { storable } from '../corpus/indexes/database.ts';
 import { type PageSource, PageView } from '../extract/page-view.ts';
-import { storable } from '../graph/storage/database.ts';
 import { indexedForm } from './terms.ts';
 
 const LONGEST_TEXT = 1_000_000;

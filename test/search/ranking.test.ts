@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { IndexDatabase } from '../../src/graph/storage/database.ts';
+import { IndexDatabase } from '../../src/corpus/indexes/database.ts';
 import { DEEPEST_RESULT, rankMatches } from '../../src/search/ranking.ts';
 import { SCHEMA } from '../../src/search/schema.ts';
 import { scratch } from '../support/scratch.ts';

@@ -1,6 +1,6 @@
 import { DraglineError } from '../../base/errors.ts';
 import { formatCount } from '../../base/units.ts';
-import { forEachPaced } from '../pace.ts';
+import { forEachPaced } from '../../corpus/indexes/pace.ts';
 import type { ArcSorter } from './arc-sorter.ts';
 import { MOST_NODES, type PackedLists } from './list-format.ts';
 import { ListWriter } from './list-writer.ts';
