@@ -1,5 +1,6 @@
 import { DraglineError, messageOf, UsageError } from '../base/errors.ts';
 import type { Content } from '../corpus/corpus.ts';
+import { holdContent } from '../corpus/held-content.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import type { Settings } from '../crawl/options/table.ts';
 import { Rules } from '../crawl/rules.ts';
@@ -53,9 +54,8 @@ export class PageMaker {
   /** A page that holds its bytes, and so outlives the crawl and its folder. */
   async loaded(stored: StoredPage): Promise<Page> {
     if (RELEARN_AT.includes(++this.made)) this.templates = undefined;
-    const content = this.crawl.content(stored).then((found) => found ?? NOTHING);
-    await content.catch(() => {});
-    return this.make(stored, () => content);
+    const read = await holdContent(this.crawl.files, stored);
+    return this.make(stored, async () => (await read()) ?? NOTHING);
   }
 
   close(): void {

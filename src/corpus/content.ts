@@ -10,7 +10,7 @@ export type ArchivedRecords = Pick<StoredPage, 'record' | 'original' | 'rendered
 const LARGEST_UNPACKED = 64 * 2 ** 20;
 
 /** The response as the server sent it, even for a page that was rendered. */
-export async function readResponse(archive: Archive, { record, original }: ArchivedRecords): Promise<Content | null> {
+export async function readResponse(archive: Pick<Archive, 'read'>, { record, original }: ArchivedRecords): Promise<Content | null> {
   if (!record) return null;
   const { status, headers, body } = parseResponse((await archive.read(record)).block);
   const holder = original ? parseResponse((await archive.read(original)).block) : { headers, body };
@@ -19,7 +19,7 @@ export async function readResponse(archive: Archive, { record, original }: Archi
 }
 
 /** What views read: the response, or the page as the browser drew it. */
-export async function readContent(archive: Archive, records: ArchivedRecords): Promise<Content | null> {
+export async function readContent(archive: Pick<Archive, 'read'>, records: ArchivedRecords): Promise<Content | null> {
   const response = await readResponse(archive, records);
   if (!response || !records.rendered) return response;
   const { block } = await archive.read(records.rendered);
