@@ -59,13 +59,13 @@ export function memoryVolume(files, step) {
 }
 
 /** A few hosts on fewer addresses, with links, redirects, robots.txt rules and passing faults. */
-export function inventWeb(random) {
+export function inventWeb(random, mostPages = 6) {
   const hosts = Array.from({ length: 1 + random.below(3) }, (_, i) => ({
     name: `h${i}.test`,
     address: `93.184.0.${random.below(2)}`,
     crawlDelay: random.pick([0, 0, 0, 300]),
   }));
-  const urls = hosts.flatMap(({ name }) => Array.from({ length: 2 + random.below(5) }, (_, n) => `http://${name}/${n || ''}`));
+  const urls = hosts.flatMap(({ name }) => Array.from({ length: 2 + random.below(mostPages - 1) }, (_, n) => `http://${name}/${n || ''}`));
   const pages = new Map(
     urls.map((url, i) => {
       const later = urls.slice(i + 1);
@@ -74,7 +74,7 @@ export function inventWeb(random) {
       return [url, { redirect, links, faults: random() < 0.15 ? [random.pick(['503', 'reset', 'retry-after'])] : [] }];
     }),
   );
-  return { hosts, pages, seed: urls[0] };
+  return { hosts, pages, seed: urls[0], isDown: () => false };
 }
 
 /** The fewest links from the seed to each page that can be reached. */
@@ -90,7 +90,8 @@ export function depthsIn({ pages, seed }, maxDepth) {
   return depths;
 }
 
-export function fakeNetwork({ hosts, pages }, clock, random, log) {
+/** While the web `isDown`, no name resolves, no connection is made, and the requests in flight are lost. */
+export function fakeNetwork({ hosts, pages, isDown }, clock, random, log) {
   const hostOf = (name) => hosts.find((host) => host.name === name);
   function answer(url, host) {
     const page = pages.get(url);
@@ -106,18 +107,22 @@ export function fakeNetwork({ hosts, pages }, clock, random, log) {
     ];
   }
   return {
-    resolve: async (name) => ({ addresses: [hostOf(name).address], expires: clock.now() + 2000 }),
+    async resolve(name) {
+      if (isDown()) throw new FetchError('dns', `no name server answered for ${name}`);
+      return { addresses: [hostOf(name).address], expires: clock.now() + 2000 };
+    },
     proxied: () => false,
-    resolvesAfresh: async () => true,
-    connects: async () => true,
+    resolvesAfresh: async () => !isDown(),
+    connects: async () => !isDown(),
     send: ({ url, address }) =>
       new Promise((resolve, reject) => {
+        if (isDown()) return reject(new FetchError('unreachable', 'the network is unreachable'));
         const host = hostOf(new URL(url).hostname);
         const request = { url, address, host, began: clock.now(), ended: null, status: null };
         log.push(request);
         clock.at(clock.now() + 1 + random.below(150), () => {
           request.ended = clock.now();
-          const reply = answer(url, host);
+          const reply = !isDown() && answer(url, host);
           if (!reply) return reject(new FetchError('reset', 'the connection was closed', { connected: true }));
           const [status, headers, text] = reply;
           const body = Buffer.from(text);
