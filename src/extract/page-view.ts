@@ -3,9 +3,11 @@ import { selectAll } from 'css-select';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { type Anchor, scanAnchors } from '../scan/anchors.ts';
 import { decodeText } from '../scan/charset.ts';
+import { type DocumentKind, documentKind } from '../scan/kinds.ts';
 import { sniffMediaType } from '../scan/media-type.ts';
-import { htmlDialect } from '../scan/response.ts';
 import { type Business, findBusiness } from './business/index.ts';
+import type { ContentChoice } from './content/choice.ts';
+import { ADDRESS_MARK, type MarkdownDraft } from './content/draft.ts';
 import { type MainContent, type MarkdownOptions, mainContent, plainContent } from './content/index.ts';
 import type { SiteTemplate } from './content/template.ts';
 import { type AnyNode, baseUrl, type Document, type Element, parseHtml } from './dom.ts';
@@ -32,6 +34,8 @@ function once<Value>(compute: () => Value): () => Value {
 /** A response that is not HTML has an empty document. Plain text is its own content; other types have none. */
 export class PageView {
   readonly mediaType: string | null;
+  /** Null for a response that is no document. */
+  readonly kind: DocumentKind | null;
   readonly isHtml: boolean;
 
   constructor(
@@ -39,14 +43,14 @@ export class PageView {
     private readonly template?: SiteTemplate,
   ) {
     this.mediaType = sniffMediaType(source.body, source.headers['content-type']);
-    this.isHtml = htmlDialect(source.body, this.mediaType) !== null;
+    this.kind = documentKind(this.mediaType, source.body);
+    this.isHtml = this.kind?.isHtml ?? false;
   }
 
   /** The body as text, whatever its type. */
   readonly html: () => string = once(() => decodeText(this.source.body, this.source.headers['content-type']));
   readonly document: () => Document = once(() => parseHtml(this.isHtml ? this.html() : ''));
   readonly title: () => string | null = once(() => pageTitle(this.document()));
-  readonly text: () => string = once(() => this.content().text());
   readonly structured: () => StructuredData = once(() => structuredData(this.document(), this.source.url));
   readonly product: () => Product | null = once(() => findProduct(this.document(), this.source.url));
   readonly business: () => Business | null = once(() => findBusiness(this.document(), this.source.url));
@@ -62,13 +66,35 @@ export class PageView {
   });
 
   private readonly content: () => MainContent = once(() =>
-    this.mediaType === 'text/plain' || this.mediaType === 'text/markdown'
-      ? plainContent(this.html())
-      : mainContent(this.document(), { url: this.source.url, template: this.template }),
+    this.kind && !this.isHtml ? plainContent(this.html()) : mainContent(this.document(), { url: this.source.url, template: this.template }),
   );
 
-  markdown(options?: MarkdownOptions): string {
-    return this.content().markdown(options);
+  text(choice?: ContentChoice): string {
+    return this.chosen(choice).text();
+  }
+
+  markdown(choice?: ContentChoice & MarkdownOptions): string {
+    return this.chosen(choice).markdown(choice);
+  }
+
+  markdownDraft(choice?: ContentChoice): MarkdownDraft {
+    const urls: string[] = [];
+    const written = this.chosen(choice).markdown({ rewriteLink: (url) => `\uffff${urls.push(url) - 1}\uffff` });
+    return { draft: written.replace(/\uffff(\d+)\uffff/g, (_, i) => ADDRESS_MARK + urls[i] + ADDRESS_MARK), sections: new Map() };
+  }
+
+  /** Whether the content came out empty or nearly so; 'scripts' if rendering the page would probably help. */
+  shortfall(choice?: ContentChoice): 'scripts' | 'empty' | null {
+    if (this.text(choice).length >= (choice?.content === undefined ? 20 : 1)) return null;
+    return this.select('script').length > 0 ? 'scripts' : 'empty';
+  }
+
+  private chosen({ content, omit }: ContentChoice = {}): MainContent {
+    if (!this.isHtml || (content === undefined && omit === undefined)) return this.content();
+    const copy = new PageView(this.source);
+    for (const element of omit === undefined ? [] : copy.select(omit)) element.children = [];
+    const within = content === undefined ? undefined : new Set(copy.select(content));
+    return mainContent(copy.document(), { url: this.source.url, template: this.template, within });
   }
 
   select(css: string): Element[] {

@@ -2,8 +2,8 @@
 import { Base } from '../url/base.ts';
 import { IS_XML } from './assembly/protocol.ts';
 import { refreshTarget } from './directives.ts';
+import { documentKind } from './kinds.ts';
 import { HrefResolver } from './links.ts';
-import { isHtmlType, isXmlType, opening } from './media-type.ts';
 
 export interface Response {
   /** As `resolveUrl` gives it. */
@@ -13,13 +13,11 @@ export interface Response {
   body: Buffer;
 }
 
-const XHTML_ROOT = /<html\s[^<>]*xmlns\s*=\s*["']http:\/\/www\.w3\.org\/1999\/xhtml["']/;
-
 /** The scanner's options for this body, or null if a browser would not show it as a page. */
 export function htmlDialect(body: Buffer, mediaType: string | null): number | null {
-  if (isHtmlType(mediaType)) return isXmlType(mediaType) ? IS_XML : 0;
-  const plainXml = mediaType === 'text/xml' || mediaType === 'application/xml';
-  return plainXml && XHTML_ROOT.test(opening(body, 1024)) ? IS_XML : null;
+  const kind = documentKind(mediaType, body);
+  if (!kind?.isHtml) return null;
+  return kind.name === 'xhtml' ? IS_XML : 0;
 }
 
 /** Where the Refresh header leads. A `<base>` has no say in that. */

@@ -1,10 +1,10 @@
 // A page's main content, without its menus, footers and banners.
 // Readability on jsdom with turndown takes 5 to 10 times the CPU, and scores 0.64 on unseen pages of mixed types where this
 // scores 0.81 (`npm run bench -- content`). Hence code of our own.
-import { baseUrl, type Document } from '../dom.ts';
+import { baseUrl, type Document, type Element } from '../dom.ts';
 import { describeLines } from './features.ts';
 import { predict, readForest } from './forest.ts';
-import { type Line, layOut, tidyPreformatted } from './layout.ts';
+import { closest, type Line, layOut, tidyPreformatted } from './layout.ts';
 import { writeMarkdown } from './markdown.ts';
 import { fenced } from './markdown-inline.ts';
 import type { LinkOptions } from './markdown-links.ts';
@@ -35,13 +35,16 @@ export function contentLines(page: Survey, template?: SiteTemplate): Line[] {
 }
 
 /** Leaves `document` as it is. */
-export function mainContent(document: Document, { url, template }: { url: string; template?: SiteTemplate }): MainContent {
+export function mainContent(
+  document: Document,
+  { url, template, within }: { url: string; template?: SiteTemplate; within?: Set<Element> },
+): MainContent {
   const layout = layOut(document);
   if (!layout) return { text: () => '', markdown: () => '' };
   const page = survey(document, layout);
-  const lines = contentLines(page, template);
+  const lines = within ? page.lines.filter((line) => closest(line.box, (box) => within.has(box.element))) : contentLines(page, template);
   return {
-    text: () => writeText(page.kind === 'article' && lines.length > 1 ? lines.filter((line) => line !== page.headline) : lines),
+    text: () => writeText(!within && page.kind === 'article' && lines.length > 1 ? lines.filter((line) => line !== page.headline) : lines),
     markdown: (options) => writeMarkdown(layout, new Set(lines), { ...options, base: baseUrl(document, url) }),
   };
 }
