@@ -1,28 +1,31 @@
-// Compiles the HTML scanner. That takes seconds, so the result is kept until its sources or the compiler change.
+// Compiles the HTML scanner and the tree builder. That takes seconds, so the results are kept until their sources or the compiler change.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
 
 const SOURCES = 'src/scan/assembly';
+const MODULES = { scanner: 'index.ts', tree: 'tree/index.ts' };
 const CACHE = 'node_modules/.cache/dragline';
 
 const inputs = [
-  ...fs.readdirSync(SOURCES).map((name) => path.join(SOURCES, name)),
+  ...fs
+    .readdirSync(SOURCES, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => path.join(SOURCES, name)),
   'scripts/build/scanner.ts',
   'node_modules/assemblyscript/package.json',
 ];
 const version = inputs.reduce((hash, file) => hash.update(fs.readFileSync(file)), createHash('sha1')).digest('hex');
-const compiled = path.join(CACHE, `scanner-${version}.wasm`);
 
-async function compile(): Promise<Uint8Array> {
+async function compile(entry: string): Promise<Uint8Array> {
   // The optimiser is itself WebAssembly, and optimising it takes longer than its whole job.
   v8.setFlagsFromString('--liftoff-only');
   const { default: asc } = await import('assemblyscript/asc');
   const { default: binaryen } = await import('assemblyscript/binaryen');
   let code: Uint8Array = new Uint8Array();
-  const flags = '--outFile scanner.wasm -O3 --noAssert --runtime stub --enable simd --use abort= --disableWarning 112';
-  const { error } = await asc.main([`${SOURCES}/index.ts`, ...flags.split(' ')], {
+  const flags = '--outFile module.wasm -O3 --noAssert --runtime stub --enable simd --use abort= --disableWarning 112';
+  const { error } = await asc.main([`${SOURCES}/${entry}`, ...flags.split(' ')], {
     stderr: process.stderr,
     writeFile(_name, contents) {
       if (typeof contents !== 'string') code = contents;
@@ -45,8 +48,11 @@ async function compile(): Promise<Uint8Array> {
   return module.emitBinary();
 }
 
-if (!fs.existsSync(compiled)) {
-  fs.mkdirSync(CACHE, { recursive: true });
-  fs.writeFileSync(compiled, await compile());
+for (const [name, entry] of Object.entries(MODULES)) {
+  const compiled = path.join(CACHE, `${name}-${version}.wasm`);
+  if (!fs.existsSync(compiled)) {
+    fs.mkdirSync(CACHE, { recursive: true });
+    fs.writeFileSync(compiled, await compile(entry));
+  }
+  fs.copyFileSync(compiled, `dist/${name}.wasm`);
 }
-fs.copyFileSync(compiled, 'dist/scanner.wasm');

@@ -1,4 +1,5 @@
 import { requireLazily } from '../base/built.ts';
+import { ENTITY_LEFT_OVER, ENTITY_LENGTH } from './assembly/protocol.ts';
 
 type Place = 'attribute' | 'text';
 
@@ -36,4 +37,13 @@ export function decodeEntities(text: string, place: Place): string {
 function decodeAny(text: string, place: Place): string {
   library ??= requireLazily('entities/decode') as typeof import('entities/decode');
   return place === 'attribute' ? library.decodeHTMLAttribute(text) : library.decodeHTML(text);
+}
+
+/** Answers WebAssembly, which asks what the reference between `start` and `end` of its memory stands for. */
+export function writeEntity(memory: Buffer, start: number, end: number, into: number): void {
+  const decoded = decodeEntities(memory.toString(undefined, start, end), 'text');
+  // Where only the start of a name is an entity, or none of it, the rest comes back unchanged. `&fjlig;` alone gives two letters.
+  const leftOver = decoded === 'fj' ? 0 : (/^.([#\da-z]*;?)$/is.exec(decoded)?.[1].length ?? 0);
+  memory[into + ENTITY_LENGTH] = memory.write(decoded.slice(0, decoded.length - leftOver), into, ENTITY_LENGTH);
+  memory[into + ENTITY_LEFT_OVER] = leftOver;
 }

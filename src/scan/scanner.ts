@@ -1,8 +1,7 @@
 // The JavaScript side of the WebAssembly scanner in assembly/.
-import { readFileSync } from 'node:fs';
-import { builtFile } from '../base/built.ts';
 import * as protocol from './assembly/protocol.ts';
-import { decodeEntities } from './entities.ts';
+import { decodeEntities, writeEntity } from './entities.ts';
+import { instantiate } from './wasm.ts';
 
 /** A fingerprint of the text that a page shows, without `nav`, `aside`, and any `header` or `footer` outside `main` and `article`. */
 export interface TextPrint {
@@ -37,12 +36,6 @@ interface Exports extends Record<'PAGE' | 'SUMMARY' | 'REFERENCE_LIST' | 'LINK_N
   forgetHrefs(): void;
 }
 
-// Node's type declarations leave WebAssembly to the browser's.
-declare const WebAssembly: {
-  Module: new (code: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: Exports };
-};
-
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
 /** Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces. */
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\u{20000}-\u{3ffff}]/u;
@@ -53,8 +46,6 @@ function classifyCharacter(code: number): number {
   // By way of upper case, so that both of Greek's small sigmas fold to one.
   return UNSPACED.test(character) ? protocol.IDEOGRAPH : (character.toUpperCase().toLowerCase().codePointAt(0) ?? code);
 }
-
-let compiled: object | undefined;
 
 /** Scans one page at a time. What it tells of a page holds until the next `scan`. */
 export class Scanner {
@@ -72,13 +63,12 @@ export class Scanner {
 
   /** `resolveHref` gives the caller's number for a URL, or -1. It is asked once for each href in each setting. */
   constructor(resolveHref: (href: string) => number) {
-    compiled ??= new WebAssembly.Module(readFileSync(builtFile('scanner.wasm')));
     const host = {
       classifyCharacter,
-      decodeEntity: (start: number, end: number, into: number) => this.decodeEntity(start, end, into),
+      decodeEntity: (start: number, end: number, into: number) => writeEntity(this.bytes, start, end, into),
       resolveHref: (start: number, end: number) => resolveHref(this.decode(start, end, 'attribute')),
     };
-    this.wasm = new WebAssembly.Instance(compiled, { host }).exports;
+    this.wasm = instantiate<Exports>('scanner.wasm', host);
     this.pageAt = this.wasm.PAGE.value;
     this.summaryAt = this.wasm.SUMMARY.value >> 2;
     this.referencesAt = this.wasm.REFERENCE_LIST.value >> 2;
@@ -168,13 +158,5 @@ export class Scanner {
     const text = this.bytes.toString(undefined, start, end);
     if (place === 'raw') return text;
     return decodeEntities(text.includes('\0') ? text.replaceAll('\0', '\ufffd') : text, place);
-  }
-
-  private decodeEntity(start: number, end: number, into: number): void {
-    const decoded = this.decode(start, end, 'text');
-    // Where only the start of a name is an entity, or none of it, the rest comes back unchanged. `&fjlig;` alone gives two letters.
-    const leftOver = decoded === 'fj' ? 0 : (/^.([#\da-z]*;?)$/is.exec(decoded)?.[1].length ?? 0);
-    this.bytes[into + protocol.ENTITY_LENGTH] = this.bytes.write(decoded.slice(0, decoded.length - leftOver), into, protocol.ENTITY_LENGTH);
-    this.bytes[into + protocol.ENTITY_LEFT_OVER] = leftOver;
   }
 }

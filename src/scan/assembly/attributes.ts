@@ -18,15 +18,22 @@ import {
 } from './bytes';
 import { ATTRIBUTE_NAMES, KEYWORDS, pageEnd } from './memory';
 import { Attribute, lookUp } from './names';
+import { MAX_LISTED_ATTRIBUTES } from './protocol';
 
 const VALUES = memory.data(32 * 8, 8);
 /** A bit for each attribute of the last tag. */
 let present: u32 = 0;
 export let selfClosing = false;
+/** How many attributes of the last tag were listed. */
+export let listed: u32 = 0;
 
-/** Returns the place of the tag's `>`, which is at or past the end of the page if the tag is never finished. */
-export function readAttributes(from: usize, keep: bool): usize {
+/**
+ * Returns the place of the tag's `>`, which is at or past the end of the page if the tag is never finished.
+ * At `list`, if one is given, it writes where each attribute's name and value start and end.
+ */
+export function readAttributes(from: usize, keep: bool, list: usize = 0): usize {
   let at = from;
+  if (list) listed = 0;
   present = 0;
   selfClosing = false;
   while (byteAt(at) !== GREATER) {
@@ -55,6 +62,7 @@ export function readAttributes(from: usize, keep: bool): usize {
       }
     }
     if (keep) remember(lookUp(ATTRIBUTE_NAMES, nameKey(name, nameEnd)), start, end);
+    if (list && listed < u32(MAX_LISTED_ATTRIBUTES)) v128.store(list + 16 * listed++, i32x4(i32(name), i32(nameEnd), i32(start), i32(end)));
   }
   return at;
 }

@@ -57,3 +57,5 @@ export const MAX_REFERENCES = 250_000;
 export const MAX_SHINGLES = 250_000;
 export const MAX_BLOCKS = 50_000;
 export const MAX_PICTURES = 10_000;
+/** Of one tag. */
+export const MAX_LISTED_ATTRIBUTES = 255;
