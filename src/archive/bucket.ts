@@ -1,10 +1,13 @@
 // An archive in S3, or in any storage that speaks its protocol.
 import { createHash } from 'node:crypto';
+import http from 'node:http';
+import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsV4Signer } from 'aws4fetch';
-import { DraglineError, messageOf, UsageError } from '../base/errors.ts';
+import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts';
 import { unescapeXml } from '../scan/xml.ts';
 import type { RecordPlace } from './place.ts';
+import { bucketUrl, type Credentials, findS3Access, type S3Access } from './s3-access.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 
 interface Call {
@@ -20,6 +23,8 @@ interface Call {
 
 interface Reply {
   status: number;
+  /** Where Amazon says that the bucket is. */
+  region: string | undefined;
   body: Buffer;
 }
 
@@ -30,6 +35,8 @@ const TIMEOUT = 30_000;
 /** Bytes a millisecond: an upload or a download gets more time in proportion to its size. */
 const SLOWEST_LINK = 100;
 const PASSING_FAULTS = /^(RequestTimeout|ConditionalRequestConflict|BadDigest|IncompleteBody|XAmzContentSHA256Mismatch)$/;
+const STALE_CREDENTIALS = /^(ExpiredToken|InvalidToken|TokenRefreshRequired|InvalidAccessKeyId)$/;
+const UNTRUSTED = /CERT|^UNABLE_TO_VERIFY/;
 
 function textsOf(xml: string, tag: string): string[] {
   return Array.from(xml.matchAll(new RegExp(`<${tag}>(.*?)</${tag}>`, 'gs')), ([, text]) => text);
@@ -37,35 +44,38 @@ function textsOf(xml: string, tag: string): string[] {
 
 const faultOf = ({ body }: Reply): string => textsOf(body.toString(), 'Code')[0] ?? '';
 
+function exchange(url: URL, options: https.RequestOptions, body: Buffer | undefined): Promise<Reply> {
+  return new Promise((resolve, reject) => {
+    const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
+      const region = /^[a-z\d-]+$/.exec(String(response.headers['x-amz-bucket-region'] ?? ''))?.[0];
+      response.toArray().then((chunks) => resolve({ status: response.statusCode ?? 0, region, body: Buffer.concat(chunks) }), reject);
+    });
+    request.on('error', reject).end(body);
+  });
+}
+
 export class Bucket implements Volume {
   readonly appendable = false;
   readonly commitEvery = { ms: 10_000, bytes: 64e6 };
-  private readonly url: string;
+  private readonly bucket: string;
   /** What every key begins with. */
   private readonly folder: string;
-  private readonly signing: { accessKeyId: string; secretAccessKey: string; sessionToken?: string; region: string };
+  /** Found at the first request, so a command that reads no record needs no credentials. */
+  private access: Promise<S3Access> | undefined;
+  private hadCredentials = false;
   private readonly signingKeys = new Map<string, ArrayBuffer>();
   private readonly attempts: number;
 
   constructor(
     readonly location: string,
-    env: NodeJS.ProcessEnv,
+    private readonly caFile?: string,
   ) {
     const [bucket, ...path] = location.slice('s3://'.length).split('/').filter(Boolean);
     if (!/^[\w.-]+$/.test(bucket ?? '')) throw new UsageError(`"${location}" names no bucket. Write it as s3://BUCKET/PATH.`);
-    const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
-    if (!accessKeyId || !secretAccessKey) throw new UsageError(`Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY to use ${location}.`);
-    const region = env.AWS_REGION || env.AWS_DEFAULT_REGION || 'us-east-1';
-    const endpoint = env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL;
-    if (endpoint && !(/^https?:\/\//i.test(endpoint) && URL.canParse(endpoint))) {
-      throw new UsageError(`AWS_ENDPOINT_URL takes a URL such as https://storage.example.org, not "${endpoint}".`);
-    }
-    // Amazon's certificate covers a bucket as a host name only if it has no dots.
-    const amazon = bucket.includes('.') ? `https://s3.${region}.amazonaws.com/${bucket}` : `https://${bucket}.s3.${region}.amazonaws.com`;
-    this.url = endpoint ? `${endpoint.replace(/\/+$/, '')}/${bucket}` : amazon;
+    this.bucket = bucket;
     this.folder = path.map((part) => `${part}/`).join('');
-    this.signing = { accessKeyId, secretAccessKey, sessionToken: env.AWS_SESSION_TOKEN || undefined, region };
-    this.attempts = Number(env.AWS_MAX_ATTEMPTS) >= 1 ? Number(env.AWS_MAX_ATTEMPTS) : ATTEMPTS;
+    const attempts = Number(process.env.AWS_MAX_ATTEMPTS);
+    this.attempts = attempts >= 1 ? attempts : ATTEMPTS;
   }
 
   async list(prefix: string): Promise<ArchiveFile[]> {
@@ -123,23 +133,40 @@ export class Bucket implements Volume {
     await this.call({ method: 'DELETE', name, expected: [404] });
   }
 
-  async close(): Promise<void> {}
+  async close(): Promise<void> {
+    (await this.access?.catch(() => undefined))?.agent?.destroy();
+  }
 
-  /** Tries again while the storage cannot be reached or reports a fault of its own. */
+  /** Tries again while the storage cannot be reached or reports a fault of its own, and with new credentials when they have run out. */
   private async call(call: Call, size = call.body?.length ?? 0): Promise<Reply> {
+    this.access ??= findS3Access(this.caFile);
+    const access = await this.access;
+    let refused: Credentials | undefined;
     for (let attempt = 1; ; attempt++) {
       let trouble: string;
       try {
-        const reply = await this.send(call, size);
+        const credentials = await this.credentialsFrom(access, refused !== undefined);
+        const { region } = access;
+        const reply = await this.send(call, size, access, credentials);
         const fault = reply.status < 300 ? '' : faultOf(reply);
         if (reply.status < 300 || (call.expected?.includes(reply.status) && fault !== 'NoSuchBucket')) return reply;
         trouble = `${reply.status} ${fault}`.trim();
-        if (reply.status < 500 && reply.status !== 429 && !PASSING_FAULTS.test(fault)) {
-          throw new DraglineError(`${this.location} answered ${trouble}. Check the bucket's name, AWS_REGION and the keys' rights.`);
+        const isElsewhere = reply.region !== undefined && reply.region !== region;
+        const mayBeRenewed = STALE_CREDENTIALS.test(fault) && JSON.stringify(refused) !== JSON.stringify(credentials);
+        access.region = reply.region ?? access.region;
+        if (mayBeRenewed) refused = credentials;
+        if (reply.status < 500 && reply.status !== 429 && !PASSING_FAULTS.test(fault) && !isElsewhere && !mayBeRenewed) {
+          const remedy = refused
+            ? 'Renew the credentials, and run the command again'
+            : "Check the bucket's name, AWS_REGION and the keys' rights";
+          throw new DraglineError(`${this.location} answered ${trouble}. ${remedy}.`);
         }
       } catch (error) {
         if (error instanceof DraglineError) throw error;
         trouble = messageOf((error as Error).cause ?? error);
+        if (UNTRUSTED.test(codeOf(error) ?? '')) {
+          throw new DraglineError(`The certificate of ${this.location} is not trusted (${trouble}). Name its authority with --ca.`);
+        }
       }
       if (attempt >= this.attempts) {
         throw new DraglineError(`Cannot reach ${this.location}: ${trouble}. Run the command again when it is back: nothing is lost.`);
@@ -148,15 +175,32 @@ export class Bucket implements Volume {
     }
   }
 
-  private async send({ method, name, query = {}, headers = {}, body }: Call, size: number): Promise<Reply> {
+  /** A source that has worked before may only be down for a moment, so its failure is worth another attempt. */
+  private async credentialsFrom(access: S3Access, afresh: boolean): Promise<Credentials> {
+    try {
+      const credentials = await access.credentials(afresh);
+      this.hadCredentials = true;
+      return credentials;
+    } catch (error) {
+      if (this.hadCredentials) throw new Error(`its credentials could not be renewed (${messageOf(error)})`);
+      throw new UsageError(
+        `There are no credentials for ${this.location} (${messageOf(error)}). ` +
+          'Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or AWS_PROFILE, or give this machine a role.',
+      );
+    }
+  }
+
+  private async send(call: Call, size: number, access: S3Access, credentials: Credentials): Promise<Reply> {
+    const { method, name, query = {}, headers = {}, body } = call;
     const path = name === undefined ? '' : (this.folder + name).split('/').map(encodeURIComponent).join('/');
     const search = Object.entries(query).map(([key, value]) => `${key}=${encodeURIComponent(value)}`);
-    const url = `${this.url}/${path}${search.length > 0 ? '?' : ''}${search.join('&')}`;
+    const url = `${bucketUrl(this.bucket, access)}/${path}${search.length > 0 ? '?' : ''}${search.join('&')}`;
     // With the digest, the storage refuses a body that was damaged on the way.
     const checked = body ? { ...headers, 'content-md5': createHash('md5').update(body).digest('base64') } : headers;
-    const signed = await new AwsV4Signer({ ...this.signing, service: 's3', cache: this.signingKeys, url, method, headers: checked }).sign();
+    const signing = { ...credentials, region: access.region, service: 's3', cache: this.signingKeys };
+    const signed = await new AwsV4Signer({ ...signing, url, method, headers: checked }).sign();
     const signal = AbortSignal.timeout(TIMEOUT + Math.ceil(size / SLOWEST_LINK));
-    const response = await fetch(signed.url, { method, headers: signed.headers, body, signal, redirect: 'manual' });
-    return { status: response.status, body: Buffer.from(await response.arrayBuffer()) };
+    const agent = signed.url.protocol === 'https:' ? access.agent : undefined;
+    return exchange(signed.url, { method, headers: Object.fromEntries(signed.headers), agent, signal }, body);
   }
 }

@@ -58,14 +58,18 @@ export class Folder implements Volume {
   }
 
   /** Blocking, because a trip through the thread pool costs several times what reading a record does. */
-  async read({ file, offset, length }: RecordPlace): Promise<Buffer | null> {
-    const descriptor = this.readers.get(file) ?? this.openReader(file);
-    if (descriptor === null) return null;
-    const bytes = Buffer.allocUnsafe(length);
-    let filled = 0;
-    for (let got = 1; got > 0 && filled < length; filled += got)
-      got = fs.readSync(descriptor, bytes, filled, length - filled, offset + filled);
-    return bytes.subarray(0, filled);
+  async read(place: RecordPlace): Promise<Buffer | null> {
+    if (this.readers.has(place.file)) {
+      // NFS shows what another machine has added to a file, or that it has replaced it, only once the file is opened again.
+      try {
+        const bytes = this.readFrom(place);
+        if (bytes?.length === place.length) return bytes;
+      } catch (error) {
+        if (codeOf(error) !== 'ESTALE') throw error;
+      }
+      this.closeReader(place.file);
+    }
+    return this.readFrom(place);
   }
 
   write(name: string, offset: number, pieces: Uint8Array[]): Promise<void> {
@@ -134,6 +138,16 @@ export class Folder implements Volume {
   private pathOf(name: string): string {
     if (path.basename(name) !== name) throw new DraglineError(`"${name}" cannot be the name of a file in the archive.`);
     return path.join(this.location, name);
+  }
+
+  private readFrom({ file, offset, length }: RecordPlace): Buffer | null {
+    const descriptor = this.readers.get(file) ?? this.openReader(file);
+    if (descriptor === null) return null;
+    const bytes = Buffer.allocUnsafe(length);
+    let filled = 0;
+    for (let got = 1; got > 0 && filled < length; filled += got)
+      got = fs.readSync(descriptor, bytes, filled, length - filled, offset + filled);
+    return bytes.subarray(0, filled);
   }
 
   private openReader(name: string): number | null {

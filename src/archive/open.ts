@@ -1,7 +1,8 @@
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { DraglineError } from '../base/errors.ts';
 import { Folder } from './folder.ts';
 import { type RecordPlace, sealedName } from './place.ts';
-import { readRecords, type WarcRecord } from './reader.ts';
+import { DamagedRecord, readRecords, type WarcRecord } from './reader.ts';
 import { recoverFiles } from './recover.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 import { ArchiveWriter, type WriterOptions } from './writer.ts';
@@ -14,6 +15,7 @@ export class Archive {
   readonly commitEvery: { ms: number; bytes: number };
   /** False where a file is finished once it is written. */
   readonly appendable: boolean;
+  private hasFiles = false;
 
   constructor(private readonly volume: Volume) {
     this.appendable = volume.appendable;
@@ -22,7 +24,7 @@ export class Archive {
 
   async read(place: RecordPlace): Promise<WarcRecord> {
     const [record] = readRecords(await this.readStored(place), place.file, place.offset);
-    if (!record) throw new DraglineError(`There is no record at byte ${place.offset} of ${place.file}.`);
+    if (!record) throw new DamagedRecord(`There is no record at byte ${place.offset} of ${place.file}.`);
     return record;
   }
 
@@ -36,7 +38,10 @@ export class Archive {
     const bytes = await this.bytesAt(place);
     if (bytes?.length === place.length) return bytes;
     const fault = bytes ? `ends before byte ${place.offset + place.length}` : `is missing from ${this.volume.location}`;
-    throw new DraglineError(`The archive's file ${place.file} ${fault}. Check --archive, or restore the file from a backup.`);
+    this.hasFiles ||= bytes !== null || (await this.list()).length > 0;
+    // With no file at all, the archive is more likely elsewhere than lost.
+    if (!this.hasFiles) throw new DraglineError(`The archive's file ${place.file} ${fault}, as are all others. Check --archive.`);
+    throw new DamagedRecord(`The archive's file ${place.file} ${fault}. Restore it from a backup, or run "dragline check --repair".`);
   }
 
   /** The record at `place` and, if one follows it, its request; both as they are stored. */
@@ -80,11 +85,14 @@ export class Archive {
   }
 }
 
-/** `location` is a folder, which is made when the first file is, or `s3://bucket/path`. */
-export async function openArchive(location: string): Promise<Archive> {
-  if (/^s3:\/\//i.test(location)) {
-    const { Bucket } = await import('./bucket.ts');
-    return new Archive(new Bucket(location, process.env));
-  }
-  return new Archive(new Folder(location));
+/**
+ * `location` is a folder, which is made when the first file is, or `s3://bucket/path`. `caFile` holds the authority of a bucket's
+ * certificate. Worker threads inherit it, and so can open the same archive by its location alone.
+ */
+export async function openArchive(location: string, caFile?: string): Promise<Archive> {
+  if (!/^s3:\/\//i.test(location)) return new Archive(new Folder(location));
+  const key = `dragline ca ${location}`;
+  if (caFile !== undefined) setEnvironmentData(key, caFile);
+  const { Bucket } = await import('./bucket.ts');
+  return new Archive(new Bucket(location, getEnvironmentData(key) as string | undefined));
 }

@@ -15,6 +15,9 @@ export interface FoundRecord extends WarcRecord {
   length: number;
 }
 
+/** What the archive should hold is not there, or not whole. Other records may be sound, so a view warns and goes on. */
+export class DamagedRecord extends DraglineError {}
+
 const LONGEST_HEADER = 1 << 20;
 
 function afterLineEnds(bytes: Buffer, start: number): number {
@@ -68,6 +71,6 @@ export function* readRecords(bytes: Buffer, file = 'the WARC file', start = 0): 
       }
     }
   } catch (error) {
-    throw new DraglineError(`The record at byte ${start + offset} of ${file} is damaged: ${messageOf(error)}.`);
+    throw new DamagedRecord(`The record at byte ${start + offset} of ${file} is damaged: ${messageOf(error)}.`);
   }
 }

@@ -2,6 +2,7 @@
 import { type Command, Option } from 'commander';
 import type { Place } from '../corpus/corpus.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
+import { warn } from './output.ts';
 
 export interface CommonFlags extends Place {
   json?: boolean;
@@ -32,7 +33,7 @@ export function placeOf({ dir, db, name, archive }: CommonFlags): Place {
 
 export async function withCorpus<Result>(flags: CommonFlags, use: (corpus: OpenCrawl) => Promise<Result>): Promise<Result> {
   const { openCorpus } = await import('../corpus/open.ts');
-  const corpus = await openCorpus(placeOf(flags));
+  const corpus = await openCorpus(placeOf(flags), warn);
   try {
     return await use(corpus);
   } finally {

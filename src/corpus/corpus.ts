@@ -20,6 +20,8 @@ export interface Corpus {
   readonly store: StoreReader & StoreControl;
   /** What was archived for a page, or null if it has no response. */
   content(page: StoredPage): Promise<Content | null>;
+  /** Tells the user of something that a view passes over, such as a damaged record. */
+  warn(message: string): void;
   close(): Promise<void>;
 }
 

@@ -1,5 +1,6 @@
 // Writes pages into the link table. Each transaction is complete in itself and notes the versions that it took in, so an update
 // that was killed goes on where it stopped.
+import { DamagedRecord } from '../archive/reader.ts';
 import type { Content, Corpus } from '../corpus/corpus.ts';
 import { type IndexDatabase, storable } from '../corpus/indexes/database.ts';
 import { Numbering } from '../corpus/indexes/numbering.ts';
@@ -11,6 +12,8 @@ import { keyOf } from './graph.ts';
 
 const LINKS_IN_A_TRANSACTION = 20_000;
 const LONGEST_TEXT = 120;
+/** In place of the version of a page whose record could not be read. */
+export const DAMAGED = -1;
 
 interface Row {
   id: number;
@@ -23,6 +26,7 @@ interface Scanned {
   page: StoredPage;
   key: string;
   old: Row | undefined;
+  damaged: boolean;
   links: { key: string; to: string; text: string }[];
 }
 
@@ -56,13 +60,12 @@ export class LinkRecorder {
   async record(pages: StoredPage[]): Promise<void> {
     const stored = this.storedRows(pages.map((page) => keyOf(page.url)));
     const unseen = pages.filter((page) => stored.get(keyOf(page.url))?.version !== page.id);
-    const read = async (page: StoredPage): Promise<Content | null> =>
-      hasContent(page) && isHtmlType(page.contentType) ? this.corpus.content(page) : null;
     let batch: Scanned[] = [];
     let links = 0;
-    for await (const [page, content] of overlapping(unseen, read)) {
+    for await (const [page, content] of overlapping(unseen, (page) => this.read(page))) {
       const key = keyOf(page.url);
-      const scanned = { page, key, old: stored.get(key), links: content ? linksOf(page, key, content) : [] };
+      const damaged = content === 'damaged';
+      const scanned = { page, key, old: stored.get(key), damaged, links: content && !damaged ? linksOf(page, key, content) : [] };
       batch.push(scanned);
       links += scanned.links.length;
       if (links < LINKS_IN_A_TRANSACTION) continue;
@@ -70,6 +73,11 @@ export class LinkRecorder {
       [batch, links] = [[], 0];
     }
     if (batch.length > 0) this.write(batch);
+  }
+
+  private async read(page: StoredPage): Promise<Content | 'damaged' | null> {
+    if (!hasContent(page) || !isHtmlType(page.contentType)) return null;
+    return this.corpus.content(page).catch((error) => (error instanceof DamagedRecord ? 'damaged' : Promise.reject(error)));
   }
 
   private storedRows(keys: string[]): Map<string, Row> {
@@ -89,10 +97,12 @@ export class LinkRecorder {
       const anchors = this.anchors.numbers(links.map(({ text }, i) => [targets[i], text]));
       const changes = new Changes();
       let taken = 0;
-      batch.forEach(({ page, old, links }, i) => {
+      batch.forEach(({ page, old, damaged, links }, i) => {
         const own = new Set(anchors.slice(taken, taken + links.length));
         taken += links.length;
-        const row = { id: ids[i], version: page.id, redirect: this.redirectOf(page, ids[i]), anchors: JSON.stringify([...own]) };
+        if (damaged) database.setState('damaged', 'some');
+        const version = damaged ? DAMAGED : page.id;
+        const row = { id: ids[i], version, redirect: this.redirectOf(page, ids[i]), anchors: JSON.stringify([...own]) };
         database.run(
           'INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)',
           row.id,

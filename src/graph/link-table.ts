@@ -1,12 +1,14 @@
 // Every page's links and their texts, kept up to date page by page. The compressed graph and the search index are made from this,
 // so each version of a page is scanned for links once.
+import { plural } from '../base/units.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import { IndexDatabase } from '../corpus/indexes/database.ts';
 import { exclusively, indexFile } from '../corpus/indexes/folder.ts';
-import { LinkRecorder } from './link-recorder.ts';
+import { DAMAGED, LinkRecorder } from './link-recorder.ts';
 
 const VERSION = 1;
 const MOST_TEXTS = 100;
+const RETRIES_AT_ONCE = 500;
 
 // An anchor is a target with a text; menus repeat the same few on every page. `touched` is the revision at which the links to a
 // URL last changed. `pages.anchors` is a JSON array of ids, and `is_page` is 0 for assets and for links that were only checked.
@@ -40,14 +42,40 @@ export class LinkTable {
 
   async update(): Promise<void> {
     const { database, corpus } = this;
-    if (database.state('cursor') === (await corpus.store.cursor())) return;
+    if (database.state('cursor') === (await corpus.store.cursor()) && database.state('damaged') !== 'some') return;
     await exclusively(database.file, async () => {
       const since = database.state('cursor');
       const until = await corpus.store.cursor();
       const recorder = new LinkRecorder(corpus, database);
+      await this.retryDamaged(recorder);
       for await (const pages of corpus.store.pages({ since, until, kinds: ['page', 'asset', 'check'] })) await recorder.record(pages);
       database.setState('cursor', until);
+      this.reportDamaged();
     });
+  }
+
+  private damagedUrls(): string[] {
+    if (this.database.state('damaged') !== 'some') return [];
+    return this.database
+      .rows<{ url: string }>('SELECT url FROM pages JOIN urls USING (id) WHERE version = ?', DAMAGED)
+      .map(({ url }) => url);
+  }
+
+  /** The file may have been restored from a backup. */
+  private async retryDamaged(recorder: LinkRecorder): Promise<void> {
+    const urls = this.damagedUrls();
+    for (let at = 0; at < urls.length; at += RETRIES_AT_ONCE) {
+      const found = await this.corpus.store.lookup(urls.slice(at, at + RETRIES_AT_ONCE));
+      await recorder.record(found.flatMap((status) => status?.page ?? []));
+    }
+  }
+
+  private reportDamaged(): void {
+    const urls = this.damagedUrls();
+    if (urls.length > 0) {
+      const pages = `${plural(urls.length, 'damaged page')}, such as ${urls[0]}`;
+      this.corpus.warn(`The links of ${pages}, are left out. Run "dragline check --repair", and crawl again.`);
+    } else if (this.database.state('damaged') === 'some') this.database.setState('damaged', 'none');
   }
 
   /** The commonest texts of the links to a page and to the redirects that lead to it, one on each line. */

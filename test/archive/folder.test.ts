@@ -33,3 +33,14 @@ it('says that the disk is full, and leaves whole records', async () => {
 it('reads nothing outside its folder', async () => {
   await expect((await openArchive(scratch())).read({ file: '../a.warc', offset: 0, length: 1 })).rejects.toThrow(/cannot be the name/);
 });
+
+it('opens a file again when its descriptor shows too little, as one on NFS can', async () => {
+  const dir = scratch();
+  const folder = new Folder(dir);
+  onTestFinished(() => folder.close());
+  fs.writeFileSync(path.join(dir, 'a'), 'one');
+  await folder.read({ file: 'a', offset: 0, length: 3 });
+  fs.writeFileSync(path.join(dir, 'b'), 'onetwo');
+  fs.renameSync(path.join(dir, 'b'), path.join(dir, 'a'));
+  expect(String(await folder.read({ file: 'a', offset: 3, length: 3 }))).toBe('two');
+});
