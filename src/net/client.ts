@@ -1,15 +1,17 @@
+import type { X509Certificate } from 'node:crypto';
 import net from 'node:net';
 import { endOfRound } from '../base/clock.ts';
 import { RecentMap } from '../base/recent-map.ts';
 import type { Truncation } from './body.ts';
 import type { Connection } from './connection.ts';
 import { CookieJar } from './cookies.ts';
-import { Dialler, proxyRefusal } from './dialler.ts';
+import { Dialler, proxyRefusal, type Route } from './dialler.ts';
 import { basicCredentials, type Endpoint, endpointOf } from './endpoint.ts';
-import { FetchError, stopped } from './errors.ts';
+import { BadCertificate, FetchError } from './errors.ts';
 import { isLoopbackName, isPrivateAddress } from './guard.ts';
+import { Issuers, issuerUrlOf, LARGEST_ISSUER_FILE } from './issuers.ts';
 import { Pool } from './pool.ts';
-import { type ProxyServer, type ProxySetting, proxyChooser } from './proxy.ts';
+import { type ProxySetting, proxyChooser } from './proxy.ts';
 import { type HttpRequest, RequestWriter, unsendable } from './request.ts';
 import type { Resolver } from './resolver.ts';
 import { type Reply, ResponseReader } from './response-reader.ts';
@@ -26,6 +28,8 @@ export interface ClientOptions extends TlsOptions {
   cookieFile?: string;
   proxy?: string;
   resolver: Resolver;
+  /** For the requests that the client makes by itself, to fetch a certificate. */
+  allowPrivate?: boolean;
 }
 
 export interface Exchange {
@@ -55,6 +59,9 @@ interface Site extends Endpoint {
 /** A URL that can be cut at its third slash and sent as it stands, which is every URL that the crawl has resolved. */
 const PLAIN_URL = /^https?:\/\/[\w.:[\]-]+\/[!"$-~]*$/;
 
+const MOST_MISSING_ISSUERS = 3;
+const ISSUER_REDIRECTS = 3;
+
 function normalised(url: string): string {
   if (PLAIN_URL.test(url)) return url;
   if (!/^https?:/i.test(url) || !URL.canParse(url)) throw unsendable('its URL is not http or https');
@@ -80,14 +87,16 @@ export class HttpClient {
   private readonly cookies: CookieJar;
   private readonly dialler: Dialler;
   private readonly pool: Pool;
-  private closed = false;
+  private readonly tls: TlsConnector;
+  private readonly issuers = new Issuers();
 
   constructor(private readonly options: ClientOptions) {
     this.chooseProxy = proxyChooser(options.proxy, process.env);
     this.writer = new RequestWriter(options.userAgent, options.headers);
     this.cookies = new CookieJar(options.cookieFile);
-    this.dialler = new Dialler(new TlsConnector(options), options.resolver);
+    this.tls = new TlsConnector(options);
     this.pool = new Pool(options.timeout);
+    this.dialler = new Dialler(this.pool, this.tls, options.resolver);
   }
 
   /** Throws a FetchError when there is no response. One that breaks off after its headers is returned as truncated. */
@@ -131,7 +140,7 @@ export class HttpClient {
     // The server may have dropped a kept connection, silently or with a 408, just as the request set out.
     if (!connection || !reply || reply.head.status === 408) {
       connection?.abandon();
-      connection = await this.connect(key, deadline, site, proxy ?? address ?? site.hostname);
+      connection = await this.connect({ site, via: proxy ?? address ?? site.hostname, key, deadline }, request.allowPrivate);
       reply = await connection.exchange(bytes, new ResponseReader(request.method ?? 'GET', request.maxSize));
     }
 
@@ -171,7 +180,6 @@ export class HttpClient {
 
   /** Also fails the requests in flight. */
   close(): void {
-    this.closed = true;
     this.pool.close();
   }
 
@@ -186,15 +194,45 @@ export class HttpClient {
     return site;
   }
 
-  private async connect(key: string, deadline: number, site: Site, via: ProxyServer | string): Promise<Connection> {
-    if (this.closed) throw stopped();
-    const connection = this.pool.create(key, deadline);
+  /** Like a browser, fetches the intermediate certificates that a server leaves out. The chain is then verified as any other. */
+  private async connect(route: Route, mayBePrivate: boolean): Promise<Connection> {
+    const fetched: X509Certificate[] = [];
+    for (;;) {
+      try {
+        return await this.dialler.connect(route);
+      } catch (error) {
+        if (!(error instanceof BadCertificate && error.incomplete) || fetched.length === MOST_MISSING_ISSUERS) throw error;
+        const last = fetched.at(-1) ?? (await this.dialler.inspect(route));
+        const issuer = last && (await this.issuerOf(last, mayBePrivate ? route.site.hostname : null));
+        if (!issuer) throw error;
+        fetched.push(issuer);
+        this.tls.supply(route.site, fetched);
+      }
+    }
+  }
+
+  /** Nobody has vouched for the certificate yet. So of private hosts it may lead only to `ownHost`, which the user named. */
+  private async issuerOf(certificate: X509Certificate, ownHost: string | null): Promise<X509Certificate | null> {
+    const url = issuerUrlOf(certificate);
+    if (!url) return null;
+    const privateHost = endpointOf(url).hostname === ownHost ? ownHost : null;
     try {
-      await (typeof via === 'string' ? this.dialler.direct(connection, site, via) : this.dialler.through(connection, site, via));
-      return connection;
+      return await this.issuers.find(certificate, `${privateHost} ${url}`, () => this.download(url, privateHost));
     } catch (error) {
-      connection.abandon();
-      throw error;
+      if (!(error instanceof FetchError) || error.reason === 'local') throw error;
+      throw new BadCertificate(`the server left out its issuer's certificate, and fetching ${url} failed: ${error.message}`);
+    }
+  }
+
+  private async download(first: URL, privateHost: string | null): Promise<Buffer> {
+    for (let url = first, hops = 0; ; hops++) {
+      const allowPrivate = this.options.allowPrivate === true || endpointOf(url).hostname === privateHost;
+      const request = { url: url.href, address: null, named: false, anonymous: true, allowPrivate, maxSize: LARGEST_ISSUER_FILE };
+      const { status, headers, body } = await this.send({ ...request, headers: { Accept: '*/*', 'Accept-Encoding': 'identity' } });
+      if (status === 200) return body;
+      const next = headers.location && hops < ISSUER_REDIRECTS ? URL.parse(headers.location, url.href) : null;
+      if (next?.protocol !== 'http:') throw new FetchError('protocol', `status ${status}`);
+      url = next;
     }
   }
 }

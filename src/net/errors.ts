@@ -21,6 +21,17 @@ export class FetchError extends Error {
   }
 }
 
+/** The server speaks TLS, and could not show that it is the site. */
+export class BadCertificate extends FetchError {
+  constructor(
+    message: string,
+    /** The chain ends at an issuer that we do not know, which may be an intermediate that the server left out. */
+    readonly incomplete = false,
+  ) {
+    super('tls', message, { retryable: false });
+  }
+}
+
 const SYSTEM_ERRORS: Record<string, [FetchReason, string]> = {
   ECONNREFUSED: ['refused', 'the connection was refused'],
   ECONNRESET: ['reset', 'the connection was closed before a response'],
@@ -40,7 +51,8 @@ const SYSTEM_ERRORS: Record<string, [FetchReason, string]> = {
 };
 
 const UNTRUSTED = 'name its authority with --ca, or skip the check with --insecure';
-const TLS_ERRORS: Record<string, string> = {
+const INCOMPLETE_CHAIN = /^UNABLE_TO_(?:GET_ISSUER_CERT|VERIFY_LEAF_SIGNATURE)/;
+const CERTIFICATE_ERRORS: Record<string, string> = {
   CERT_HAS_EXPIRED: 'the certificate has expired',
   CERT_NOT_YET_VALID: "the certificate is not valid yet: check this machine's clock",
   CERT_REVOKED: 'the certificate has been revoked',
@@ -49,6 +61,8 @@ const TLS_ERRORS: Record<string, string> = {
   UNABLE_TO_GET_ISSUER_CERT: `the certificate comes from an unknown authority: ${UNTRUSTED}`,
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: `the certificate comes from an unknown authority: ${UNTRUSTED}`,
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: `the certificate's issuer is unknown, or the server left out an intermediate certificate: ${UNTRUSTED}`,
+};
+const TLS_ERRORS: Record<string, string> = {
   ERR_SSL_WRONG_VERSION_NUMBER: 'the server does not speak TLS on this port: try http://',
   ERR_SSL_PACKET_LENGTH_TOO_LONG: 'the server does not speak TLS on this port: try http://',
   ERR_SSL_UNSUPPORTED_PROTOCOL: 'the server offers only TLS older than 1.2, which --insecure allows',
@@ -70,11 +84,13 @@ export function explain(error: unknown, stage: Stage): FetchError {
     const cutHandshake = stage === 'handshaking' && reason === 'reset';
     return new FetchError(reason, cutHandshake ? 'the connection was closed during the TLS handshake' : message, { connected });
   }
+  if (code in CERTIFICATE_ERRORS) return new BadCertificate(CERTIFICATE_ERRORS[code], INCOMPLETE_CHAIN.test(code));
   if (code in TLS_ERRORS) return new FetchError('tls', TLS_ERRORS[code], { retryable: false, connected });
   if (stage === 'handshaking' || code.startsWith('ERR_SSL_')) {
     const cause = (error as { reason?: string }).reason ?? messageOf(error);
     // A bad certificate stays bad, while an alert may come from a server under strain.
-    return new FetchError('tls', `TLS failed: ${cause}`, { retryable: code.startsWith('ERR_SSL_'), connected });
+    if (!code.startsWith('ERR_SSL_')) return new BadCertificate(`TLS failed: ${cause}`);
+    return new FetchError('tls', `TLS failed: ${cause}`, { connected });
   }
   return new FetchError(connected ? 'reset' : 'unreachable', messageOf(error), { connected });
 }

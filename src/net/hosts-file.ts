@@ -21,6 +21,6 @@ export function readHostsFile(path: string): Map<string, string[]> {
   return hosts;
 }
 
-export function ipv4First(addresses: string[]): string[] {
+function ipv4First(addresses: string[]): string[] {
   return [...new Set(addresses)].sort((a, b) => Number(a.includes(':')) - Number(b.includes(':')));
 }

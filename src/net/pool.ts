@@ -1,28 +1,18 @@
-import fs from 'node:fs';
 import { Connection } from './connection.ts';
+import { openFileLimit } from './open-files.ts';
 
 const IDLE_TIME = 15_000;
 const MAX_IDLE = 1024;
-/** Any system allows this many, so a small crawl never asks for the limit. */
-const FEW_IDLE = 32;
-
-/** Idle sockets may take a quarter of the files that this process can open. */
-function idleLimit(): number {
-  try {
-    const files = /^Max open files\s+(\d+)/m.exec(fs.readFileSync('/proc/self/limits', 'latin1'))?.[1];
-    return files ? Math.min(MAX_IDLE, Number(files) / 4) : MAX_IDLE;
-  } catch {
-    return MAX_IDLE;
-  }
-}
 
 /** Owns every connection, busy or idle, and keeps all their deadlines with one timer. */
 export class Pool {
+  closed = false;
   private readonly all = new Set<Connection>();
   /** By origin and address. The key that has waited longest comes first. */
   private readonly idle = new Map<string, Connection[]>();
   private idleCount = 0;
-  private maxIdle: number | undefined;
+  /** Idle sockets may take a quarter of the files that this process can open. */
+  private readonly maxIdle = Math.min(MAX_IDLE, openFileLimit() / 4);
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly timeout: number) {}
@@ -53,12 +43,11 @@ export class Pool {
     const waiting = this.idle.get(connection.key);
     if (waiting) waiting.push(connection);
     else this.idle.set(connection.key, [connection]);
-    if (++this.idleCount <= FEW_IDLE) return;
-    this.maxIdle ??= idleLimit();
-    if (this.idleCount > this.maxIdle) this.idle.values().next().value?.[0].abandon();
+    if (++this.idleCount > this.maxIdle) this.idle.values().next().value?.[0].abandon();
   }
 
   close(): void {
+    this.closed = true;
     for (const connection of this.all) connection.abandon();
   }
 

@@ -50,12 +50,15 @@ interface Lines {
 
 /** These describe the connection and the framing, which only the client can know. */
 const RESERVED = /^(?:content-length|transfer-encoding|connection|keep-alive|upgrade|te|trailer|expect|proxy-connection)$/i;
+/** These return what a response gave, one character for each byte. All other values are text, and are sent in UTF-8. */
+const VALIDATOR = /^if-(?:none-match|match|modified-since|range)$/i;
 const SECRET_NAME = /cookie|auth|token|secret|key|session|[cx]srf|password|signature/i;
 
 const isSafe = (name: string, value: string): boolean => HEADER_NAME.test(name) && !/[\0\r\n]/.test(value);
 
 function field(name: string, value: string, secret: boolean): [string, Field] {
-  return [name.toLowerCase(), { name, value: /[^\0-\x7f]/.test(value) ? Buffer.from(value).toString('latin1') : value, secret }];
+  const isBytes = !/[^\0-\x7f]/.test(value) || (VALIDATOR.test(name) && !/[^\0-\xff]/.test(value));
+  return [name.toLowerCase(), { name, value: isBytes ? value : Buffer.from(value).toString('latin1'), secret }];
 }
 
 function add(fields: Fields, name: string, value: string): void {

@@ -1,11 +1,13 @@
+import type { RecordWithTtl } from 'node:dns';
 import type dns from 'node:dns/promises';
 import net from 'node:net';
 import { requireLazily } from '../base/built.ts';
 import { codeOf, messageOf, UsageError } from '../base/errors.ts';
 import { RecentMap } from '../base/recent-map.ts';
 import { FetchError, stopped } from './errors.ts';
+import { inDiallingOrder, ownFamilies } from './families.ts';
 import { isLoopbackName } from './guard.ts';
-import { ipv4First, readHostsFile, SYSTEM_HOSTS_FILE } from './hosts-file.ts';
+import { readHostsFile, SYSTEM_HOSTS_FILE } from './hosts-file.ts';
 
 export interface ResolverOptions {
   /** `IP[:PORT]` each. With none, the system's servers are asked. */
@@ -26,8 +28,12 @@ const MAX_TTL = 3_600_000;
 const DEFAULT_TTL = 60_000;
 const MAX_TIMEOUT = 15_000;
 const CACHE_SIZE = 20_000;
-/** More questions at once overflow a socket's buffer, and each lost packet costs a timeout. */
-const MAX_LOOKUPS = 128;
+/** More questions at once overflow a socket's buffer, and each lost packet costs a timeout. A lookup asks up to two. */
+const MAX_LOOKUPS = 100;
+/** Some name servers drop the question for one family. Once the other has its addresses, it is given this much longer. */
+const SECOND_ANSWER_WAIT = 200;
+/** The system's resolver takes two questions at a time. A list of dead names must not keep every lookup waiting for it. */
+const MAX_SECOND_OPINIONS = 32;
 
 /** Names that only the system may know, through search domains, mDNS or a VPN. */
 const INTRANET_NAME = /^[^.]+$|\.(?:local|internal|lan|corp|home|svc)$/;
@@ -40,6 +46,28 @@ const FAILURES: Record<string, string> = {
 };
 
 const loadDns = (): typeof dns => requireLazily('node:dns/promises');
+
+/** An alias with no address behind it gives an empty answer, and not an error. */
+function someRecords(records: RecordWithTtl[]): RecordWithTtl[] {
+  if (records.length === 0) throw Object.assign(new Error('no records'), { code: 'ENODATA' });
+  return records;
+}
+
+/** Fails only if neither family has records, and then with the cause that a retry might cure, if there is one. */
+async function bothFamilies(ipv4: Promise<RecordWithTtl[]>, ipv6: Promise<RecordWithTtl[]>): Promise<RecordWithTtl[]> {
+  const records: RecordWithTtl[] = [];
+  const answers = [ipv4, ipv6].map(async (question) => records.push(...(await question)));
+  // Some servers deny the whole name when it merely has no IPv6 address (RFC 4074), so only the other denial counts as an answer.
+  const denial = ipv4.catch((error) => (codeOf(error) === 'ENOTFOUND' ? [] : Promise.reject(error)));
+  await Promise.any([...answers, denial]).catch(({ errors }: AggregateError) => {
+    throw errors.find((error) => !NO_SUCH_NAME.has(codeOf(error) ?? '')) ?? errors[0];
+  });
+  await new Promise<void>((resolve) => {
+    const timer = setTimeout(resolve, SECOND_ANSWER_WAIT);
+    void Promise.allSettled(answers).then(() => resolve(clearTimeout(timer)));
+  });
+  return someRecords(records);
+}
 
 function checkServer(server: string): void {
   const [, bracketed, plain, port = '53'] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(server) ?? [];
@@ -54,6 +82,7 @@ export class Resolver {
   private readonly pending = new Map<string, Promise<Resolution>>();
   private readonly waiting = new Set<() => void>();
   private running = 0;
+  private secondOpinions = 0;
   private closed = false;
   private hosts: Map<string, string[]> | undefined;
   private channel: dns.Resolver | undefined;
@@ -80,7 +109,9 @@ export class Resolver {
   private knownLocally(name: string): string[] | undefined {
     if (net.isIPv4(name) || (name.includes(':') && net.isIPv6(name))) return [name];
     this.hosts ??= readHostsFile(this.options.hostsFile ?? SYSTEM_HOSTS_FILE);
-    return this.hosts.get(name) ?? (isLoopbackName(name) ? ['127.0.0.1', '::1'] : undefined);
+    const listed = this.hosts.get(name);
+    if (listed) return isLoopbackName(name) ? listed : inDiallingOrder(listed, ownFamilies());
+    return isLoopbackName(name) ? ['127.0.0.1', '::1'] : undefined;
   }
 
   private startLookup(name: string): Promise<Resolution> {
@@ -114,7 +145,9 @@ export class Resolver {
   private async lookUp(name: string): Promise<Resolution> {
     if (this.closed) throw stopped();
     try {
-      return await (this.options.servers.length === 0 && INTRANET_NAME.test(name) ? this.askSystem(name) : this.askServers(name));
+      if (this.options.servers.length > 0) return await this.askServers(name);
+      if (INTRANET_NAME.test(name)) return await this.askSystem(name);
+      return await this.askServers(name).catch((error) => this.secondOpinion(name, error));
     } catch (error) {
       if (!NO_SUCH_NAME.has(codeOf(error) ?? '')) throw error;
       return { addresses: [], expires: Date.now() + DEFAULT_TTL };
@@ -123,16 +156,38 @@ export class Resolver {
 
   private async askServers(name: string): Promise<Resolution> {
     this.channel ??= this.openChannel();
-    const channel = this.channel;
-    let records = await channel.resolve4(name, { ttl: true }).catch((error) => (codeOf(error) === 'ENODATA' ? [] : Promise.reject(error)));
-    if (records.length === 0 && !this.closed) records = await channel.resolve6(name, { ttl: true });
+    const { channel } = this;
+    const own = ownFamilies();
+    const askIpv4 = (): Promise<RecordWithTtl[]> => channel.resolve4(name, { ttl: true }).then(someRecords);
+    const askIpv6 = (): Promise<RecordWithTtl[]> => channel.resolve6(name, { ttl: true }).then(someRecords);
+    // With only IPv4, the other question serves just to tell a host that is out of reach from one that does not exist.
+    const records = await (own.ipv4 && !own.ipv6
+      ? askIpv4().catch((error) => (codeOf(error) === 'ENODATA' && !this.closed ? askIpv6() : Promise.reject(error)))
+      : bothFamilies(askIpv4(), askIpv6()));
     const ttl = Math.min(MAX_TTL, ...records.map((record) => record.ttl * 1000));
-    return { addresses: records.map((record) => record.address), expires: Date.now() + Math.max(MIN_TTL, ttl) };
+    const addresses = records.map((record) => record.address);
+    return { addresses: inDiallingOrder(addresses, own), expires: Date.now() + Math.max(MIN_TTL, ttl) };
+  }
+
+  /** A VPN or a search domain may give the system a name that its name servers deny. If not, their `verdict` stands. */
+  private async secondOpinion(name: string, verdict: unknown): Promise<Resolution> {
+    if (this.closed || this.secondOpinions === MAX_SECOND_OPINIONS) throw verdict;
+    this.secondOpinions++;
+    try {
+      return await this.askSystem(name);
+    } catch {
+      throw verdict;
+    } finally {
+      this.secondOpinions--;
+    }
   }
 
   private async askSystem(name: string): Promise<Resolution> {
     const records = await loadDns().lookup(name, { all: true });
-    return { addresses: ipv4First(records.map((record) => record.address)), expires: Date.now() + DEFAULT_TTL };
+    return {
+      addresses: inDiallingOrder([...new Set(records.map((record) => record.address))], ownFamilies()),
+      expires: Date.now() + DEFAULT_TTL,
+    };
   }
 
   private openChannel(): dns.Resolver {

@@ -169,6 +169,12 @@ describe('requests', () => {
   });
 });
 
+it('sends an ETag back byte for byte', async () => {
+  const etag = '"caf\xc3\xa9 \xff"';
+  const site = await echoServer();
+  expect((await connect().echoed(site.at(), { headers: { 'If-None-Match': etag } })).headers['if-none-match']).toBe(etag);
+});
+
 describe('TLS', () => {
   const ca = pem('authority');
 

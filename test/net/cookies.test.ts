@@ -82,3 +82,11 @@ describe('a cookie file', () => {
     expect(() => browse('[{"name": "a", "value": "SECRET"}]')).toThrow(/^Line 1 (?!.*SECRET).*Netscape/);
   });
 });
+
+it.each(['\t', '  '])('reads a cookie file with a space in a path, between %j', (gap) => {
+  const lines = [
+    ['a.test', 'FALSE', '/My Files', 'FALSE', '0', 'a', '1 2'],
+    ['a.test', 'FALSE', '/', 'FALSE', '0', 'b', '3'],
+  ];
+  expect(browse(lines.map((line) => line.join(gap)).join('\n')).get('http://a.test/My%20Files/x')).toBe('a=1 2; b=3');
+});

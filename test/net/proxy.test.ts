@@ -4,6 +4,8 @@ import net from 'node:net';
 import { describe, expect, it } from 'vitest';
 import { endpointOf } from '../../src/net/endpoint.ts';
 import { proxyChooser } from '../../src/net/proxy.ts';
+import { Resolver } from '../../src/net/resolver.ts';
+import { scratchFile } from '../support/scratch.ts';
 import { connect, echoServer, listen, pem } from './support.ts';
 
 const CREDENTIALS = `Basic ${Buffer.from('me:p@ss').toString('base64')}`;
@@ -54,6 +56,14 @@ describe('a proxy', () => {
     }
     proxy.server.close();
     await expect(send('https://a.test/')).rejects.toMatchObject({ reason: 'proxy', retryable: true, connected: false });
+  });
+
+  it('is tried at each of its addresses', async () => {
+    const proxy = await startProxy((await echoServer('valid')).port);
+    const hostsFile = scratchFile('hosts', '127.0.0.2 proxy.test\n127.0.0.1 proxy.test\n');
+    const resolver = new Resolver({ servers: [], timeout: 1000, hostsFile });
+    const { send } = connect({ proxy: proxy.url.replace('localhost', 'proxy.test'), ca: pem('authority'), resolver });
+    expect([(await send('http://a.test/')).status, (await send('https://a.test/')).status]).toEqual([200, 200]);
   });
 
   it('is not asked for an address that is private on its face', async () => {

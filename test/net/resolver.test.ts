@@ -1,24 +1,37 @@
 import dgram from 'node:dgram';
 import { once } from 'node:events';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { inDiallingOrder, ownFamilies } from '../../src/net/families.ts';
 import { Resolver } from '../../src/net/resolver.ts';
 import { scratchFile } from '../support/scratch.ts';
+
+vi.mock(import('../../src/net/families.ts'), async (original) => ({ ...(await original()), ownFamilies: vi.fn() }));
 
 const A = 1;
 const AAAA = 28;
 const LOOPBACK = { [A]: '00047f000001', [AAAA]: `0010${'0'.repeat(31)}1` };
 
 /** A name server that gives `{ code, type, ttl }` to every question, or holds its answers back while `silent`. */
-async function resolverFor({ code = 0, type = A, ttl = 300, silent = false, ...options } = {}) {
+async function resolverFor({
+  code = 0,
+  type = A,
+  ttl = 300,
+  silent = false,
+  drops = 0,
+  own = { ipv4: true, ipv6: false },
+  ...options
+} = {}) {
+  vi.mocked(ownFamilies).mockReturnValue(own);
   const questions = [];
   const held = [];
   const server = dgram.createSocket('udp4').on('message', (query, { port }) => {
     const end = query.indexOf(0, 12) + 5;
     const asked = query.readUInt16BE(end - 4);
     questions.push(asked);
-    const answers = code === 0 && asked === type;
+    if (asked === drops) return;
+    const answers = code === 0 && [type].flat().includes(asked);
     const header = [query[0], query[1], 0x81, 0x80 | code, 0, 1, 0, Number(answers), 0, 0, 0, 0];
-    const record = answers ? `c00c${type.toString(16).padStart(4, '0')}0001${ttl.toString(16).padStart(8, '0')}${LOOPBACK[type]}` : '';
+    const record = answers ? `c00c${asked.toString(16).padStart(4, '0')}0001${ttl.toString(16).padStart(8, '0')}${LOOPBACK[asked]}` : '';
     const reply = () => server.send([Buffer.from(header), query.subarray(12, end), Buffer.from(record, 'hex')], port, '127.0.0.1');
     if (silent) held.push(reply);
     else reply();
@@ -61,6 +74,26 @@ describe('the resolver', () => {
   });
 
   it.each([
+    ['both families', { ipv4: true, ipv6: true }, ['127.0.0.1', '::1']],
+    ['only IPv6', { ipv4: false, ipv6: true }, ['::1', '127.0.0.1']],
+    ['only IPv4', { ipv4: true, ipv6: false }, ['127.0.0.1']],
+  ])('gives a machine with %s what it can use of a dual-stack site', async (_, own, addresses) => {
+    const { resolver } = await resolverFor({ type: [A, AAAA], own });
+    expect((await resolver.resolve('a.test')).addresses).toEqual(addresses);
+  });
+
+  it('does not wait for a server that drops the question for IPv6', async () => {
+    const server = { drops: AAAA, own: { ipv4: true, ipv6: true } };
+    expect((await (await resolverFor(server)).resolver.resolve('a.test')).addresses).toEqual(['127.0.0.1']);
+    await expect((await resolverFor({ ...server, code: 3 })).resolver.resolve('a.test')).rejects.toMatchObject({ retryable: false });
+  });
+
+  it('lets the families take turns', () => {
+    const addresses = ['127.0.0.1', '127.0.0.2', '127.0.0.3', '::1'];
+    expect(inDiallingOrder(addresses, { ipv4: true, ipv6: true })).toEqual(['127.0.0.1', '::1', '127.0.0.2', '127.0.0.3']);
+  });
+
+  it.each([
     ['does not exist', { code: 3 }, [A]],
     ['has no address', { type: 0 }, [A, AAAA]],
   ])('remembers a name that %s', async (_, server, asked) => {
@@ -92,8 +125,8 @@ describe('the resolver', () => {
   it('keeps a bounded number of questions open, and gets through the rest', async () => {
     const { resolver, questions, speak } = await resolverFor({ silent: true });
     const all = Promise.all(Array.from({ length: 500 }, (_, i) => resolver.resolve(`host${i}.test`)));
-    await vi.waitUntil(() => questions.length >= 128);
-    expect(questions).toHaveLength(128);
+    await vi.waitUntil(() => questions.length >= 100);
+    expect(questions).toHaveLength(100);
     speak();
     expect(await all).toHaveLength(500);
   });

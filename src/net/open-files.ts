@@ -1,0 +1,19 @@
+import fs from 'node:fs';
+
+let limit: number | undefined;
+
+function readLimit(): number {
+  try {
+    const files = /^Max open files\s+(\d+)/m.exec(fs.readFileSync('/proc/self/limits', 'latin1'))?.[1];
+    return files ? Number(files) : Number.POSITIVE_INFINITY;
+  } catch {
+    // Only Linux has the file. Elsewhere Node raises the limit at its start to many thousands.
+    return Number.POSITIVE_INFINITY;
+  }
+}
+
+/** How many files and sockets this process may have open. */
+export function openFileLimit(): number {
+  limit ??= readLimit();
+  return limit;
+}
