@@ -37,7 +37,7 @@ export async function openStore(place: StorePlace, { create = false, lease }: { 
   let database: Database;
   if (place.db) {
     const { connect } = await import('./postgres/database.ts');
-    database = await connect(place.db, { schema: place.name ?? 'dragline', create, lease });
+    database = await connect(place.db, { name: place.name, create, lease });
   } else {
     if (!create && !fs.existsSync(stateFile(place.dir))) throw noCrawlAt(place);
     database = new SqliteDatabase(stateFile(place.dir));

@@ -1,7 +1,7 @@
 // Which nodes live and which partitions they hold. One lease, with one epoch, covers all of a node's partitions.
 // Expiry goes by the database's clock alone, so the nodes' clocks need not agree.
 import type { Writer } from '../batch.ts';
-import { batchOf, type Database, LeaseLost, type Sql } from '../database.ts';
+import { batchOf, type Database, LeaseLost, type Sql, StoreUnavailable } from '../database.ts';
 import { readMeta, writeMeta } from '../meta.ts';
 import type { NodeStatus } from '../reader.ts';
 import { PARTITIONS } from '../rows.ts';
@@ -9,6 +9,7 @@ import { claimWriter } from '../writers.ts';
 
 const NOW = '(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
 const TIMELINE = 'left(pg_walfile_name(pg_current_wal_lsn()), 8)';
+const KNOWN_TIMELINE = "(SELECT value::jsonb->>'name' FROM meta WHERE name = 'timeline')";
 /** More versions than a standby can have lacked. Skipping this many ids keeps older cursors from hiding new pages. */
 const LOST_VERSIONS = 2 ** 24;
 
@@ -62,6 +63,9 @@ async function fence(sql: Sql, condition: string): Promise<void> {
 }
 
 export class Roster {
+  /** The expression that names the server's timeline. */
+  private timeline = TIMELINE;
+
   constructor(
     private readonly database: Database,
     private readonly session: string,
@@ -86,9 +90,19 @@ export class Roster {
     );
   }
 
+  /** Aurora will not name its log, and need not: its standbys share the primary's storage, so a promotion loses no commit. */
+  private async probeTimeline(): Promise<void> {
+    try {
+      await this.database.all(`SELECT ${TIMELINE}`);
+    } catch (error) {
+      if (error instanceof StoreUnavailable) throw error;
+      this.timeline = `coalesce(${KNOWN_TIMELINE}, '00000001')`;
+    }
+  }
+
   /** A promoted standby may lack the last commits, hand-overs among them. So every lease ends, and is waited out. */
   private async followTimeline(sql: Sql, now: number): Promise<Timeline> {
-    const [{ name }] = await sql.all<{ name: string }>(`SELECT ${TIMELINE} AS name`);
+    const [{ name }] = await sql.all<{ name: string }>(`SELECT ${this.timeline} AS name`);
     const known = await readMeta<Timeline>(sql, 'timeline');
     if (known?.name === name) return known;
     const timeline = { name, promotions: known ? known.promotions + 1 : 0, quietUntil: known ? now + this.lease : 0 };
@@ -101,6 +115,7 @@ export class Roster {
 
   /** Returns the node's writer, and how long it must wait before it sends anything. */
   async join(name: string): Promise<{ writer: Writer; wait: number }> {
+    await this.probeTimeline();
     await this.disconnectExpired();
     return this.change(async (sql) => {
       const [{ now }] = await sql.all<{ now: number }>(`SELECT ${NOW} AS now`);
@@ -120,7 +135,7 @@ export class Roster {
   async renew({ id, epoch }: Writer): Promise<NodeRow[]> {
     const renewed = await this.database.all(
       `UPDATE nodes SET expires = ${NOW} + $3 WHERE writer = $1 AND epoch = $2 AND expires IS NOT NULL
-       AND ${TIMELINE} = (SELECT value::jsonb->>'name' FROM meta WHERE name = 'timeline') RETURNING 1`,
+       AND ${this.timeline} = ${KNOWN_TIMELINE} RETURNING 1`,
       id,
       epoch,
       this.lease,
