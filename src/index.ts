@@ -2,11 +2,14 @@
 import { crawlPages, type Seeds } from './api/crawl.ts';
 import type { CrawlOptions } from './api/options.ts';
 import type { Page } from './api/page.ts';
+import { checkNodeVersion } from './base/node-version.ts';
 
 export { type Crawl, open } from './api/open.ts';
 export type { CrawlOptions, OpenOptions, Plugin } from './api/options.ts';
 export type { Page } from './api/page.ts';
 export { DraglineError, UsageError } from './base/errors.ts';
+
+checkNodeVersion();
 
 /**
  * Crawls from `seeds`, or with `[]` resumes the crawl in `options.dir`, and gives each page once it is safely stored.

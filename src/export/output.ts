@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
 import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts';
-import { withTemporary } from './temporary.ts';
+import { temporaryPath } from '../base/temporary.ts';
 
 export type Chunks = AsyncIterable<string | Uint8Array>;
 
@@ -42,12 +42,15 @@ async function save(chunks: Chunks, out: string): Promise<void> {
   // A pipe or a device cannot be replaced.
   if (existing && (!existing.isFile() || out.startsWith('/dev/'))) return fs.promises.writeFile(out, chunks, { flag: 'a' });
   const target = existing ? fs.realpathSync(out) : out;
-  const partial = `${target}.partial`;
   fs.mkdirSync(path.dirname(target), { recursive: true });
-  await withTemporary(partial, async () => {
-    await fs.promises.writeFile(partial, chunks, { mode: existing?.mode });
-    fs.renameSync(partial, target);
-  });
+  // Each export has a file of its own, so of two to one place the later wins whole.
+  const partial = temporaryPath(path.dirname(target), '.dragline-partial');
+  try {
+    await fs.promises.writeFile(partial.path, chunks, { mode: existing?.mode, flag: 'wx' });
+    fs.renameSync(partial.path, target);
+  } finally {
+    partial.remove();
+  }
 }
 
 export async function writeOutput(chunks: Chunks, out: string | undefined): Promise<void> {

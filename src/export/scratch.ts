@@ -1,8 +1,6 @@
-import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
+import { temporaryFolder } from '../base/temporary.ts';
 import { openSqlite, type Sqlite, type SqliteStatement } from '../store/sqlite/driver.ts';
-import { withTemporary } from './temporary.ts';
 
 /** A throwaway database, for what an export must look up or sort and cannot hold in memory. */
 export class Scratch {
@@ -29,15 +27,15 @@ export class Scratch {
 }
 
 /** `use` runs inside a transaction, which it must commit before another thread can read what it wrote. */
-export function withScratch<Result>(tables: string, use: (scratch: Scratch) => Promise<Result>): Promise<Result> {
-  const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'dragline-export-'));
-  return withTemporary(dir, async () => {
-    const scratch = new Scratch(path.join(dir, 'scratch.db'));
-    try {
-      scratch.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; ${tables}; BEGIN`);
-      return await use(scratch);
-    } finally {
-      scratch.close();
-    }
-  });
+export async function withScratch<Result>(tables: string, use: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+  const folder = temporaryFolder();
+  let scratch: Scratch | undefined;
+  try {
+    scratch = new Scratch(path.join(folder.path, 'scratch.db'));
+    scratch.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; ${tables}; BEGIN`);
+    return await use(scratch);
+  } finally {
+    scratch?.close();
+    folder.remove();
+  }
 }

@@ -11,6 +11,7 @@ const APPLICATIONS: Partial<Record<NodeJS.Platform, string[]>> = {
     'C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe',
   ],
 };
+const LARGEST_SCRIPT = 16_384;
 
 function isProgram(file: string): boolean {
   try {
@@ -21,12 +22,18 @@ function isProgram(file: string): boolean {
   }
 }
 
+/** Ubuntu's `chromium-browser` is a script that starts a snap, or asks for that to be installed. */
+function isSnapStub(file: string): boolean {
+  return fs.statSync(file).size < LARGEST_SCRIPT && fs.readFileSync(file, 'latin1').includes('/snap/bin/chromium');
+}
+
 export function locateChromium(): string {
   const folders = (process.env.PATH ?? '').split(path.delimiter).filter(Boolean);
   const onPath = (command: string): string[] => folders.map((folder) => path.join(folder, command));
   const given = process.env.DRAGLINE_CHROMIUM;
   const candidates = given ? [...onPath(given), given] : [...COMMANDS.flatMap(onPath), ...(APPLICATIONS[process.platform] ?? [])];
-  const found = candidates.find(isProgram);
+  const programs = candidates.filter(isProgram);
+  const found = programs.find((file) => given || !isSnapStub(file)) ?? programs[0];
   if (found) return path.resolve(found);
   throw new UsageError(
     given

@@ -1,6 +1,7 @@
-import { codeOf, DraglineError, messageOf } from '../../base/errors.ts';
+import { DraglineError, messageOf } from '../../base/errors.ts';
 import type { Database, Sql, Value } from '../database.ts';
 import { openSqlite, type Sqlite, type SqliteStatement } from './driver.ts';
+import { DiskFull } from './full-disk.ts';
 
 // A commit need not be synced. The archive is synced first, so a power cut at worst takes both back to an earlier commit.
 // The log is long because a checkpoint then writes each hot page once for many commits.
@@ -8,15 +9,39 @@ const SETTINGS = `
   PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000;
   PRAGMA wal_autocheckpoint = 30000; PRAGMA journal_size_limit = 256000000`;
 
+/** The file is no database, or no longer a sound one. */
+export class DamagedStore extends DraglineError {}
+
 function explained(error: unknown, file: string): unknown {
+  if (error instanceof DraglineError) return error;
   const message = messageOf(error);
-  if (/disk is full|disk I\/O error/i.test(message) || codeOf(error) === 'ENOSPC') {
-    return new DraglineError(`Cannot write ${file} (${message}). If the disk is full, make room and run the command again.`);
+  if (/not a database|malformed/i.test(message)) {
+    return new DamagedStore(`${file} is damaged (${message}). Restore it from a backup, or run "dragline check --repair".`);
   }
-  if (/not a database|malformed/i.test(message)) return new DraglineError(`${file} is damaged (${message}). Restore it from a backup.`);
   if (/unable to open|readonly/i.test(message))
     return new DraglineError(`Cannot open ${file} (${message}). Check its folder's permissions.`);
   return error;
+}
+
+function openWith(file: string, settings: string): Sqlite {
+  const sqlite = openSqlite(file);
+  try {
+    sqlite.exec(settings);
+    return sqlite;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+/** The first process to open the store makes a file through which all share the log. With no room for that, it reads alone. */
+function openEvenIfFull(file: string): Sqlite {
+  try {
+    return openWith(file, SETTINGS);
+  } catch (error) {
+    if (!(error instanceof DiskFull)) throw error;
+    return openWith(file, `PRAGMA locking_mode = EXCLUSIVE; ${SETTINGS}`);
+  }
 }
 
 let lastTurn: Promise<unknown> = Promise.resolve();
@@ -55,8 +80,7 @@ export class SqliteDatabase implements Database {
 
   constructor(private readonly file: string) {
     try {
-      this.sqlite = openSqlite(file);
-      this.sqlite.exec(SETTINGS);
+      this.sqlite = openEvenIfFull(file);
     } catch (error) {
       throw explained(error, file);
     }

@@ -1,6 +1,7 @@
 // Node's own SQLite where there is one (22.16 and later), and libsql before that. Neither needs an install script or a compiler.
 import { requireLazily } from '../../base/built.ts';
 import { DraglineError, messageOf } from '../../base/errors.ts';
+import { explainDiskError } from './full-disk.ts';
 
 /** Numbers bind as REAL in both drivers. Blobs are left out, since the two return them in different types. */
 export type SqliteValue = string | number | null;
@@ -51,12 +52,66 @@ function fallback(): SqliteClass {
   };
 }
 
+/**
+ * Turns `?1` and its like into plain `?`, and gives the position of the value for each; null if there is nothing to turn.
+ * Some releases of node:sqlite, such as 22.19 and 24.4, take a numbered parameter for a named one.
+ */
+function unnumbered(text: string): { text: string; order: number[] } | null {
+  if (!/\?\d/.test(text)) return null;
+  const order: number[] = [];
+  const plain = text.replace(/'[^']*'|"[^"]*"|\?(\d*)/g, (token, number: string | undefined) => {
+    if (number === undefined) return token;
+    order.push(number === '' ? Math.max(-1, ...order) + 1 : Number(number) - 1);
+    return '?';
+  });
+  return { text: plain, order };
+}
+
+/** Behaves the same on every driver. */
+class PortableSqlite implements Sqlite {
+  private readonly database: Sqlite;
+
+  constructor(
+    Driver: SqliteClass,
+    private readonly file: string,
+  ) {
+    this.database = this.explaining(() => new Driver(file));
+  }
+
+  exec(statements: string): void {
+    this.explaining(() => this.database.exec(statements));
+  }
+
+  prepare(text: string): SqliteStatement {
+    const plain = unnumbered(text);
+    const statement = this.explaining(() => this.database.prepare(plain?.text ?? text));
+    const inOrder = (values: SqliteValue[]): SqliteValue[] => plain?.order.map((index) => values[index]) ?? values;
+    return {
+      all: (...values) => this.explaining(() => statement.all(...inOrder(values))),
+      run: (...values) => this.explaining(() => statement.run(...inOrder(values))),
+    };
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private explaining<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw explainDiskError(error, this.file);
+    }
+  }
+}
+
 let Driver: SqliteClass | undefined;
 
 /** Opens or creates a database. A statement waits up to `busyTimeout` ms for another process's write. */
 export function openSqlite(file: string, busyTimeout = 30_000): Sqlite {
   Driver ??= builtIn() ?? fallback();
-  const database = new Driver(file);
-  database.exec(`PRAGMA busy_timeout = ${busyTimeout}`);
+  const database = new PortableSqlite(Driver, file);
+  // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore the setting.
+  database.exec(`PRAGMA busy_timeout = ${busyTimeout}; PRAGMA fullfsync = ON`);
   return database;
 }
