@@ -1,5 +1,5 @@
 // A simulated web, whose pages change at random at known rates, watched for a simulated month with the default limits on revisits.
-import { type History, planRevisit } from '../../src/frontier/revisit.ts';
+import { type History, planRevisit } from '../../src/crawl/policy/revisit.ts';
 import type { BenchOptions } from '../support/options.ts';
 import { seededRandom } from '../support/random.ts';
 import { printTable } from '../support/table.ts';

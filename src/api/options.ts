@@ -2,7 +2,7 @@ import { messageOf, UsageError } from '../base/errors.ts';
 import type { Place } from '../corpus/corpus.ts';
 import { readText } from '../corpus/text-file.ts';
 import type { LoopOptions } from '../crawl/options/options.ts';
-import type { LoopPlugin } from '../crawl/plugins.ts';
+import type { LoopPlugin } from '../crawl/policy/plugins.ts';
 import type { Page } from './page.ts';
 
 export const FORMATS = ['jsonl', 'csv', 'parquet', 'markdown', 'mirror', 'wacz'] as const;

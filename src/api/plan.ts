@@ -1,5 +1,5 @@
 // Sizing a crawl before it starts. The costs of a page come from the benchmark: see docs/performance.md.
-import { bloomBytes } from '../frontier/seen-filter.ts';
+import { bloomBytes } from '../crawl/record/seen-filter.ts';
 
 export interface Job {
   pages: number;

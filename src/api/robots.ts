@@ -1,5 +1,6 @@
 import { DraglineError, UsageError } from '../base/errors.ts';
 import { readInput } from '../corpus/text-file.ts';
+import { isRetryableStatus } from '../net/status.ts';
 import { parseRobots, Robots } from '../scan/robots.ts';
 import { fetchSources } from './fetch-sources.ts';
 
@@ -30,7 +31,7 @@ export async function askRobots(
     const status = 'error' in fetched ? Number(fetched.status) : 200;
     const robots = judge('error' in fetched ? Buffer.alloc(0) : fetched.body);
     const unreachable = { allowed: false, rule: `robots.txt answers ${status}, which forbids all` };
-    verdicts.set(fetched.source, (url) => (status >= 500 || status === 429 ? unreachable : robots.check(url)));
+    verdicts.set(fetched.source, (url) => (isRetryableStatus(status) ? unreachable : robots.check(url)));
   }
   return urls.flatMap((url) => {
     const verdict = verdicts.get(placeOf(url));

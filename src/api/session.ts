@@ -8,7 +8,7 @@ import { Delivery } from '../crawl/delivery.ts';
 import type { Ending } from '../crawl/loop.ts';
 import { checkTogether, readOptions, settingsFrom } from '../crawl/options/settings.ts';
 import { oneOf } from '../crawl/options/values.ts';
-import { withDeadline } from '../crawl/plugins.ts';
+import { callPlugin } from '../crawl/policy/plugins.ts';
 import { Run } from '../crawl/run.ts';
 import { type Configuration, configure } from '../crawl/setup/configure.ts';
 import { noCrawlAt, openStore, stateFile } from '../store/open.ts';
@@ -104,7 +104,7 @@ export class Session {
         throw new DraglineError(`The crawl's WARC files are not in ${crawl.archive}. Name their place with --archive.`);
       }
       const where = db ? `The schema "${name ?? 'dragline'}"` : dir;
-      const configuration = await configure(store, { given, seeds, plugins: plugins && plugins.length > 0, where });
+      const configuration = await configure(store, { given, seeds, plugins, where });
       // A folder that holds its own archive may be moved, so that place is not saved.
       const elsewhere = db || crawl.archive !== absoluteLocation(path.join(dir, 'archive'));
       if (archive !== undefined) await store.remember('archive', elsewhere ? crawl.archive : null);
@@ -159,7 +159,7 @@ export class Session {
 
   private async showPlugins(page: Page): Promise<void> {
     for (const plugin of this.parts.plugins.filter((one) => one.page)) {
-      await withDeadline(systemClock, this.run.settings.timeout, () => plugin.page?.(page)).catch((error) =>
+      await callPlugin(systemClock, this.run.settings.timeout, () => plugin.page?.(page)).catch((error) =>
         this.parts.warn(`A plugin's page() failed on ${page.url}: ${messageOf(error)}`),
       );
     }

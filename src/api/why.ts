@@ -1,10 +1,10 @@
 import { parseSeed } from '../corpus/seed-list.ts';
-import type { RobotsLesson } from '../crawl/hosts/site.ts';
+import type { StoredRobots } from '../crawl/frontier/frontier.ts';
 import { type Saved, settingsFrom } from '../crawl/options/settings.ts';
 import type { Settings } from '../crawl/options/table.ts';
-import { Rules } from '../crawl/rules.ts';
+import type { Refusal } from '../crawl/policy/reasons.ts';
+import { Rules } from '../crawl/policy/rules.ts';
 import { Robots } from '../scan/robots.ts';
-import type { Refusal } from '../store/batch.ts';
 import type { State } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
 import { toLink } from '../url/parse.ts';
@@ -36,8 +36,8 @@ async function judge(store: Store, url: string): Promise<Refusal | null> {
   const link = toLink(url);
   const refusal = (await Rules.load(store, settings)).refusal(link, 'page', 0);
   if (refusal || settings.ignoreRobots) return refusal;
-  const robots = (await store.lessonsAbout([link.origin])).find(({ topic }) => topic === 'robots');
-  const verdict = robots && new Robots((JSON.parse(robots.lesson) as RobotsLesson).rules).check(url);
+  const robots = (await store.metadataOf([link.origin])).find(({ topic }) => topic === 'robots');
+  const verdict = robots && new Robots((JSON.parse(robots.value) as StoredRobots).rules).check(url);
   return verdict?.allowed === false ? { reason: 'robots', detail: verdict.rule ?? 'robots.txt' } : null;
 }
 

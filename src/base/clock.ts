@@ -86,6 +86,14 @@ export function endOfRound(): Promise<void> {
   return round;
 }
 
+/** Rejects with `late()` if `work` has not ended in time. The work itself is not stopped. */
+export function withDeadline<Result>(clock: Clock, wait: number, work: () => Result | Promise<Result>, late: () => Error): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const cancel = clock.at(clock.now() + wait, () => reject(late()));
+    new Promise<Result>((begin) => begin(work())).then(resolve, reject).finally(cancel);
+  });
+}
+
 export function sleep(clock: Clock, milliseconds: number): Promise<void> {
   return new Promise((resolve) => clock.at(clock.now() + milliseconds, resolve));
 }

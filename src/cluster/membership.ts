@@ -5,9 +5,9 @@ import { StoreUnavailable } from '../store/database.ts';
 import type { PostgresDatabase } from '../store/postgres/database.ts';
 import { type NodeRow, Roster } from '../store/postgres/roster.ts';
 import type { Store } from '../store/store.ts';
+import { archivePrefix, type Lease } from './lease.ts';
 import { assignPartitions } from './ring.ts';
 import { sealNode } from './sealing.ts';
-import { archivePrefix, type Tenure } from './tenure.ts';
 
 /** A node sends only during this share of its lease. The rest covers requests on their way, and clocks that run apart. */
 const SENDING_SHARE = 0.75;
@@ -24,7 +24,7 @@ interface Terms {
  * A node's place in the cluster: it renews its lease, and takes and gives up partitions. The live node with the lowest number
  * also fences the dead, seals their files and plans the shares. Any node can, so there is no master to lose.
  */
-export class Membership implements Tenure {
+export class Membership implements Lease {
   readonly prefix: string;
   nodes = 1;
   revision = 0;

@@ -3,7 +3,7 @@ import { sealedName } from '../archive/place.ts';
 import { fileNumber } from '../archive/writer.ts';
 import type { NodeRow, Roster } from '../store/postgres/roster.ts';
 import type { Store } from '../store/store.ts';
-import { archivePrefix } from './tenure.ts';
+import { archivePrefix } from './lease.ts';
 
 /**
  * Leaves a fenced node's files valid, and forgets the node. One that was `lost` may only be frozen, and append to its

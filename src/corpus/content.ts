@@ -1,6 +1,6 @@
 import type { Archive } from '../archive/open.ts';
 import { parseResponse } from '../net/message.ts';
-import { unpackBody } from '../scan/unpack.ts';
+import { decompressBody } from '../scan/decompress.ts';
 import type { StoredPage } from '../store/reader.ts';
 import type { Content } from './corpus.ts';
 
@@ -15,7 +15,11 @@ export async function readResponse(archive: Pick<Archive, 'read'>, { record, ori
   const { status, headers, body } = parseResponse((await archive.read(record)).block);
   const holder = original ? parseResponse((await archive.read(original)).block) : { headers, body };
   const limit = Math.max(LARGEST_UNPACKED, holder.body.length);
-  return { status, headers, body: unpackBody(holder.body, holder.headers['content-encoding'], limit, holder.headers['content-type']).body };
+  return {
+    status,
+    headers,
+    body: decompressBody(holder.body, holder.headers['content-encoding'], limit, holder.headers['content-type']).body,
+  };
 }
 
 /** What views read: the response, or the page as the browser drew it. */

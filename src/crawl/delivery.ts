@@ -75,6 +75,6 @@ export class Delivery implements Consumer {
   private async mark({ writer, loop }: { writer: Writer; loop: Loop }, visit: number, followed = false): Promise<void> {
     await this.store.markDelivered(writer, visit);
     if (this.source?.writer.id === writer.id) this.delivered = visit;
-    loop.nudge(followed);
+    loop.delivered(followed);
   }
 }

@@ -1,10 +1,19 @@
-import { Alarm, Signal } from '../base/clock.ts';
+import { Alarm } from '../base/clock.ts';
 import { patiently } from '../store/patience.ts';
-import type { Context, Surroundings } from './context.ts';
-import { assemble, type Parts } from './parts.ts';
+import type { Demand, FrontierActivity } from './frontier/frontier.ts';
+import type { Task } from './frontier/task.ts';
+import { assemble, type Parts, type Surroundings } from './parts.ts';
 
 /** Why a run ended. `outdated` means that another node has saved other options. */
 export type Ending = 'done' | 'limit' | 'time' | 'waiting' | 'stopped' | 'outdated';
+
+type RunState =
+  | { is: 'running' }
+  /** The database is away. Nothing is sent, since it may give this node's lease away before the node hears of it. */
+  | { is: 'suspended' }
+  /** What is in flight may finish, and is committed. */
+  | { is: 'stopping'; ending: Ending }
+  | { is: 'failed'; error: unknown };
 
 /** Whoever takes the pages as they are committed. The crawl waits for it, and does not end before it. */
 export interface Consumer {
@@ -13,195 +22,233 @@ export interface Consumer {
   committed(lastVisit: number): void;
 }
 
-const UNDELIVERED_PAGES = 64;
-const PAGES_IN_BROWSER = 8;
+/** What a run has done so far, beyond what the store counts. */
+export interface Activity extends FrontierActivity {
+  outOfScope: number;
+}
+
+const NEVER = Number.POSITIVE_INFINITY;
+/** No page is requested while any of these limits is reached. */
+const BACKLOG = { batches: 1.5, undeliveredPages: 64, pagesInBrowser: 8 };
+/** A slow hand-over holds up another node. */
+const COMMIT_WHEN_HANDING_OVER = 50;
+const TURN_WHEN_STOPPING = 50;
 
 /**
- *     store ─▶ feeder ─▶ sender ─▶ visitor ─▶ outbox ─▶ committer ─▶ archive + store
- *
- * Requests and their answers move on their own, as sockets and politeness allow. This loop takes turns at the store:
- * it commits what has come in, and brings in what is due.
+ * Tasks move on their own, as sockets and politeness allow: see `process`. Beside them the loop takes turns at the store,
+ * to commit what has come in and to bring in what is due: see `takeTurn`. No part sets a timer. Each says when it next
+ * needs one, and `setTimers` reads that after every change.
  */
 export class Loop {
-  readonly parts: Parts;
-  private readonly context: Context;
-  private readonly turn = new Signal();
-  private readonly alarms: Record<'sync' | 'send', Alarm>;
-  private stopping: Ending | null = null;
-  private failure: { error: unknown } | null = null;
-  private hurried = false;
-  private lastWork: number;
+  private readonly parts: Parts;
+  private state: RunState = { is: 'running' };
+  private tasks = 0;
+  private readonly dispatchTimer: Alarm;
+  private readonly turnTimer: Alarm;
+  /** Set while the loop sleeps between two turns. */
+  private beginTurn: (() => void) | null = null;
+  private timersAreStale = false;
+  /** Since when there has been nothing to do. Null until the store has been asked whether that is the end. */
+  private idleSince: number | null = null;
 
   constructor(
-    surroundings: Surroundings,
+    private readonly world: Surroundings,
     private readonly consumer?: Consumer,
   ) {
-    const { clock } = surroundings;
-    this.alarms = { sync: new Alarm(clock, () => this.turn.raise()), send: new Alarm(clock, () => this.parts.sender.dispatch()) };
-    this.context = {
-      ...surroundings,
-      syncBy: (time) => this.alarms.sync.by(time),
-      sendBy: (time) => this.alarms.send.by(time),
-      abort: (error) => {
-        this.failure ??= { error };
-        this.turn.raise();
-      },
-    };
-    this.parts = assemble(this.context, { congested: () => this.isCongested(), visited: () => this.afterVisit() });
-    this.lastWork = clock.now();
+    this.dispatchTimer = new Alarm(world.clock, () => this.dispatch());
+    this.turnTimer = new Alarm(world.clock, () => this.beginTurn?.());
+    this.parts = assemble(world, { isStopping: () => this.isStopping, wake: () => this.wake(), abort: (error) => this.abort(error) });
   }
 
   async run(): Promise<Ending> {
+    const turn = (): Promise<Ending | null> => this.takeTurn();
     try {
       for (;;) {
-        const ending = await patiently(
-          this.context.clock,
-          () => this.takeTurn(),
-          (error) => this.patienceWith(error),
-        );
+        const ending = await patiently(this.world.clock, turn, (error) => this.suspend(error));
         if (ending) return ending;
-        this.context.syncBy(Math.min(this.parts.outbox.dueAt, this.stopping ? this.context.clock.now() + 50 : this.parts.feeder.sweepAt));
-        await this.turn.wait();
-        this.alarms.sync.cancel();
+        await this.sleepUntilNextTurn();
       }
     } finally {
       this.stop('stopped');
-      for (const alarm of Object.values(this.alarms)) alarm.close();
+      this.dispatchTimer.close();
+      this.turnTimer.close();
     }
   }
 
-  private async takeTurn(): Promise<Ending | null> {
-    const { committer, feeder, replayer, sender, outbox, troubles } = this.parts;
-    const { clock, tenure, rules } = this.context;
-    if (this.failure) throw this.failure.error;
-    tenure.check();
-
-    if (committer.isUnfinished || (!outbox.isEmpty && (this.hurried || this.isQuiet() || outbox.dueAt <= clock.now()))) {
-      this.hurried = false;
-      const receipt = await committer.commit();
-      this.consumer?.committed(committer.lastVisit);
-      this.context.readers.expect(receipt.hosts.reduce((sum, { queued }) => sum + queued, 0));
-      replayer.wanted ||= receipt.replays || this.parts.links.widened.size > 0;
-      if (!this.stopping) feeder.absorb(receipt);
+  /** Starts every request that may leave now. */
+  private dispatch(): void {
+    for (let demand = this.demand(); demand; demand = this.demand()) {
+      const task = this.parts.frontier.next(this.world.clock.now(), demand);
+      if (!task) break;
+      this.process(task).catch((error) => this.abort(error));
     }
-    this.handOver();
-    if (rules.outdated) this.stop('outdated');
-    if (troubles.hopeless) this.stop('waiting');
-    if (this.stopping) return this.isQuiet() && outbox.isEmpty ? this.stopping : this.again(outbox.isEmpty ? 50 : 0);
+    this.wake();
+  }
 
-    replayer.wanted ||= clock.now() >= feeder.sweepAt;
-    if (replayer.wanted && !outbox.hasReplays && (await replayer.replay())) this.hurry(0);
-    await this.renewBudget();
-    await feeder.feed();
-    sender.suspended = this.stopping !== null;
-    sender.dispatch();
-    if (this.parts.sites.hungry.size > 0) this.again(1);
-    return this.ending();
+  /** One request's whole way: fetch, parse, record. */
+  private async process(task: Task): Promise<void> {
+    const { frontier, fetcher, parser, browser, batch } = this.parts;
+    this.tasks++;
+    const download = frontier.release(task, await fetcher.fetch(task));
+    if (download) {
+      // The next request leaves first, so that the server works while this page is parsed.
+      this.dispatch();
+      try {
+        const parsed = await parser.parse(download.entry, download.exchange);
+        batch.add(download, parsed, browser && (await browser.render(download, parsed)));
+      } catch (error) {
+        frontier.reject(download, error);
+      }
+    }
+    this.tasks--;
+    this.wake();
+  }
+
+  private async takeTurn(): Promise<Ending | null> {
+    const { frontier, batch, committer, replayer } = this.parts;
+    if (this.state.is === 'failed') throw this.state.error;
+    if (committer.isUnfinished || this.commitAt() <= this.world.clock.now()) await this.commit();
+    frontier.handOver();
+    if (this.world.rules.outdated) this.stop('outdated');
+    if (frontier.isCutOff) this.stop('waiting');
+    if (this.state.is === 'stopping') return this.isQuiet() && batch.isEmpty ? this.state.ending : null;
+
+    await replayer.replayInto(batch);
+    await frontier.refill();
+    if (this.state.is === 'suspended') this.state = { is: 'running' };
+    this.dispatch();
+    return this.isIdle() ? this.ending() : null;
+  }
+
+  private async commit(): Promise<void> {
+    const { frontier, parser, batch, committer, replayer } = this.parts;
+    const { finished, hosts, replays } = await committer.commit(batch);
+    frontier.committed(finished, hosts);
+    parser.expect(hosts.reduce((sum, { queued }) => sum + queued, 0));
+    if (replays) replayer.expectWork();
+    this.consumer?.committed(committer.lastVisit);
+  }
+
+  // Run state
+
+  get activity(): Activity {
+    return { ...this.parts.frontier.activity, outOfScope: this.parts.links.outOfScope };
+  }
+
+  private get isStopping(): boolean {
+    return this.state.is === 'stopping' || this.state.is === 'failed';
   }
 
   /** Lets the requests in flight finish, commits them, and ends. */
   stop(ending: Ending): void {
-    const { sender, errands, sites } = this.parts;
-    this.stopping ??= ending;
-    sender.suspended = true;
-    errands.closed = true;
-    for (const site of sites.all()) sites.drop(site);
-    this.turn.raise();
+    if (!this.isStopping) this.state = { is: 'stopping', ending };
+    this.parts.frontier.abandonAll();
+    this.wake();
   }
 
-  /** There may be work in the store that the loop has not put there, or room for more. */
-  nudge(newWork: boolean): void {
-    if (newWork) this.parts.feeder.sweepAt = 0;
-    if (newWork || this.consumer?.delivered === this.parts.committer.lastVisit) this.hurry(0);
-    this.context.sendBy(this.context.clock.now());
+  private abort(error: unknown): void {
+    if (this.state.is !== 'failed') this.state = { is: 'failed', error };
+    this.wake();
   }
 
-  private again(wait: number): null {
-    this.context.syncBy(this.context.clock.now() + wait);
-    return null;
+  /** Gives how long to wait for the database. */
+  private suspend({ message }: Error): number {
+    const { settings, notify } = this.world;
+    notify('database', `${message} The crawl waits for it.`);
+    if (this.isStopping) return settings.lease;
+    this.state = { is: 'suspended' };
+    return settings.continuous ? NEVER : settings.maxWait;
   }
 
-  /** Commit without waiting for more. */
-  private hurry(wait: number): void {
-    this.hurried = true;
-    this.again(wait);
-  }
-
-  private afterVisit(): void {
-    const { sites, sender } = this.parts;
-    // With nothing left to send, the next requests depend on the links that are waiting in the outbox.
-    if (sites.working.size === 0 && sites.hungry.size === 0) this.hurry(sender.inFlight === 0 ? 0 : this.context.commitEvery.ms / 20);
-    else if (sites.hungry.size > 0) this.again(sites.working.size > 64 ? 25 : 0);
-  }
-
-  /** No request, reading or preparation is under way. */
+  /** Nothing will come in unless more is read from the store. */
   private isQuiet(): boolean {
-    const { sender, visitor, preparer, sites } = this.parts;
-    // A crawl that is stopping need not wait for DNS.
-    return sender.inFlight === 0 && visitor.busy === 0 && (this.stopping !== null || (preparer.busy === 0 && sites.working.size === 0));
+    const { frontier } = this.parts;
+    return this.tasks === 0 && !frontier.isBusy && (this.isStopping || !frontier.hasWork);
   }
 
-  private isCongested(): boolean {
-    const { outbox, visitor, browser, committer } = this.parts;
-    const undelivered = this.consumer ? committer.lastVisit - this.consumer.delivered + outbox.pages : 0;
-    if (undelivered >= UNDELIVERED_PAGES && outbox.pages >= UNDELIVERED_PAGES / 2) this.hurry(0);
-    const backlog = outbox.fullness + visitor.bytes / this.context.commitEvery.bytes;
-    return backlog >= 1.5 || browser.busy >= PAGES_IN_BROWSER || undelivered >= UNDELIVERED_PAGES;
-  }
-
-  private async renewBudget(): Promise<void> {
-    const { budget, sites, outbox } = this.parts;
-    if (this.context.settings.maxPages === null || budget.exhausted) return;
-    await budget.renew(sites.working.size === 0 && sites.hungry.size === 0);
-    for (const site of budget.exhausted || budget.hasRoom ? [...sites.working] : []) {
-      site.stalled = false;
-      if (budget.exhausted) {
-        site.head = [];
-        site.more = true;
-        outbox.settle(site);
-      }
-      sites.update(site);
-    }
-  }
-
-  /** A partition goes to its next owner only when all that was begun there has been committed. */
-  private handOver(): void {
-    const { tenure } = this.context;
-    const { sites, outbox } = this.parts;
-    const ready = new Set(tenure.leaving());
-    if (ready.size === 0) return;
-    for (const site of [...sites.all()].filter(({ part }) => !tenure.holds(part))) {
-      sites.drop(site);
-      if (site.isBusy || outbox.hosts.has(site.origin)) ready.delete(site.part);
-      else sites.forget(site);
-    }
-    tenure.release([...ready]);
-    this.hurry(50);
+  private isIdle(): boolean {
+    return this.isQuiet() && this.parts.batch.isEmpty && this.undelivered() === 0;
   }
 
   /** The crawl ends when the store has nothing due, never because a counter in memory says so. */
   private async ending(): Promise<Ending | null> {
-    const { store, clock, settings } = this.context;
-    const { outbox, committer, feeder, replayer, budget, sites } = this.parts;
-    const busy = (): boolean => !this.isQuiet() || sites.hungry.size > 0 || (this.consumer?.delivered ?? Infinity) < committer.lastVisit;
-    if (busy()) this.lastWork = clock.now();
-    if (busy()) return null;
-    if (!outbox.isEmpty) return this.again(0);
-    const { due, paused, replays } = await store.outlook();
-    const now = clock.now();
-    replayer.wanted ||= replays;
-    if (due !== null) feeder.sweepAt = Math.min(feeder.sweepAt, Math.max(due, now + (this.context.tenure.nodes > 1 ? 100 : 10)));
-    if (replays || busy() || settings.continuous) return null;
-    if (due !== null && due <= now + Math.max(settings.maxWait, settings.delay)) return null;
-    if (paused && now < this.lastWork + settings.maxWait) return null;
-    return due !== null || paused ? 'waiting' : budget.exhausted ? 'limit' : 'done';
+    const { frontier, replayer } = this.parts;
+    const { clock, settings } = this.world;
+    this.idleSince ??= clock.now();
+    const { idleSince } = this;
+    const { due, paused, replays } = await frontier.outlook();
+    if (replays) replayer.expectWork();
+    if (replays || settings.continuous || !this.isIdle()) return null;
+    if (due !== null && due <= clock.now() + Math.max(settings.maxWait, settings.delay)) return null;
+    if (paused && clock.now() < idleSince + settings.maxWait) return null;
+    if (due !== null || paused) return 'waiting';
+    return frontier.isAtLimit ? 'limit' : 'done';
   }
 
-  /** A node sends nothing while its commits fail: the database may give its lease away before it hears of it. */
-  private patienceWith({ message }: Error): number {
-    const { settings, notify } = this.context;
-    this.parts.sender.suspended = true;
-    notify('database', `${message} The crawl waits for it.`);
-    return this.stopping ? settings.lease : settings.continuous ? Number.POSITIVE_INFINITY : settings.maxWait;
+  // Back-pressure
+
+  /** Which requests may leave, if any. */
+  private demand(): Demand | null {
+    if (this.state.is !== 'running') return null;
+    const { batch, parser, browser } = this.parts;
+    const batches = batch.fullness + parser.pendingBytes / this.world.commitEvery.bytes;
+    const browserIsFull = browser !== null && browser.pending >= BACKLOG.pagesInBrowser;
+    const congested = batches >= BACKLOG.batches || browserIsFull || this.undelivered() >= BACKLOG.undeliveredPages;
+    if (!congested) return 'any';
+    return browser ? 'urgent' : null;
+  }
+
+  private undelivered(): number {
+    const { committer, batch } = this.parts;
+    return this.consumer ? committer.lastVisit + batch.pages - this.consumer.delivered : 0;
+  }
+
+  /** The consumer has taken a page, and may have queued URLs for it. */
+  delivered(queuedUrls: boolean): void {
+    if (queuedUrls) this.parts.frontier.expectWork();
+    this.wake();
+  }
+
+  // Timers
+
+  private commitAt(): number {
+    const { frontier, batch } = this.parts;
+    const { since } = batch;
+    const { ms } = this.world.commitEvery;
+    const holdsUpConsumer = this.undelivered() >= BACKLOG.undeliveredPages && batch.pages >= BACKLOG.undeliveredPages / 2;
+    if (batch.fullness >= 1 || batch.hasReplays || holdsUpConsumer || this.isQuiet()) return since;
+    if (frontier.isHandingOver) return since + COMMIT_WHEN_HANDING_OVER;
+    // With nothing left to send, the next requests depend on this batch's links. The responses in flight get a moment to join it.
+    return Math.min(since + ms, Math.max(since, frontier.drySince) + ms / 20);
+  }
+
+  private turnAt(now: number): number {
+    if (this.state.is === 'failed') return now;
+    if (this.state.is === 'stopping') return this.isQuiet() ? now : Math.min(this.commitAt(), now + TURN_WHEN_STOPPING);
+    if (this.isIdle() && this.idleSince === null) return now;
+    return Math.min(this.commitAt(), this.parts.frontier.wakeAt);
+  }
+
+  /** Changes come in bursts, so the timers are set once the code that made them has run. */
+  private wake(): void {
+    if (this.timersAreStale) return;
+    this.timersAreStale = true;
+    void Promise.resolve().then(() => this.setTimers());
+  }
+
+  private setTimers(): void {
+    this.timersAreStale = false;
+    if (!this.isIdle()) this.idleSince = null;
+    const demand = this.demand();
+    if (demand) this.dispatchTimer.by(this.parts.frontier.nextAt(demand));
+    if (this.beginTurn) this.turnTimer.by(this.turnAt(this.world.clock.now()));
+  }
+
+  private async sleepUntilNextTurn(): Promise<void> {
+    await new Promise<void>((resolve) => {
+      this.beginTurn = resolve;
+      this.wake();
+    });
+    this.beginTurn = null;
   }
 }

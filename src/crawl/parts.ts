@@ -1,55 +1,69 @@
-import type { Context } from './context.ts';
-import { Errands } from './hosts/errands.ts';
-import { Feeder } from './hosts/feeder.ts';
-import { Gate } from './hosts/gate.ts';
-import { Preparer, ROBOTS_SIZE } from './hosts/preparer.ts';
-import { Sites } from './hosts/sites.ts';
-import { Troubles } from './hosts/troubles.ts';
+import type { ArchiveWriter } from '../archive/writer.ts';
+import type { Clock } from '../base/clock.ts';
+import type { Lease } from '../cluster/lease.ts';
+import type { ArchivedRecords } from '../corpus/content.ts';
+import type { Content } from '../corpus/corpus.ts';
+import type { Renderer } from '../render/renderer.ts';
+import type { Store } from '../store/store.ts';
+import { Browser } from './fetch/browser.ts';
+import { Fetcher } from './fetch/fetcher.ts';
+import type { Network } from './fetch/network.ts';
+import { Frontier } from './frontier/frontier.ts';
+import type { LoopHandle } from './frontier/task.ts';
+import type { Settings } from './options/table.ts';
+import type { ParserPool } from './parse/parser-pool.ts';
+import { LinkHooks, type LoopPlugin } from './policy/plugins.ts';
+import type { Rules } from './policy/rules.ts';
+import { TrapDetector } from './policy/traps/trap-detector.ts';
+import { Batch, type CommitEvery } from './record/batch.ts';
 import { Committer } from './record/committer.ts';
-import { Links } from './record/links.ts';
-import { Outbox } from './record/outbox.ts';
+import { LinkFollower } from './record/link-follower.ts';
+import { Recorder } from './record/recorder.ts';
 import { Replayer } from './record/replayer.ts';
-import { Scribe } from './record/scribe.ts';
-import { Browser } from './send/browser.ts';
-import { Budget } from './send/budget.ts';
-import { Sender } from './send/sender.ts';
-import { Visitor } from './send/visitor.ts';
+
+/** All that the loop takes from outside. A simulation replaces the clock, the network and the archive. */
+export interface Surroundings {
+  settings: Settings;
+  store: Store;
+  archive: ArchiveWriter;
+  commitEvery: CommitEvery;
+  readBack(records: ArchivedRecords): Promise<Content | null>;
+  lease: Lease;
+  rules: Rules;
+  network: Network;
+  parser: ParserPool;
+  renderer: Renderer | null;
+  plugins: LoopPlugin[];
+  clock: Clock;
+  random(): number;
+  /** Tells the user something, once for each `topic`. */
+  notify(topic: string, message: string): void;
+}
 
 export interface Parts {
-  outbox: Outbox;
-  sites: Sites;
-  budget: Budget;
-  errands: Errands;
-  troubles: Troubles;
-  preparer: Preparer;
-  feeder: Feeder;
-  browser: Browser;
-  visitor: Visitor;
-  sender: Sender;
-  links: Links;
+  frontier: Frontier;
+  fetcher: Fetcher;
+  parser: ParserPool;
+  browser: Browser | null;
+  batch: Batch;
+  links: LinkFollower;
   committer: Committer;
   replayer: Replayer;
 }
 
-/** Builds the loop's parts. Each is given only those made before it, so none can call in a circle. */
-export function assemble(context: Context, loop: { congested(): boolean; visited(): void }): Parts {
-  const outbox = new Outbox(context);
-  const sites = new Sites(context, outbox);
-  const gate = new Gate(context, outbox);
-  const budget = new Budget(context);
-  const errands = new Errands(context, sites, outbox);
-  const troubles = new Troubles(context, sites, gate, ({ origin }) =>
-    errands.run({ url: `${origin}/robots.txt`, maxSize: ROBOTS_SIZE }).then(Boolean, () => false),
-  );
-  const preparer = new Preparer(context, { sites, outbox, gate, errands, troubles });
-  const feeder = new Feeder(context, { sites, outbox, gate, preparer, budget });
+export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
+  const { settings, store, archive, commitEvery, readBack, lease, rules, network, parser, renderer, plugins } = surroundings;
+  const { clock, random, notify } = surroundings;
+  const traps = new TrapDetector(settings, rules);
+  const frontier = new Frontier({ settings, clock, random, store, lease, network, rules, traps, loop, readBack, notify });
 
-  const browser = new Browser(context, { sites, errands, preparer });
-  const visitor = new Visitor(context, { sites, outbox, troubles, browser, done: loop.visited });
-  const sender = new Sender(context, { sites, gate, errands, preparer, troubles, budget, visitor, congested: loop.congested });
+  const fetcher = new Fetcher({ settings, clock, network, plugins });
+  const browser = renderer && new Browser({ settings, renderer, subresources: frontier.subresources, loop });
 
-  const links = new Links(context, sites, gate);
-  const committer = new Committer(context, { outbox, scribe: new Scribe(context, links, gate), sites, gate, budget });
-  const replayer = new Replayer(context, links, outbox);
-  return { outbox, sites, budget, errands, troubles, preparer, feeder, browser, visitor, sender, links, committer, replayer };
+  const batch = new Batch({ clock, commitEvery, frontier, traps });
+  const links = new LinkFollower({ settings, clock, rules, traps, hooks: new LinkHooks(plugins, notify) });
+  const recorder = new Recorder({ settings, clock, archive, links, traps }, lease.writer.lastVisit);
+  const committer = new Committer({ clock, store, archive, lease, recorder });
+  const replayer = new Replayer({ settings, clock, store, rules, frontier, links, readBack, notify });
+  return { frontier, fetcher, parser, browser, batch, links, committer, replayer };
 }

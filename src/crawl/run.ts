@@ -5,30 +5,21 @@ import type { Renderer } from '../render/renderer.ts';
 import { LeaseLost } from '../store/database.ts';
 import { patiently } from '../store/patience.ts';
 import type { Delivery } from './delivery.ts';
-import { type Ending, Loop } from './loop.ts';
-import { type Network, openNetwork } from './network.ts';
+import { type Network, openNetwork } from './fetch/network.ts';
+import { type Activity, type Ending, Loop } from './loop.ts';
 import { type Given, type Saved, settingsFrom } from './options/settings.ts';
 import type { Settings } from './options/table.ts';
-import type { LoopPlugin } from './plugins.ts';
-import { Readers } from './read/readers.ts';
-import { Rules } from './rules.ts';
+import { ParserPool } from './parse/parser-pool.ts';
+import { isLoggedIn } from './policy/logout.ts';
+import type { LoopPlugin } from './policy/plugins.ts';
+import { Rules } from './policy/rules.ts';
+import { acquireLease } from './setup/acquire-lease.ts';
 import type { Configuration } from './setup/configure.ts';
-import { takeSeat } from './setup/seat.ts';
 
 const TABS = 4;
 const TIME_TO_FINISH = 2000;
 /** Under a tenth of a second, so that with the commit's own time a kill costs about that much work. */
 const COMMIT_SHARE = 0.8;
-
-/** What a run has done so far, beyond what the store counts. */
-export interface Activity {
-  requests: number;
-  answers: number;
-  inFlight: number;
-  outOfScope: number;
-  waitsForSharedAddress: number;
-  lastFailure: string | null;
-}
 
 export interface RunParts {
   crawl: OpenCrawl;
@@ -46,7 +37,7 @@ export class Run {
   private loop: Loop | undefined;
   private network: Network | undefined;
   private stopping: Ending | undefined;
-  private past: Activity = { requests: 0, answers: 0, inFlight: 0, outOfScope: 0, waitsForSharedAddress: 0, lastFailure: null };
+  private past: Activity = { requests: 0, responses: 0, inFlight: 0, outOfScope: 0, waitsForSharedAddress: 0, lastFailure: null };
 
   constructor(private readonly parts: RunParts) {
     this.settings = parts.configuration.settings;
@@ -55,14 +46,14 @@ export class Run {
   get activity(): Activity {
     const { past } = this;
     if (!this.loop) return past;
-    const { sender, troubles, links, sites } = this.loop.parts;
+    const now = this.loop.activity;
     return {
-      requests: past.requests + sender.requests,
-      answers: past.answers + troubles.answers,
-      inFlight: sender.inFlight,
-      outOfScope: past.outOfScope + links.outOfScope,
-      waitsForSharedAddress: past.waitsForSharedAddress + sites.politeness.waitsForSharedAddress,
-      lastFailure: troubles.lastFailure ?? past.lastFailure,
+      requests: past.requests + now.requests,
+      responses: past.responses + now.responses,
+      inFlight: now.inFlight,
+      outOfScope: past.outOfScope + now.outOfScope,
+      waitsForSharedAddress: past.waitsForSharedAddress + now.waitsForSharedAddress,
+      lastFailure: now.lastFailure ?? past.lastFailure,
     };
   }
 
@@ -78,25 +69,18 @@ export class Run {
   }
 
   async go(): Promise<Ending> {
-    const { crawl, given, notify } = this.parts;
+    const { crawl, given } = this.parts;
     const { maxTime, maxWait } = this.settings;
     const cancel = maxTime === null ? undefined : systemClock.at(Date.now() + maxTime, () => this.stopSoon('time'));
     const patience = (): number => (this.stopping ? 0 : this.settings.continuous ? Number.POSITIVE_INFINITY : maxWait);
     try {
       for (;;) {
-        const ending = await patiently(
-          systemClock,
-          () => this.serveOneLease(),
-          () => (this.loop ? 0 : patience()),
-        ).catch((error) => {
-          if (!(error instanceof LeaseLost)) throw error;
-          notify('lease', 'This node lost its lease, and joins again. What it had not committed is fetched once more.');
-          return 'outdated';
-        });
+        const ending = await this.serveUntilLeaseEnds(patience);
         if (ending === 'done' || ending === 'limit') await crawl.store.remember('refresh', null);
-        if (ending !== 'outdated') return ending as Ending;
+        if (ending !== 'outdated') return ending;
         if (this.stopping) return this.stopping;
-        [this.past, this.loop] = [this.activity, undefined];
+        this.past = this.activity;
+        this.loop = undefined;
         this.settings = settingsFrom((await patiently(systemClock, () => crawl.store.recall<Saved>('settings'), patience)) ?? {}, given);
       }
     } finally {
@@ -104,16 +88,27 @@ export class Run {
     }
   }
 
+  private async serveUntilLeaseEnds(patience: () => number): Promise<Ending> {
+    // A loop waits for the database by itself, so an error that gets past one is final.
+    const patienceAtStart = (): number => (this.loop ? 0 : patience());
+    try {
+      return await patiently(systemClock, () => this.serveOneLease(), patienceAtStart);
+    } catch (error) {
+      if (!(error instanceof LeaseLost)) throw error;
+      this.parts.notify('lease', 'This node lost its lease, and joins again. What it had not committed is fetched once more.');
+      return 'outdated';
+    }
+  }
+
   private async serveOneLease(): Promise<Ending> {
     const { crawl, configuration } = this.parts;
     const { settings } = this;
     const rules = await Rules.load(crawl.store, settings);
-    const secrets = settings.header.some(([name]) => /cookie|auth|token|key/i.test(name));
-    rules.loggedIn = settings.login !== null || settings.cookies !== null || secrets || configuration.accounts.length > 0;
+    rules.loggedIn = isLoggedIn(settings, configuration.accounts);
     this.rules = rules;
     const network = await openNetwork(settings, configuration.accounts);
     this.network = network;
-    const readers = new Readers(settings.threads);
+    const parser = new ParserPool(settings);
     let renderer: Renderer | null = null;
     try {
       if (settings.render !== 'never') {
@@ -122,23 +117,23 @@ export class Run {
         renderer = new Renderer({ userAgent: settings.userAgent, timeout: settings.timeout, maxSize: settings.maxSize, tabs: TABS });
       }
       if (settings.login !== null) await (await import('./setup/log-in.ts')).logInFirst(settings.login, network, rules, settings);
-      return await this.runLoop({ rules, network, readers, renderer });
+      return await this.runLoop({ rules, network, parser, renderer });
     } finally {
       network.close();
-      await Promise.all([readers.close(), renderer?.close()]);
+      await Promise.all([parser.close(), renderer?.close()]);
     }
   }
 
-  private async runLoop(tools: { rules: Rules; network: Network; readers: Readers; renderer: Renderer | null }): Promise<Ending> {
+  private async runLoop(tools: { rules: Rules; network: Network; parser: ParserPool; renderer: Renderer | null }): Promise<Ending> {
     const { crawl, plugins, delivery, notify } = this.parts;
     const { settings } = this;
     const { store, files } = crawl;
-    const { tenure, firstFile, leave } = await takeSeat(crawl, settings, settings.login ? Date.now() : 0, (note) => notify(note, note));
-    const archive = files.writer({ prefix: tenure.prefix, compress: settings.compress === 'gzip', firstNumber: firstFile });
+    const { lease, firstFile, leave } = await acquireLease(crawl, settings, settings.login ? Date.now() : 0, (note) => notify(note, note));
+    const archive = files.writer({ prefix: lease.prefix, compress: settings.compress === 'gzip', firstNumber: firstFile });
     const commitEvery = { ms: files.commitEvery.ms * COMMIT_SHARE, bytes: files.commitEvery.bytes };
     const outside = { clock: systemClock, random: Math.random, notify, readBack: readContent.bind(null, files) };
-    this.loop = new Loop({ settings, store, archive, commitEvery, tenure, plugins, ...tools, ...outside }, delivery);
-    delivery?.attach(tenure.writer, this.loop);
+    this.loop = new Loop({ settings, store, archive, commitEvery, lease, plugins, ...tools, ...outside }, delivery);
+    delivery?.attach(lease.writer, this.loop);
     if (this.stopping) this.loop.stop(this.stopping);
     let ending: Ending | undefined;
     try {

@@ -3,6 +3,7 @@ import { type Link, toLink } from '../url/parse.ts';
 import { NOFOLLOW, NOINDEX, PASSWORD_FIELDS, SCRIPTS, WANT_ASSETS } from './assembly/protocol.ts';
 import { decodeText } from './charset.ts';
 import { findCssUrls } from './css.ts';
+import { decompressBody, type Unpacked } from './decompress.ts';
 import { forbiddenByHeader } from './directives.ts';
 import { HtmlPage, staysOnPage } from './html.ts';
 import { HrefResolver } from './links.ts';
@@ -10,7 +11,6 @@ import { LISTING_SIZE_LIMIT, type ListingEntry, looksLikeListing, parseListing }
 import { sniffMediaType } from './media-type.ts';
 import { headerRefresh, htmlDialect, type Response } from './response.ts';
 import type { TextPrint } from './scanner.ts';
-import { type Unpacked, unpackBody } from './unpack.ts';
 
 export type { TextPrint };
 
@@ -72,7 +72,7 @@ export function scanDocument(request: ScanRequest): Facts {
 }
 
 function unpack({ body, headers }: Response, maxSize: number): Unpacked {
-  return unpackBody(body, headers['content-encoding'], maxSize, headers['content-type']);
+  return decompressBody(body, headers['content-encoding'], maxSize, headers['content-type']);
 }
 
 function noFacts(mediaType: string | null, truncated: boolean): Facts {

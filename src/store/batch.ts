@@ -4,8 +4,8 @@ import type { Root } from '../url/scope.ts';
 import type { Kind, State } from './reader.ts';
 import type { HostRow, Notes, VisitRow } from './rows.ts';
 
-/** Why a URL is not fetched: one word, and the rule or the error. */
-export interface Refusal {
+/** Why a URL is not fetched. The store keeps any word; src/crawl/policy/reasons.ts lists them. */
+interface Refusal {
   reason: string;
   detail: string;
 }
@@ -58,11 +58,11 @@ export interface HostChange extends Partial<Pick<HostRow, 'address' | 'part' | '
   settleFrom?: number;
 }
 
-/** Something learnt about an origin or a domain, such as its robots.txt. */
-export interface Lesson {
+/** What is known about an origin or a domain, as JSON: its robots.txt, or its scores as a trap. */
+export interface Metadata {
   subject: string;
   topic: 'robots' | 'yield' | 'domain';
-  lesson: string;
+  value: string;
 }
 
 /** Rules that are added while a crawl lives. They are read back in order. */
@@ -80,7 +80,7 @@ export interface Changes {
   /** Entries whose archived links have been followed again. */
   replayed?: Entry[];
   hosts?: Map<string, HostChange>;
-  lessons?: Lesson[];
+  metadata?: Metadata[];
   /** The version that has each band. */
   bands?: Map<number, number>;
   rules?: Rule[];
@@ -96,7 +96,8 @@ export interface Writer {
   delivered: number;
 }
 
-export interface Batch extends Changes {
+/** A batch as the store records it: all of it or none. */
+export interface Commit extends Changes {
   writer: Writer;
   number: number;
   lastVisit: number;

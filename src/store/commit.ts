@@ -1,4 +1,4 @@
-import type { Batch, Changes, Lesson, Outcome, Receipt } from './batch.ts';
+import type { Changes, Commit, Metadata, Outcome, Receipt } from './batch.ts';
 import { forUpdate, LeaseLost, listOf, type Sql } from './database.ts';
 import { Ledger } from './ledger.ts';
 import { versionsById } from './queue.ts';
@@ -8,7 +8,9 @@ import { Table } from './table.ts';
 import { concluded, discovered, replayed } from './transitions.ts';
 
 const BANDS = new Table<{ band: number; visit: number }>('bands', { band: 'bigint', visit: 'bigint' }, ['band']);
-const LESSONS = new Table<Lesson>('lessons', { subject: 'text', topic: 'text', lesson: 'text' }, ['subject', 'topic']);
+const METADATA = new Table<Metadata>('lessons', { subject: 'text', topic: 'text', value: 'text' }, ['subject', 'topic'], {
+  storedAs: { value: 'lesson' },
+});
 const FILES = new Table<{ name: string; writer: number; length: number }>('files', { name: 'text', writer: 'int', length: 'bigint' }, [
   'name',
 ]);
@@ -70,17 +72,17 @@ export async function applyChanges(sql: Sql, changes: Changes, writer: number, n
   await VISITS.upsert(sql, visits);
   // These tables are shared by all nodes, so their rows are written in order too.
   await BANDS.upsert(sql, inOrder(changes.bands));
-  const lessons = new Map(changes.lessons?.map((lesson) => [`${lesson.subject} ${lesson.topic}`, lesson]));
-  await LESSONS.upsert(
+  const metadata = new Map(changes.metadata?.map((row) => [`${row.subject} ${row.topic}`, row]));
+  await METADATA.upsert(
     sql,
-    [...lessons].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, lesson]) => lesson),
+    [...metadata].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row),
   );
   await appendRules(sql, changes.rules ?? []);
   return receipt;
 }
 
 /** Records a batch with the archive's new length. A batch that is sent again, because its answer was lost, changes nothing. */
-export async function commitBatch(sql: Sql, batch: Batch, now: number): Promise<Receipt> {
+export async function commitBatch(sql: Sql, batch: Commit, now: number): Promise<Receipt> {
   const { id, epoch } = batch.writer;
   const [stored] = await sql.all<{ epoch: number; batch: number }>(
     `SELECT epoch, batch FROM writers WHERE id = $1 ${forUpdate(sql, 'writers')}`,

@@ -1,5 +1,5 @@
 // Reading the part of the frontier that waits in the store.
-import type { Entry, Lesson } from './batch.ts';
+import type { Entry, Metadata } from './batch.ts';
 import { batchOf, listOf, type Sql } from './database.ts';
 import { HOSTS, type HostRow, notesOf, REVISIT_LANE, URLS, type UrlRow, VISITS, type VisitRow } from './rows.ts';
 
@@ -132,9 +132,10 @@ export async function outlook(sql: Sql): Promise<Outlook> {
   return { due, paused: paused === 1, replays: replays === 1 };
 }
 
-export function lessonsAbout(sql: Sql, subjects: string[]): Promise<Lesson[]> {
+export function metadataOf(sql: Sql, subjects: string[]): Promise<Metadata[]> {
   return sql.all(
-    `SELECT l.subject, l.topic, l.lesson FROM ${listOf(sql, '$1', 'subject', 'text')} b CROSS JOIN lessons l WHERE l.subject = b.subject`,
+    `SELECT l.subject, l.topic, l.lesson AS value
+     FROM ${listOf(sql, '$1', 'subject', 'text')} b CROSS JOIN lessons l WHERE l.subject = b.subject`,
     JSON.stringify(subjects),
   );
 }

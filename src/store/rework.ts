@@ -18,7 +18,7 @@ export type Rework =
   | { task: 'rank'; laneOf: (url: string) => number | undefined }
   | { task: 'remove'; pattern: string; matches: (url: string) => boolean }
   /** Follow the archived links of fetched pages again. */
-  | { task: 'replay'; origin?: string }
+  | { task: 'replay'; origin?: string; only?: 'sitemap' }
   /** Plan a visit to every fetched page, unless one is planned sooner. */
   | { task: 'revisit'; at: number }
   | { task: 'cancelRevisits' };
@@ -40,7 +40,10 @@ function planOf(work: Rework, now: number): { where: string; edit: Edit } {
     case 'remove':
       return { where: 'u.due IS NOT NULL', edit: (row, { url }) => (work.matches(url) ? refused(row, 'removed', work.pattern) : row) };
     case 'replay':
-      return { where: "u.state = 'fetched' AND u.kind IN ('page', 'asset', 'sitemap')", edit: (row) => ({ ...row, replay: 1 }) };
+      return {
+        where: `u.state = 'fetched' AND u.kind IN (${work.only ? "'sitemap'" : "'page', 'asset', 'sitemap'"})`,
+        edit: (row) => ({ ...row, replay: 1 }),
+      };
     case 'revisit':
       return {
         where: "u.state = 'fetched' AND u.kind <> 'resource'",

@@ -56,7 +56,7 @@ export const HOSTS = new Table<HostRow>(
     fetched: 'bigint',
   },
   ['id'],
-  ['origin'],
+  { fixed: ['origin'] },
 );
 
 /** What only some URLs have, kept as JSON so that the table stays narrow. */
@@ -163,7 +163,7 @@ export interface VisitRow {
   bytes: number | null;
   digest: string | null;
   /** A hash of the text and the links. While it stays the same, new bytes make no new version. */
-  essence: number | null;
+  contentHash: number | null;
   /** The MinHash, in base 64. */
   signature: string | null;
   redirect: string | null;
@@ -199,7 +199,7 @@ export const VISITS = new Table<VisitRow>(
     title: 'text',
     bytes: 'bigint',
     digest: 'text',
-    essence: 'bigint',
+    contentHash: 'bigint',
     signature: 'text',
     redirect: 'text',
     canonical: 'text',
@@ -217,6 +217,7 @@ export const VISITS = new Table<VisitRow>(
     rendered: 'text',
   },
   ['id'],
+  { storedAs: { contentHash: 'essence' } },
 );
 
 export function packPlace({ file, offset, length }: RecordPlace): string {

@@ -1,11 +1,11 @@
 import { resolveUrl, toLink } from '../url/parse.ts';
-import type { Batch, Changes, Entry, Lesson, Receipt, Rule, Writer } from './batch.ts';
+import type { Changes, Commit, Entry, Metadata, Receipt, Rule, Writer } from './batch.ts';
 import { applyChanges, commitBatch, OUTSIDER, versionsByBand } from './commit.ts';
 import type { Database } from './database.ts';
 import { readMeta, writeMeta } from './meta.ts';
 import { browsePages, formatCursor, latestPosition, pagesBetween, readPages } from './pages.ts';
 import { readNodes } from './postgres/roster.ts';
-import { dueEntries, dueHosts, dueReplays, lessonsAbout, type Outlook, outlook } from './queue.ts';
+import { dueEntries, dueHosts, dueReplays, metadataOf, type Outlook, outlook } from './queue.ts';
 import type { HostStatus, PageQuery, Status, StoreControl, StoredPage, StoreReader, UrlStatus } from './reader.ts';
 import { type Rework, rework, saveImportance } from './rework.ts';
 import type { HostRow, VisitRow } from './rows.ts';
@@ -29,7 +29,7 @@ export class Store implements StoreReader, StoreControl {
     return this.database.transaction((sql) => claimWriter(sql, 0, now));
   }
 
-  commit(batch: Batch, now: number): Promise<Receipt> {
+  commit(batch: Commit, now: number): Promise<Receipt> {
     return this.database.transaction((sql) => commitBatch(sql, batch, now));
   }
 
@@ -100,8 +100,8 @@ export class Store implements StoreReader, StoreControl {
     return outlook(this.database);
   }
 
-  lessonsAbout(subjects: string[]): Promise<Lesson[]> {
-    return lessonsAbout(this.database, subjects);
+  metadataOf(subjects: string[]): Promise<Metadata[]> {
+    return metadataOf(this.database, subjects);
   }
 
   versionsByBand(bands: number[]): Promise<Map<number, VisitRow>> {

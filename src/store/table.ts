@@ -10,10 +10,19 @@ function arrayCell(value: Value | undefined): string {
   return typeof value === 'string' ? `"${value.replace(/["\\]/g, '\\$&')}"` : String(value ?? 'NULL');
 }
 
+interface TableOptions<Row> {
+  /** Fields that never change. Setting one would have SQLite rewrite its indexes. */
+  fixed?: (keyof Row)[];
+  /** Columns that are not named after their fields. */
+  storedAs?: Partial<Record<keyof Row, string>>;
+}
+
 /** A table whose rows are read and written whole, in batches. */
 export class Table<Row> {
   private readonly fields: (keyof Row & string)[];
   private readonly names: string[];
+  /** The columns that an upsert sets. */
+  private readonly changing: string[];
   /** PostgreSQL's statements, which take any number of rows. */
   private arrayInsert: string | undefined;
   private arrayUpsert: string | undefined;
@@ -24,11 +33,11 @@ export class Table<Row> {
     private readonly name: string,
     private readonly types: Record<keyof Row, ColumnType>,
     private readonly key: (keyof Row & string)[],
-    /** Columns that never change. Setting one would have SQLite rewrite its indexes. */
-    private readonly fixed: (keyof Row & string)[] = [],
+    { fixed = [], storedAs = {} }: TableOptions<Row> = {},
   ) {
     this.fields = Object.keys(types) as (keyof Row & string)[];
-    this.names = this.fields.map(snakeCase);
+    this.names = this.fields.map((field) => storedAs[field] ?? snakeCase(field));
+    this.changing = this.names.filter((_, i) => !key.includes(this.fields[i]) && !fixed.includes(this.fields[i]));
   }
 
   /** The select list that gives a `Row`. */
@@ -84,8 +93,7 @@ export class Table<Row> {
   }
 
   private upsertFrom(source: string): string {
-    const changing = this.fields.filter((field) => !this.key.includes(field) && !this.fixed.includes(field)).map(snakeCase);
     return `INSERT INTO ${this.name} (${this.names}) ${source}
-      ON CONFLICT (${this.key.map(snakeCase)}) DO UPDATE SET ${changing.map((column) => `${column} = excluded.${column}`)}`;
+      ON CONFLICT (${this.key.map(snakeCase)}) DO UPDATE SET ${this.changing.map((column) => `${column} = excluded.${column}`)}`;
   }
 }

@@ -1,9 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { systemClock } from '../../src/base/clock.ts';
-import { Errands } from '../../src/crawl/hosts/errands.ts';
-import { Sites } from '../../src/crawl/hosts/sites.ts';
+import { assembleFrontier } from '../../src/crawl/frontier/parts.ts';
 import { settingsFrom } from '../../src/crawl/options/settings.ts';
-import { Outbox } from '../../src/crawl/record/outbox.ts';
+import { Rules } from '../../src/crawl/policy/rules.ts';
 import { LeaseLost } from '../../src/store/database.ts';
 import { openStore } from '../../src/store/open.ts';
 import { partitionOf } from '../../src/store/rows.ts';
@@ -17,22 +16,21 @@ const robots = (body) => ({ headers: { 'content-type': 'text/plain' }, body });
 
 it('keeps a host that is sent back by a node whose name server gives another address', async () => {
   const [ours, theirs] = ['127.0.10.1', '127.0.10.2'];
-  const context = {
+  const settings = settingsFrom({ allowPrivate: true });
+  const { hosts, locator, journal } = assembleFrontier({
+    settings,
     clock: systemClock,
-    settings: settingsFrom({ allowPrivate: true }),
+    rules: new Rules(settings),
     network: { proxied: () => false, resolve: async () => ({ addresses: [theirs], expires: 0 }) },
-    tenure: { holds: (part) => part !== partitionOf(theirs), heldSince: () => 0 },
-    commitEvery: { ms: 100, bytes: 1e6 },
-    syncBy() {},
-  };
-  const outbox = new Outbox(context);
-  const sites = new Sites(context, outbox);
-  const errands = new Errands(context, sites, outbox);
-  const site = Object.assign(sites.obtain('http://a.test'), { id: 1 });
-  await errands.locate(site);
-  expect(outbox.take().hosts.get(site.origin)).toMatchObject({ address: theirs });
-  await errands.locate(Object.assign(site, { address: ours, part: partitionOf(ours), addressUntil: 0 }));
-  expect([site.address, outbox.isEmpty]).toEqual([ours, true]);
+    lease: { holds: (part) => part !== partitionOf(theirs), heldSince: () => 0 },
+    loop: { wake() {} },
+  });
+  const host = Object.assign(hosts.obtain('http://a.test'), { id: 1 });
+  await locator.locate(host);
+  expect(journal.take().hosts.get(host.origin)).toMatchObject({ address: theirs });
+  hosts.move(host, ours, partitionOf(ours));
+  await locator.locate(host);
+  expect([host.address, journal.take().hosts.size]).toEqual([ours, 0]);
 });
 
 describe.skipIf(!havePostgres())('nodes that come and go', { timeout: 120_000 }, () => {

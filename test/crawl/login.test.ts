@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DraglineError } from '../../src/base/errors.ts';
-import { logIn } from '../../src/crawl/login.ts';
+import { logIn } from '../../src/crawl/fetch/login.ts';
 
 const FIELDS = '<input name=user><input type=password name=pass>';
 const form = (action = '/session', fields = FIELDS) => `<form method=post action="${action}">${fields}</form>`;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { bandsOf, changedMuch, isNearCopy } from '../../src/frontier/content/likeness.ts';
-import { ContentMemory } from '../../src/frontier/content/memory.ts';
+import { bandsOf, changedMuch, isNearCopy } from '../../src/crawl/fingerprint/likeness.ts';
+import { ContentMemory } from '../../src/crawl/fingerprint/memory.ts';
 import { html, words } from '../support/web.ts';
 import { paragraphs, range, scan, templated } from './pages.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { DomainBudget } from '../../src/frontier/traps/domain-budget.ts';
+import { DomainBudget } from '../../src/crawl/policy/traps/domain-budget.ts';
 
 /** Follows links between hosts from `https://seed.org`, and returns how many hosts were visited. */
 function explore(budget, linksOf, isFresh) {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { planRevisit } from '../../src/frontier/revisit.ts';
+import { planRevisit } from '../../src/crawl/policy/revisit.ts';
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 

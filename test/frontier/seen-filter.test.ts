@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { mix } from '../../src/base/hash.ts';
-import { LossyTable } from '../../src/frontier/lossy-table.ts';
-import { bloomBytes, SeenFilter } from '../../src/frontier/seen-filter.ts';
+import { LossyTable } from '../../src/crawl/fingerprint/lossy-table.ts';
+import { bloomBytes, SeenFilter } from '../../src/crawl/record/seen-filter.ts';
 
 function countNew(filter, from, to, prefix = '/page/') {
   let added = 0;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { ContentMemory } from '../../src/frontier/content/memory.ts';
-import { HostYield } from '../../src/frontier/traps/host-yield.ts';
-import { shapeRefusal } from '../../src/frontier/traps/shape.ts';
+import { ContentMemory } from '../../src/crawl/fingerprint/memory.ts';
+import { HostYield } from '../../src/crawl/policy/traps/host-yield.ts';
+import { shapeRefusal } from '../../src/crawl/policy/traps/shape.ts';
 import { paragraphs, scan, templated } from './pages.ts';
 import { REAL_SITES, TRAPS } from './sites.ts';
 

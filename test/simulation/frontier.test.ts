@@ -1,7 +1,7 @@
 // The scheduler alone, on a fake clock, against a model that checks every host at every step.
 import { expect, it } from 'vitest';
-import { drawByPriority } from '../../src/frontier/front-queues.ts';
-import { Politeness } from '../../src/frontier/politeness.ts';
+import { drawByPriority } from '../../src/crawl/frontier/front-queues.ts';
+import { Politeness } from '../../src/crawl/frontier/politeness.ts';
 import { seeded } from '../support/random.ts';
 
 function simulate(seed) {

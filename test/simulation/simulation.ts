@@ -2,13 +2,13 @@
 import { expect, it } from 'vitest';
 import { Archive } from '../../src/archive/open.ts';
 import { readRecords } from '../../src/archive/reader.ts';
-import { soleTenure } from '../../src/cluster/tenure.ts';
+import { soleLease } from '../../src/cluster/lease.ts';
 import { readContent } from '../../src/corpus/content.ts';
 import { parseSeed } from '../../src/corpus/seed-list.ts';
 import { Loop } from '../../src/crawl/loop.ts';
 import { settingsFrom } from '../../src/crawl/options/settings.ts';
-import { readResponse } from '../../src/crawl/read/reading.ts';
-import { Rules } from '../../src/crawl/rules.ts';
+import { ParserPool } from '../../src/crawl/parse/parser-pool.ts';
+import { Rules } from '../../src/crawl/policy/rules.ts';
 import { Seeder } from '../../src/crawl/setup/seeding.ts';
 import { auditStore } from '../../src/store/audit.ts';
 import { storeIn } from '../../src/store/open.ts';
@@ -44,14 +44,14 @@ export async function newCrawl(random, options = {}, web = inventWeb(random)) {
 /** One process. `step` is awaited around each write to the disk. */
 export async function runLoop(crawl, { store = crawl.store, step = async () => {}, lease, delivery } = {}) {
   const { settings, web, clock, random, files, log } = crawl;
-  lease ??= soleTenure(store.crawlId, await store.claimOnlyWriter(clock.now()), clock.now());
+  lease ??= soleLease(store.crawlId, await store.claimOnlyWriter(clock.now()), clock.now());
   const disk = new Archive(memoryVolume(files, step));
   const committed = await store.files();
   await disk.recover(lease.prefix, committed);
   const surroundings = {
     settings,
     store,
-    tenure: lease,
+    lease,
     clock,
     random,
     archive: disk.writer({ prefix: lease.prefix, compress: false, firstNumber: committed.length + 1, rollAt: 6000 }),
@@ -59,7 +59,7 @@ export async function runLoop(crawl, { store = crawl.store, step = async () => {
     readBack: (records) => readContent(disk, records),
     network: fakeNetwork(web, clock, random, log),
     rules: await Rules.load(store, settings),
-    readers: { read: readResponse, expect() {} },
+    parser: new ParserPool(settings),
     renderer: null,
     plugins: [],
     notify() {},

@@ -55,7 +55,7 @@ export class Progress {
 
   /** Says once that the delay is what makes the crawl take `duration`, if that is long. */
   explainPace({ settings: { delay, concurrency }, activity }: Session['run'], duration: number): void {
-    if (this.hinted || delay < 250 || duration < SLOW_CRAWL || activity.answers < 2 || activity.inFlight >= concurrency / 2) return;
+    if (this.hinted || delay < 250 || duration < SLOW_CRAWL || activity.responses < 2 || activity.inFlight >= concurrency / 2) return;
     this.hinted = true;
     this.say(`The polite delay of ${formatDuration(delay)} sets this pace. For a site of your own, add --delay 0 --connections 8.`);
   }

@@ -3,24 +3,13 @@ import type { Session } from '../../api/session.ts';
 import { formatCount, formatDuration, formatSize, plural } from '../../base/units.ts';
 import type { Place } from '../../corpus/corpus.ts';
 import type { Ending } from '../../crawl/loop.ts';
+import { wordingOf } from '../../crawl/policy/reasons.ts';
 import type { Status } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 
 const HOSTS_SHOWN = 5;
 /** Finding an example means reading URLs until one turns up, which a large crawl should not wait for. */
 const MOST_URLS_SEARCHED = 500_000;
-
-const SKIPS: Record<string, string> = {
-  robots: 'forbidden by robots.txt',
-  excluded: 'left out by --include or --exclude',
-  depth: 'beyond --max-depth',
-  scope: 'no longer in the scope',
-  trap: 'in endless spaces (--no-trap-detection or --priority PATTERN=5 lets them through)',
-  private: 'at private addresses (--allow-private lets them through)',
-  removed: 'removed',
-  logout: 'that would log out',
-  https: 'tried over http instead',
-};
 
 interface Facts {
   ending: Ending;
@@ -42,7 +31,7 @@ async function leftOut(store: Store, status: Status, outOfScope: number): Promis
   const lines: string[] = [];
   const searchable = status.fetched + status.queued + status.skipped < MOST_URLS_SEARCHED;
   for (const [reason, count] of largestFirst(status.skippedBy)) {
-    lines.push(`  Skipped ${plural(count, 'URL')} ${SKIPS[reason] ?? reason}.`);
+    lines.push(`  Skipped ${plural(count, 'URL')} ${wordingOf(reason)?.skipped ?? reason}.`);
     const [example] = searchable && ['trap', 'robots', 'private'].includes(reason) ? await store.skipped({ reason, limit: 1 }) : [];
     if (example) lines.push(`    For example ${example.url.slice(0, 200)}: ${example.detail}`);
   }
@@ -75,7 +64,7 @@ function hints({ run, configuration }: Session, { before, ending }: Facts): stri
   if ((settings.ipDelay ?? settings.delay) > 0 && activity.waitsForSharedAddress > Math.max(3, activity.requests / 3)) {
     lines.push('  Many hosts share an address, as behind a CDN, and that set the pace. --ip-delay changes it.');
   }
-  for (const { flag, pattern } of ending === 'stopped' || activity.answers === 0 ? [] : (rules?.unmatched() ?? [])) {
+  for (const { flag, pattern } of ending === 'stopped' || activity.responses === 0 ? [] : (rules?.unmatched() ?? [])) {
     if (before.fetched > 0 && !configuration.changed.has(flag)) continue;
     lines.push(`warning: --${flag} "${pattern}" matched no URL. A pattern covers the whole URL, or starts with / to match a path.`);
   }
@@ -89,7 +78,7 @@ export async function summarize(session: Session, facts: Facts): Promise<{ lines
   const status = await store.status();
   const where = placeFlags(facts.place);
 
-  if (activity.answers === 0 && activity.lastFailure !== null && status.fetched === before.fetched && ending !== 'stopped') {
+  if (activity.responses === 0 && activity.lastFailure !== null && status.fetched === before.fetched && ending !== 'stopped') {
     const again = `dragline crawl${where}${status.failed > 0 ? ' --retry-failed' : ''}`;
     return {
       lines: [`dragline: no host answered. ${activity.lastFailure}`, `Check the URL and the network, then run: ${again}`],
@@ -98,7 +87,7 @@ export async function summarize(session: Session, facts: Facts): Promise<{ lines
     };
   }
   const limited = ending === 'limit' && status.queued > 0;
-  const idle = activity.answers === 0 && status.fetched === before.fetched && (ending === 'done' || ending === 'limit');
+  const idle = activity.responses === 0 && status.fetched === before.fetched && (ending === 'done' || ending === 'limit');
   const headline = {
     done: idle ? 'Nothing left to do' : 'Done',
     limit: limited ? `Reached --max-pages ${settings.maxPages}` : idle ? 'Nothing left to do' : 'Done',

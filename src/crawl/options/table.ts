@@ -1,6 +1,6 @@
 // Every option of the loop, once: how it is read, its default, its help, and whether it is saved with the crawl.
-import { availableParallelism } from 'node:os';
 import { VERSION } from '../../base/built.ts';
+import { THREADS } from '../../base/threads.ts';
 import type { LoopOptions } from './options.ts';
 import * as read from './values.ts';
 
@@ -94,7 +94,7 @@ export const OPTIONS = {
   allowPrivate: access.flag('fetch private addresses that no seed named'),
   dns: access.list('ip[:port]', 'ask only this name server', read.nameServer),
 
-  threads: machine.value('n', 'threads that read pages (default: by core count)', read.count(1, 64), Math.min(8, availableParallelism())),
+  threads: machine.value('n', 'threads that parse pages (default: by core count)', read.count(1, 64), THREADS),
   compress: machine.value('how', 'the archive: gzip (default) or none', read.oneOf('gzip', 'none'), 'gzip'),
   node: machine.optional('name', "with --db, this node's name (default: host name and pid)", read.text, 'run'),
   lease: machine.value('time', 'with --db, how long a silent node keeps its share (default: 15s)', read.duration(1000), 15_000),

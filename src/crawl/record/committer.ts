@@ -1,11 +1,24 @@
-import type { Batch, Receipt } from '../../store/batch.ts';
-import type { Context } from '../context.ts';
-import type { Gate } from '../hosts/gate.ts';
-import type { Sites } from '../hosts/sites.ts';
-import type { Budget } from '../send/budget.ts';
-import { Copies } from './copies.ts';
-import type { Draft, Outbox } from './outbox.ts';
-import type { Scribe } from './scribe.ts';
+import type { ArchiveWriter } from '../../archive/writer.ts';
+import type { Clock } from '../../base/clock.ts';
+import type { Lease } from '../../cluster/lease.ts';
+import type { Commit, Entry, Receipt } from '../../store/batch.ts';
+import type { Store } from '../../store/store.ts';
+import type { Batch, TakenBatch } from './batch.ts';
+import { DuplicateIndex } from './duplicate-index.ts';
+import type { Recorder } from './recorder.ts';
+
+interface Needs {
+  clock: Clock;
+  store: Store;
+  archive: ArchiveWriter;
+  lease: Lease;
+  recorder: Recorder;
+}
+
+export interface Committed extends Receipt {
+  /** The entries whose outcomes are now in the store. */
+  finished: Entry[];
+}
 
 /**
  * A commit: append to the archive, sync it, then record the outcomes, the new URLs and the archive's length in one transaction.
@@ -16,56 +29,38 @@ export class Committer {
   /** The id of the last version that has been committed. */
   lastVisit: number;
   private number: number;
-  private taken: Draft | null = null;
-  private written: Batch | null = null;
+  private taken: TakenBatch | null = null;
+  private archived: Commit | null = null;
 
-  constructor(
-    private readonly context: Context,
-    private readonly parts: { outbox: Outbox; scribe: Scribe; sites: Sites; gate: Gate; budget: Budget },
-  ) {
-    this.number = context.tenure.writer.batch;
-    this.lastVisit = context.tenure.writer.lastVisit;
+  constructor(private readonly needs: Needs) {
+    this.number = needs.lease.writer.batch;
+    this.lastVisit = needs.lease.writer.lastVisit;
   }
 
   get isUnfinished(): boolean {
-    return this.taken !== null || this.written !== null;
+    return this.taken !== null || this.archived !== null;
   }
 
-  async commit(): Promise<Receipt> {
-    const { store, clock } = this.context;
-    const { sites, budget } = this.parts;
-    this.written ??= await this.write();
-    const batch = this.written;
-    const receipt = await store.commit(batch, clock.now());
-    this.written = null;
-    this.number = batch.number;
-    this.lastVisit = batch.lastVisit;
-    for (const { entry } of batch.outcomes ?? []) {
-      sites.get(entry.origin)?.out.delete(entry.key);
-      budget.committed(entry);
-    }
-    return receipt;
+  async commit(batch: Batch): Promise<Committed> {
+    const { store, clock } = this.needs;
+    this.archived ??= await this.archive(batch);
+    const commit = this.archived;
+    const receipt = await store.commit(commit, clock.now());
+    this.archived = null;
+    this.number = commit.number;
+    this.lastVisit = commit.lastVisit;
+    return { ...receipt, finished: (commit.outcomes ?? []).map(({ entry }) => entry) };
   }
 
-  private async write(): Promise<Batch> {
-    const { store, archive, tenure } = this.context;
-    const { outbox, scribe, gate, budget } = this.parts;
-    this.taken ??= outbox.take();
-    const draft = this.taken;
-    const copies = new Copies(await store.versionsByBand(draft.fetched.flatMap(({ bands }) => bands)));
+  private async archive(batch: Batch): Promise<Commit> {
+    const { store, archive, lease, recorder } = this.needs;
+    this.taken ??= batch.take();
+    const { taken } = this;
+    const duplicates = new DuplicateIndex(await store.versionsByBand(taken.pages.flatMap(({ bands }) => bands)));
     // Another node may have the lease by now, and may have sealed our files.
-    tenure.check();
+    lease.check();
     this.taken = null;
-    scribe.write(draft, copies);
-
-    const { outcomes, discoveries, replayed, hosts, lessons, rules } = draft;
-    for (const site of draft.settling) {
-      if (site.head.length === 0) hosts.set(site.origin, { ...hosts.get(site.origin), settleFrom: budget.firstLane });
-      const lesson = site.yield.save();
-      if (lesson !== null) lessons.push({ subject: site.origin, topic: 'yield', lesson });
-    }
-    for (const { domain, saved } of gate.domains.takeChanges()) lessons.push({ subject: domain, topic: 'domain', lesson: saved });
-    const position = { writer: tenure.writer, number: this.number + 1, lastVisit: scribe.lastVisit, files: await archive.sync() };
-    return { ...position, outcomes, discoveries, replayed, hosts, lessons, rules, bands: copies.taken };
+    const changes = recorder.record(taken, duplicates);
+    return { ...changes, writer: lease.writer, number: this.number + 1, lastVisit: recorder.lastVisit, files: await archive.sync() };
   }
 }

@@ -1,62 +1,85 @@
+import type { Clock } from '../../base/clock.ts';
+import type { ArchivedRecords } from '../../corpus/content.ts';
+import type { Content } from '../../corpus/corpus.ts';
 import { scanDocument } from '../../scan/document.ts';
-import type { Entry } from '../../store/batch.ts';
-import { unpackPlace } from '../../store/rows.ts';
-import type { Context } from '../context.ts';
-import { nextHop } from '../redirects.ts';
-import type { Links, Source } from './links.ts';
-import type { Outbox } from './outbox.ts';
+import { unpackPlace, type VisitRow } from '../../store/rows.ts';
+import type { Store } from '../../store/store.ts';
+import type { Frontier } from '../frontier/frontier.ts';
+import type { Settings } from '../options/table.ts';
+import { nextHop } from '../policy/redirects.ts';
+import type { Rules } from '../policy/rules.ts';
+import type { Batch } from './batch.ts';
+import type { LinkFollower, Source } from './link-follower.ts';
 
 const REPLAYS_AT_ONCE = 200;
+/** Other processes mark pages too, and tell nobody. */
+const LOOK_EVERY = 250;
+const MEDIA = /^(image|video|audio|font)\//;
+
+interface Needs {
+  settings: Settings;
+  clock: Clock;
+  store: Store;
+  rules: Rules;
+  frontier: Pick<Frontier, 'dueReplays'>;
+  links: LinkFollower;
+  readBack(records: ArchivedRecords): Promise<Content | null>;
+  notify(topic: string, message: string): void;
+}
 
 /** Follows the links of archived pages again, with no request, when a page's depth has fallen or the rules have widened. */
 export class Replayer {
-  /** The store may have pages that wait for this. */
-  wanted = true;
+  private lookAt = 0;
 
-  constructor(
-    private readonly context: Context,
-    private readonly links: Links,
-    private readonly outbox: Outbox,
-  ) {}
+  constructor(private readonly needs: Needs) {}
 
-  /** The marks are cleared by the next commit, which must come before the next call. Returns whether there were any. */
-  async replay(): Promise<boolean> {
-    const { store, tenure, rules, clock } = this.context;
-    for (const origin of this.links.widened) {
-      await store.rework({ task: 'replay', origin }, clock.now());
-      this.links.widened.delete(origin);
-    }
-    const entries = await store.dueReplays(REPLAYS_AT_ONCE, tenure.partitions());
-    this.wanted = entries.length > 0;
-    // The rules that widened were stored before these marks.
-    if (this.wanted) await rules.catchUp(store);
-    for (const entry of entries) {
-      if (this.outbox.fullness >= 1) break;
-      const { id = 0, copyOf = null } = entry.previous ?? {};
-      const source: Source = { entry, id, duplicate: copyOf !== null, discoveries: [], rules: [] };
-      await this.follow(source);
-      this.outbox.replayed(entry, source.discoveries, source.rules);
-    }
-    return this.wanted;
+  /** Some page has been marked in the store. */
+  expectWork(): void {
+    this.lookAt = 0;
   }
 
-  private async follow(source: Source): Promise<void> {
-    const { url, previous }: Entry = source.entry;
-    const { settings, readBack, notify } = this.context;
-    if (previous?.redirect) {
-      const hop = nextHop(source.entry, previous.redirect);
-      if ('link' in hop && !hop.returns) this.links.followRedirect(source, hop);
+  /** Pages stay marked until their replay is committed, so it does nothing while the batch holds any. */
+  async replayInto(batch: Batch): Promise<void> {
+    const { store, clock, rules, frontier, links } = this.needs;
+    if (batch.hasReplays || (clock.now() < this.lookAt && links.widened.size === 0)) return;
+    for (const origin of links.widened) {
+      await store.rework({ task: 'replay', origin }, clock.now());
+      links.widened.delete(origin);
     }
-    if (!previous?.status || previous.status >= 300 || /^(image|video|audio|font)\//.test(previous.contentType ?? '')) return;
-    const [record, original, rendered] = [previous.record, previous.original, previous.rendered].map(unpackPlace);
-    const content = await readBack({ record, original, rendered }).catch(() => {
-      notify('replay', `The archive lacks ${url}, so its links cannot be followed again. "dragline check" names the damage.`);
-      return null;
-    });
+    const entries = await frontier.dueReplays(REPLAYS_AT_ONCE);
+    this.lookAt = entries.length > 0 ? 0 : clock.now() + LOOK_EVERY;
+    // The rules that widened were stored before these marks.
+    if (entries.length > 0) await rules.catchUp(store);
+    for (const entry of entries) {
+      if (batch.fullness >= 1) break;
+      const findings = { discoveries: [], rules: [] };
+      const { previous } = entry;
+      if (previous) await this.follow({ entry, id: previous.id, duplicate: previous.copyOf !== null, findings }, previous);
+      batch.addReplay(entry, findings);
+    }
+  }
+
+  private async follow(source: Source, version: VisitRow): Promise<void> {
+    const { settings, links } = this.needs;
+    const hop = version.redirect === null ? null : nextHop(source.entry, version.redirect);
+    if (hop && 'link' in hop && !hop.returns) links.followRedirect(source, hop);
+    if (version.status === null || version.status >= 300 || MEDIA.test(version.contentType ?? '')) return;
+    const content = await this.contentOf(version);
     if (!content) return;
-    const { 'content-encoding': _unpacked, ...headers } = content.headers;
+    const { 'content-encoding': _decompressed, ...headers } = content.headers;
     const { assets, userAgent: agent } = settings;
     const maxSize = Math.max(settings.maxSize, content.body.length);
-    this.links.followAll(source, scanDocument({ url, headers, body: content.body, maxSize, assets, agent }));
+    links.followLinks(source, scanDocument({ url: source.entry.url, headers, body: content.body, maxSize, assets, agent }));
+  }
+
+  private async contentOf(version: VisitRow): Promise<Content | null> {
+    const { readBack, notify } = this.needs;
+    const [record, original, rendered] = [version.record, version.original, version.rendered].map(unpackPlace);
+    try {
+      return await readBack({ record, original, rendered });
+    } catch {
+      notify('replay', `The archive lacks ${version.url}, so its links cannot be followed again. "dragline check" names the damage.`);
+      return null;
+    }
   }
 }

@@ -1,9 +1,12 @@
 // What a response or a failure is, as a version of its URL.
 import { hashText, mix } from '../../base/hash.ts';
-import type { Entry, Refusal } from '../../store/batch.ts';
+import type { Entry } from '../../store/batch.ts';
 import type { Change } from '../../store/reader.ts';
 import { Replaced, type VisitRow } from '../../store/rows.ts';
-import type { Appraised } from './appraisal.ts';
+import { changedMuch } from '../fingerprint/likeness.ts';
+import type { Refusal } from '../policy/reasons.ts';
+import { signatureOf } from './duplicate-index.ts';
+import type { FetchedPage } from './page.ts';
 
 const LONGEST_TEXT = 2000;
 
@@ -28,7 +31,7 @@ export function failedVersion(entry: Entry, refusal: Refusal | null, now: number
     title: null,
     bytes: null,
     digest: null,
-    essence: refusal && hashText(refusal.reason),
+    contentHash: refusal && hashText(refusal.reason),
     signature: null,
     redirect: null,
     canonical: null,
@@ -48,7 +51,7 @@ export function failedVersion(entry: Entry, refusal: Refusal | null, now: number
 }
 
 /** What a reader of the page would call a change: its text, its title and where it leads, but not its markup. */
-function essenceOf(page: VisitRow, { facts, textDigest }: Appraised): number {
+function contentHashOf(page: VisitRow, { facts, textDigest }: FetchedPage): number {
   const outline = hashText(
     `${page.status} ${page.error} ${page.redirect} ${page.title} ${page.noindex} ${page.canonical} ${page.truncated}`,
   );
@@ -58,23 +61,32 @@ function essenceOf(page: VisitRow, { facts, textDigest }: Appraised): number {
   return Math.floor(textDigest / 2 ** 32) * 2 ** 32 + low;
 }
 
-export function fetchedVersion(result: Appraised, redirect: string | null, refusal: Refusal | null): VisitRow {
-  const { entry, exchange, reading, facts } = result;
+export function fetchedVersion(result: FetchedPage, redirect: string | null, refusal: Refusal | null): VisitRow {
+  const { entry, exchange, parsed, facts } = result;
+  const signature = result.news?.signature ?? null;
   const page = failedVersion(entry, refusal, Math.round(exchange.startedAt));
   page.status = exchange.status;
-  page.contentType = storable(reading.facts.mediaType);
+  page.contentType = storable(parsed.facts.mediaType);
   page.title = storable(facts.title);
-  page.bytes = reading.bytes;
-  page.digest = reading.digest;
+  page.bytes = parsed.bytes;
+  page.digest = parsed.digest;
+  page.signature = signature && Buffer.from(signature.buffer, signature.byteOffset, signature.length).toString('base64');
   page.redirect = redirect;
   page.canonical = facts.canonical;
-  page.truncated = exchange.truncated || reading.facts.truncated ? 1 : 0;
+  page.truncated = exchange.truncated || parsed.facts.truncated ? 1 : 0;
   page.noindex = facts.noindex ? 1 : 0;
   page.listed = facts.listed;
   page.etag = storable(exchange.headers.etag);
   page.lastModified = storable(exchange.headers['last-modified']);
-  page.essence = essenceOf(page, result);
+  page.contentHash = contentHashOf(page, result);
   return page;
+}
+
+/** More has changed than a date or a counter. */
+export function differsMuch(previous: VisitRow, page: VisitRow): boolean {
+  if (previous.contentHash === page.contentHash) return false;
+  const [before, after] = [signatureOf(previous), signatureOf(page)];
+  return previous.status !== page.status || (!before && !after) || changedMuch(before, after);
 }
 
 export function changeFrom(previous: VisitRow | null, page: VisitRow): Change {

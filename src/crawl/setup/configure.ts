@@ -1,21 +1,26 @@
 // Saves a run's seeds and options, and brings the frontier in line with them. Every step may be repeated after a crash:
 // the new options are saved last, so until then the next run still sees the difference.
 import { UsageError } from '../../base/errors.ts';
+import { hashText } from '../../base/hash.ts';
 import type { Seed } from '../../corpus/seed-list.ts';
-import { Priority } from '../../frontier/front-queues.ts';
 import { hostnameOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
-import { sitemapsOf } from '../hosts/sitemaps.ts';
+import type { StoredRobots } from '../frontier/frontier.ts';
 import { checkTogether, type Given, mergeOptions, type Saved, settingsFrom } from '../options/settings.ts';
 import type { Settings } from '../options/table.ts';
-import { Rules } from '../rules.ts';
+import { isLoggedIn } from '../policy/logout.ts';
+import type { LoopPlugin } from '../policy/plugins.ts';
+import { Priority } from '../policy/priority.ts';
+import { Rules } from '../policy/rules.ts';
+import { sitemapsOf } from '../policy/sitemaps.ts';
 import { Seeder } from './seeding.ts';
+import { gainsSitemaps, wideningOf } from './widening.ts';
 
 export interface Wishes {
   given: Given;
   seeds: AsyncIterable<Seed[]> | null;
-  /** Whether plugins were given, or undefined if they were not mentioned. */
-  plugins: boolean | undefined;
+  /** Undefined if they were not mentioned. */
+  plugins: LoopPlugin[] | undefined;
   /** Where the crawl is, for messages. */
   where: string;
 }
@@ -27,24 +32,6 @@ export interface Configuration {
   /** The options that differ from those saved. */
   changed: Set<string>;
 }
-
-const SCOPES = ['prefix', 'host', 'domain', 'any'];
-/** For each option, the reasons of the refusals that it may have caused. */
-const REFUSALS: Partial<Record<keyof Settings, string[]>> = {
-  scope: ['scope', 'trap'],
-  include: ['excluded'],
-  exclude: ['excluded'],
-  maxDepth: ['depth', 'scope'],
-  assets: ['scope'],
-  checkLinks: ['scope'],
-  sitemaps: ['scope'],
-  trapDetection: ['trap'],
-  priority: ['trap'],
-  allowPrivate: ['private'],
-  proxy: ['private'],
-  ignoreRobots: ['robots'],
-  userAgent: ['robots'],
-};
 
 async function plant(store: Store, settings: Settings, { seeds, where }: Wishes, accounts: Seed[]): Promise<void> {
   if (!seeds) {
@@ -75,21 +62,27 @@ async function plant(store: Store, settings: Settings, { seeds, where }: Wishes,
   await store.remember('seeding', false);
 }
 
-async function adapt(store: Store, before: Settings, after: Settings, changed: Set<string>): Promise<void> {
+/** Brings back what the old options left out and the new ones may let in. */
+async function widen(store: Store, before: Settings, { settings: after, accounts }: Configuration, changed: Set<string>): Promise<void> {
   const now = Date.now();
-  const gained = (name: 'assets' | 'checkLinks' | 'sitemaps'): boolean => after[name] && !before[name];
-  const widened = (await store.recall('widened')) === true;
-  const reasons = [...changed].flatMap((name) => REFUSALS[name as keyof Settings] ?? []);
-  if (widened) reasons.push('scope', 'private');
-  if (after.refresh || after.retryFailed) reasons.push('robots');
+  const { reasons, replay } = wideningOf(changed, before, after);
+  if (isLoggedIn(after, accounts)) reasons.delete('logout');
+  const newSeeds = (await store.recall('widened')) === true;
+  if (newSeeds) reasons.add('scope').add('private');
+  if (after.refresh || after.retryFailed) reasons.add('robots');
 
   if (changed.has('userAgent') || after.refresh || after.retryFailed) await store.forgetRobots();
-  if (reasons.length > 0) await store.rework({ task: 'reconsider', reasons }, now);
-  const wider = SCOPES.indexOf(after.scope) > SCOPES.indexOf(before.scope);
-  if (widened || wider || gained('assets') || gained('checkLinks')) await store.rework({ task: 'replay' }, now);
-  if (widened) await store.remember('widened', false);
+  if (reasons.size > 0) await store.rework({ task: 'reconsider', reasons: [...reasons] }, now);
+  if (newSeeds || replay === 'pages') await store.rework({ task: 'replay' }, now);
+  else if (replay === 'sitemaps') await store.rework({ task: 'replay', only: 'sitemap' }, now);
+  if (newSeeds) await store.remember('widened', false);
+  if (gainsSitemaps(before, after)) await queueSitemaps(store, after);
+}
+
+/** Brings the order and the times of what is queued in line with the new options. */
+async function reschedule(store: Store, before: Settings, { settings: after, changed }: Configuration): Promise<void> {
+  const now = Date.now();
   if (changed.has('priority')) await store.rework({ task: 'rank', laneOf: lanesBy(before, after) }, now);
-  if (gained('sitemaps') || (before.maxDepth !== null && after.maxDepth === null)) await queueSitemaps(store, after);
   if (after.retryFailed) await store.rework({ task: 'retry' }, now);
 
   if (before.continuous && !after.continuous) await store.rework({ task: 'cancelRevisits' }, now);
@@ -109,12 +102,12 @@ async function adapt(store: Store, before: Settings, after: Settings, changed: S
 /** A host's sitemaps are queued when it is opened for its pages, which a finished host will not be again. */
 async function queueSitemaps(store: Store, settings: Settings): Promise<void> {
   const rules = await Rules.load(store, settings);
-  for (let after = ''; settings.sitemaps && settings.maxDepth === null; ) {
+  for (let after = ''; ; ) {
     const origins = (await store.hosts({ after, limit: 1000 })).map(({ origin }) => origin);
     if (origins.length === 0) return;
     const named = origins.filter((origin) => rules.isNamed(hostnameOf(origin)));
-    const lessons = (await store.lessonsAbout(named)).filter(({ topic }) => topic === 'robots');
-    const discoveries = lessons.flatMap(({ subject, lesson }) => sitemapsOf(subject, JSON.parse(lesson), true));
+    const robots = (await store.metadataOf(named)).filter(({ topic }) => topic === 'robots');
+    const discoveries = robots.flatMap(({ subject, value }) => sitemapsOf(subject, (JSON.parse(value) as StoredRobots).rules, true));
     await store.apply({ discoveries }, Date.now());
     after = origins[origins.length - 1];
   }
@@ -125,11 +118,24 @@ function lanesBy(before: Settings, after: Settings): (url: string) => number | u
   return (url) => current.priorityOf(url) ?? (old.priorityOf(url) === undefined ? undefined : Priority.usual);
 }
 
+/** Plugins are never saved, so a hash of their source is what tells that they may now follow other links. */
+function followHooksOf(plugins: LoopPlugin[]): number {
+  return hashText(plugins.map(({ follow }) => follow?.toString() ?? '').join(''));
+}
+
+/** Secrets cannot be compared with the last run's, so each that it had counts as changed. */
+async function unsavedChanges(store: Store, { needs = [] }: Saved, followHooks: number): Promise<string[]> {
+  const sameHooks = (await store.recall<number>('followHooks')) === followHooks;
+  return needs.filter((name) => name !== 'plugin' || !sameHooks);
+}
+
 export function configure(store: Store, wishes: Wishes): Promise<Configuration> {
   return store.database.exclusively(async () => {
     const saved = await store.recall<Saved>('settings');
     const merge = (password: boolean | undefined): Saved => {
-      const others = Object.entries({ plugin: wishes.plugins, password }).filter(([, mentioned]) => mentioned !== undefined);
+      const others = Object.entries({ plugin: wishes.plugins && wishes.plugins.length > 0, password }).filter(
+        ([, mentioned]) => mentioned !== undefined,
+      );
       return mergeOptions(saved ?? {}, wishes.given, Object.fromEntries(others) as Record<string, boolean>);
     };
     const settings = settingsFrom(merge(wishes.seeds ? true : undefined), wishes.given);
@@ -143,9 +149,16 @@ export function configure(store: Store, wishes: Wishes): Promise<Configuration> 
     const next = merge(wishes.seeds ? accounts.length > 0 : undefined);
     const differs = (name: string): boolean => JSON.stringify(saved?.[name as keyof Saved]) !== JSON.stringify(next[name as keyof Saved]);
     const changed = new Set(Object.keys({ ...saved, ...next }).filter(differs));
-    if (saved) await adapt(store, settingsFrom(saved), settings, changed);
+    const configuration = { settings, accounts, changed };
+    const followHooks = followHooksOf(wishes.plugins ?? []);
+    if (saved) {
+      const before = settingsFrom(saved);
+      await widen(store, before, configuration, new Set([...changed, ...(await unsavedChanges(store, saved, followHooks))]));
+      await reschedule(store, before, configuration);
+    }
+    await store.remember('followHooks', followHooks);
     if (changed.size > 0) await store.remember('settings', next);
     if (saved && changed.size > 0) await store.apply({ rules: [{ settings: true }] }, Date.now());
-    return { settings, accounts, changed };
+    return configuration;
   });
 }

@@ -1,10 +1,10 @@
 import { sleep, systemClock } from '../../base/clock.ts';
 import { isPrivateAddress } from '../../net/guard.ts';
-import { unpackBody } from '../../scan/unpack.ts';
-import { logIn } from '../login.ts';
-import type { Network } from '../network.ts';
+import { decompressBody } from '../../scan/decompress.ts';
+import { logIn } from '../fetch/login.ts';
+import type { Network } from '../fetch/network.ts';
 import type { Settings } from '../options/table.ts';
-import { type Rules, trustedName } from '../rules.ts';
+import { type Rules, trustedName } from '../policy/rules.ts';
 
 /**
  * Logs in before the loop starts, one request at a time with the usual pause. It stays outside the frontier because
@@ -22,6 +22,6 @@ export async function logInFirst(url: string, network: Network, rules: Rules, se
     const { addresses } = network.proxied(request.url) ? { addresses: [] } : await network.resolve(hostname);
     const address = addresses.find((candidate) => allowPrivate || !isPrivateAddress(candidate)) ?? addresses[0] ?? null;
     const { status, headers, body, elapsed } = await network.send({ ...request, address, named, allowPrivate, maxSize });
-    return { status, headers, elapsed, body: unpackBody(body, headers['content-encoding'], maxSize, headers['content-type']).body };
+    return { status, headers, elapsed, body: decompressBody(body, headers['content-encoding'], maxSize, headers['content-type']).body };
   });
 }

@@ -7,7 +7,7 @@ import { toLink } from '../../url/parse.ts';
 import { compilePattern } from '../../url/pattern.ts';
 import { rootOf, Scope } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
-import { Rules, trustedName } from '../rules.ts';
+import { Rules, trustedName } from '../policy/rules.ts';
 
 export class Seeder {
   /** The sites whose scope has grown, though they were in it before. */

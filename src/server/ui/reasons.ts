@@ -1,29 +1,7 @@
-/** The crawler's one-word reasons, and the commonest HTTP errors, in plain words. */
-const MEANINGS = new Map(
+import { wordingOf } from '../../crawl/policy/reasons.ts';
+
+const COMMON_STATUSES = new Map(
   Object.entries({
-    robots: 'robots.txt forbids it',
-    scope: 'Outside the scope',
-    excluded: 'Left out by --include or --exclude',
-    depth: 'Deeper than --max-depth',
-    trap: 'Looks like an endless run of URLs',
-    private: 'A private address that no seed named',
-    removed: 'Removed from the queue',
-    logout: 'It would end the session',
-    https: 'No https; tried with http instead',
-    dns: 'The name did not resolve',
-    refused: 'The connection was refused',
-    unreachable: 'The host could not be reached',
-    timeout: 'No answer in time',
-    reset: 'The connection broke',
-    tls: 'The certificate or the handshake was bad',
-    protocol: 'The answer was not HTTP',
-    proxy: 'The proxy failed',
-    http: 'A 5xx or 429 status, after every retry',
-    redirects: 'A redirect that could not be followed',
-    render: 'The browser could not draw it',
-    challenge: 'A check for bots',
-    login: 'A login wall',
-    plugin: 'A plugin failed',
     400: 'Bad request',
     401: 'Needs a login',
     403: 'Forbidden',
@@ -38,4 +16,5 @@ const MEANINGS = new Map(
   }),
 );
 
-export const meaningOf = (reason: string): string => MEANINGS.get(reason) ?? '';
+/** A one-word reason, or an HTTP status, in plain words. */
+export const meaningOf = (reason: string): string => wordingOf(reason)?.meaning ?? COMMON_STATUSES.get(reason) ?? '';

@@ -1,0 +1,69 @@
+import type { Clock } from '../../base/clock.ts';
+import { messageOf } from '../../base/errors.ts';
+import type { Exchange, HttpRequest } from '../../net/client.ts';
+import { callPlugin, type LoopPlugin, PluginError, type PluginRequest, type PluginResponse } from '../policy/plugins.ts';
+
+/** The exchange to archive for a response that a plugin made or changed. */
+function madeUp(response: PluginResponse, request: HttpRequest, real: Exchange | undefined, now: number): Exchange {
+  const { status, headers = {}, body = '' } = response ?? {};
+  if (!Number.isInteger(status) || status < 200 || status > 999) throw new PluginError('fetch() must return { status, headers, body }');
+  const bytes = Buffer.from(body).subarray(0, request.maxSize);
+  const fields = Object.entries(headers)
+    .map(([name, value]) => [name.toLowerCase(), String(value)].map((part) => part.replace(/[\r\n]/g, ' ')))
+    .filter(([name]) => !['content-length', 'transfer-encoding', 'set-cookie'].includes(name))
+    .concat([['content-length', String(bytes.length)]]);
+  const { host, pathname, search } = new URL(request.url);
+  return {
+    url: request.url,
+    address: real?.address ?? null,
+    startedAt: real?.startedAt ?? now,
+    elapsed: real?.elapsed ?? 0,
+    status,
+    headers: Object.fromEntries(fields),
+    request: real?.request ?? `GET ${pathname}${search} HTTP/1.1\r\nHost: ${host}\r\n\r\n`,
+    head: `HTTP/1.1 ${status} \r\n${fields.map(([name, value]) => `${name}: ${value}\r\n`).join('')}\r\n`,
+    wire: bytes,
+    body: bytes,
+    truncated: bytes.length < Buffer.byteLength(body) ? 'length' : (real?.truncated ?? null),
+  };
+}
+
+/** Puts the plugins' `fetch` hooks around `send`, the first plugin outermost. */
+export function wrapFetch(
+  plugins: LoopPlugin[],
+  send: (request: HttpRequest) => Promise<Exchange>,
+  { clock, timeout }: { clock: Clock; timeout: number },
+): (request: HttpRequest) => Promise<Exchange> {
+  const hooks = plugins.filter((plugin) => plugin.fetch);
+  if (hooks.length === 0) return send;
+  return async (request) => {
+    let real: Exchange | undefined;
+    let failure: unknown;
+    let open = true;
+    const through = async (index: number, asked: PluginRequest): Promise<PluginResponse> => {
+      const answer = hooks[index]?.fetch?.(asked, (changed = asked) => through(index + 1, changed));
+      if (index < hooks.length) return answer as Promise<PluginResponse>;
+      const url = new URL(asked.url);
+      if (!open || url.origin !== new URL(request.url).origin)
+        throw new PluginError('next() must be called in time, and for the same origin');
+      real = await send({ ...request, url: url.href, method: asked.method, headers: asked.headers }).catch((error) => {
+        failure = error;
+        throw error;
+      });
+      return { status: real.status, headers: { ...real.headers }, body: real.body };
+    };
+    try {
+      const first = { url: request.url, method: request.method ?? 'GET', headers: { ...request.headers } };
+      // The request has a deadline of its own, which must come first.
+      const response = await callPlugin(clock, 2 * timeout, () => through(0, first));
+      const same = real && response?.status === real.status && response.body === real.body;
+      return real && same && JSON.stringify(response.headers) === JSON.stringify(real.headers)
+        ? { ...real, url: request.url }
+        : madeUp(response, request, real, clock.now());
+    } catch (error) {
+      throw error === failure ? error : new PluginError(messageOf(error));
+    } finally {
+      open = false;
+    }
+  };
+}

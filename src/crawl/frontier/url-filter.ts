@@ -1,0 +1,72 @@
+import type { Clock } from '../../base/clock.ts';
+import type { Entry } from '../../store/batch.ts';
+import { toLink } from '../../url/parse.ts';
+import type { Settings } from '../options/table.ts';
+import type { Refusal } from '../policy/reasons.ts';
+import type { Rules } from '../policy/rules.ts';
+import type { TrapDetector } from '../policy/traps/trap-detector.ts';
+import type { Host, Verdict } from './host.ts';
+import type { Journal } from './journal.ts';
+
+interface Needs {
+  settings: Settings;
+  clock: Clock;
+  rules: Rules;
+  traps: TrapDetector;
+  journal: Journal;
+}
+
+/** Keeps back the URLs that may not be sent. The rules, robots.txt and what is known of traps can all change while a URL waits. */
+export class UrlFilter {
+  constructor(private readonly needs: Needs) {}
+
+  /** Takes them off a host's head. It runs whenever the head, the rules, the host's robots.txt or its verdict has changed. */
+  screen(host: Host): void {
+    const now = this.needs.clock.now();
+    const verdict = host.verdictAt(now);
+    host.queue.takeWhere((entry) => {
+      const refusal = this.refusalOf(host, entry, now);
+      if (refusal) this.needs.journal.skip(entry, refusal);
+      else if (verdict) this.applyVerdict(host, entry, verdict);
+      return refusal !== null || verdict !== null;
+    });
+  }
+
+  /** What is known of traps changes with every page, so it is asked once more just before the request. */
+  trapRefusalOf(entry: Entry): Refusal | null {
+    const trap = entry.kind === 'page' && !entry.asked ? this.needs.traps.judge(entry, entry.notes) : null;
+    return trap === 'demote' ? null : trap;
+  }
+
+  private refusalOf(host: Host, entry: Entry, now: number): Refusal | null {
+    const { rules, settings } = this.needs;
+    const refusal = rules.refusal(entry, entry.kind, entry.depth, entry.notes);
+    if (refusal) return refusal;
+    const robots = settings.ignoreRobots ? undefined : host.robotsAt(now)?.check(entry.url);
+    if (robots?.allowed === false) return { reason: 'robots', detail: robots.rule ?? 'robots.txt' };
+    return this.trapRefusalOf(entry);
+  }
+
+  private applyVerdict(host: Host, entry: Entry, { state, reason, detail, until }: Verdict): void {
+    const { journal, settings } = this.needs;
+    const refusal = { reason, detail };
+    if (state === 'failed') {
+      const fallsBack = entry.notes.httpFallback && !host.health.hasAnswered && reason !== 'dns';
+      if (fallsBack) this.fallBackToHttp(entry, detail);
+      else journal.fail(entry, refusal, { asked: false });
+    } else if (reason === 'robots' && settings.continuous) {
+      journal.postpone(entry, until, { refusal, asked: false });
+    } else {
+      journal.skip(entry, refusal);
+    }
+  }
+
+  /** For a seed that was typed with no scheme. */
+  private fallBackToHttp(entry: Entry, cause: string): void {
+    const { journal } = this.needs;
+    const link = toLink(new URL(entry.url.replace(/^https:/, 'http:')).href);
+    const notes = { seed: entry.notes.seed, chosen: true };
+    journal.skip(entry, { reason: 'https', detail: `${cause}; http is tried instead` });
+    journal.discover({ link, kind: 'page', depth: 0, lane: entry.lane, via: null, root: null, notes });
+  }
+}

@@ -1,0 +1,32 @@
+import { packExchange, payloadDigest } from '../../archive/records.ts';
+import type { Exchange } from '../../net/client.ts';
+import { type Facts, scanDocument } from '../../scan/document.ts';
+import { type BlockPage, blockPageOf } from './block-pages.ts';
+
+export interface ParseJob {
+  exchange: Exchange;
+  maxSize: number;
+  assets: boolean;
+  agent: string;
+  compress: boolean;
+  /** The URLs that redirected here. */
+  chain: string[];
+}
+
+export interface ParseResult {
+  bytes: number;
+  digest: string;
+  facts: Facts;
+  /** A bot challenge or a login page stands where the content should be. */
+  blockPage: BlockPage | null;
+  records: { response: Uint8Array[]; request: Uint8Array[] };
+}
+
+/** All the work that grows with the size of a response. It needs no state, so any thread can do it. */
+export function parse({ exchange, maxSize, assets, agent, compress, chain }: ParseJob): ParseResult {
+  const { url, status, headers, body } = exchange;
+  const digest = payloadDigest(body);
+  const facts = scanDocument({ url, headers, body, maxSize, assets, agent });
+  const blockPage = blockPageOf({ url, status, headers, body, facts, redirectedFrom: chain });
+  return { bytes: body.length, digest, facts, blockPage, records: packExchange(exchange, { digest, compress }) };
+}

@@ -1,0 +1,84 @@
+import { performance } from 'node:perf_hooks';
+import type { Piscina } from 'piscina';
+import { systemClock, withDeadline } from '../../base/clock.ts';
+import { areThreadsWorthIt, startThreads } from '../../base/threads.ts';
+import type { Exchange } from '../../net/client.ts';
+import type { Entry } from '../../store/batch.ts';
+import type { Settings } from '../options/table.ts';
+import { maxSizeOf } from '../policy/sitemaps.ts';
+import { Overflow } from './overflow.ts';
+import { type ParseJob, type ParseResult, parse } from './parse.ts';
+import { movable, type Parcel, standalone, Unwrapper } from './transfer.ts';
+
+/** Below this size, as sent, handing a page over costs the main thread as much as parsing it. */
+const SMALLEST_FOR_THREAD = 12_000;
+/** Enough to keep a thread working while the main one commits, or parses a round of responses. */
+const JOBS_PER_THREAD = 48;
+const LONGEST_PARSE = 60_000;
+
+/** Parses responses on this thread, and on others as well once there is more work than it can do. */
+export class ParserPool {
+  /** The size of the responses that other threads have in hand. */
+  pendingBytes = 0;
+  private pendingJobs = 0;
+  private spent = 0;
+  private done = 0;
+  private usesThreads = false;
+  private pool: Piscina<unknown, Parcel> | undefined;
+  private starting: Promise<void> | undefined;
+  private readonly workers: number;
+  private readonly unwrapper = new Unwrapper();
+  private readonly overflow = new Overflow();
+
+  constructor(private readonly settings: Settings) {
+    // A page that is handed over is gone from this thread, and the browser needs it here.
+    this.workers = settings.render === 'never' ? settings.threads - 1 : 0;
+  }
+
+  /** At least this many pages are waiting. */
+  expect(waiting: number): void {
+    this.usesThreads ||= this.workers > 0 && areThreadsWorthIt({ spent: this.spent, done: this.done, waiting });
+  }
+
+  /** The exchange's bytes may move to another thread. */
+  parse(entry: Entry, exchange: Exchange): ParseResult | Promise<ParseResult> {
+    const { assets, userAgent: agent, compress } = this.settings;
+    const maxSize = maxSizeOf(entry, this.settings);
+    const job = { exchange, maxSize, assets, agent, compress: compress === 'gzip', chain: entry.notes.chain ?? [] };
+    const began = performance.now();
+    if (this.usesThreads && exchange.wire.length >= SMALLEST_FOR_THREAD && this.overflow.includesNext(began)) {
+      this.starting ??= this.start();
+      if (this.pool && this.pendingJobs < JOBS_PER_THREAD * this.workers) return this.handOver(this.pool, job);
+    }
+    const parsed = parse(job);
+    this.spent += performance.now() - began;
+    this.done++;
+    return parsed;
+  }
+
+  private async start(): Promise<void> {
+    this.pool = await startThreads('parse.worker.js', { threads: this.workers, tasksEach: JOBS_PER_THREAD });
+  }
+
+  private async handOver(pool: Piscina<unknown, Parcel>, job: ParseJob): Promise<ParseResult> {
+    const { exchange } = job;
+    const size = exchange.wire.length;
+    const wire = standalone(exchange.wire);
+    const body = exchange.body === exchange.wire ? wire : standalone(exchange.body);
+    const run = (): Promise<Parcel> =>
+      pool.run({ ...job, exchange: { ...exchange, wire, body } }, { transferList: movable([wire, body]) as never });
+    this.pendingJobs++;
+    this.pendingBytes += size;
+    try {
+      return this.unwrapper.unwrap(await withDeadline(systemClock, LONGEST_PARSE, run, () => new Error('parsing the page took too long')));
+    } finally {
+      this.pendingJobs--;
+      this.pendingBytes -= size;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.starting;
+    await this.pool?.destroy();
+  }
+}

@@ -1,0 +1,28 @@
+import type { Entry } from '../../store/batch.ts';
+import { type Link, resolveUrl, toLink } from '../../url/parse.ts';
+
+const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
+const LONGEST_CHAIN = 10;
+
+export interface Hop {
+  link: Link;
+  /** The URLs that have redirected so far. */
+  chain: string[];
+  /** The link is one of them. */
+  returns: boolean;
+}
+
+export function redirectTarget(url: string, { status, headers }: { status: number; headers: Record<string, string> }): string | null {
+  return REDIRECTS.has(status) && headers.location !== undefined ? resolveUrl(headers.location, url) : null;
+}
+
+/** The next hop of a redirect. A chain may return once to a URL that it has passed, as a cookie gate does. */
+export function nextHop(entry: Entry, target: string): Hop | { error: string } {
+  const chain = [...(entry.notes.chain ?? []), entry.url];
+  if (chain.length > LONGEST_CHAIN) return { error: `more than ${LONGEST_CHAIN} redirects in a row` };
+  const link = toLink(target);
+  const passed = chain.map(toLink).map(({ origin, key }) => origin + key);
+  const returns = passed.includes(link.origin + link.key);
+  if (returns && new Set(passed).size < passed.length) return { error: 'the redirects go in a circle' };
+  return { link, chain, returns };
+}

@@ -1,0 +1,153 @@
+import type { Rule } from '../../store/batch.ts';
+import type { Kind } from '../../store/reader.ts';
+import type { Notes } from '../../store/rows.ts';
+import type { Store } from '../../store/store.ts';
+import type { Link } from '../../url/parse.ts';
+import { compilePattern } from '../../url/pattern.ts';
+import { Scope } from '../../url/scope.ts';
+import type { Settings } from '../options/table.ts';
+import { isLogoutLink } from './logout.ts';
+import { Priority } from './priority.ts';
+import type { Refusal } from './reasons.ts';
+import { readsSitemaps } from './sitemaps.ts';
+
+class Pattern {
+  matched = false;
+  private readonly test: (url: string) => boolean;
+
+  constructor(readonly text: string) {
+    this.test = compilePattern(text);
+  }
+
+  matches(url: string): boolean {
+    const matches = this.test(url);
+    this.matched ||= matches;
+    return matches;
+  }
+}
+
+/** The last pattern that matches. Every one is tried, so that none is wrongly reported as having matched nothing. */
+function lastMatch<Some extends Pattern>(patterns: Some[], url: string): Some | undefined {
+  let last: Some | undefined;
+  for (const pattern of patterns) if (pattern.matches(url)) last = pattern;
+  return last;
+}
+
+/** A host and its `www.` twin are trusted alike. */
+export function trustedName(hostname: string): string {
+  return hostname.replace(/^www\./, '');
+}
+
+/** What the user has said may be fetched: the options, the seeds' scope, and removals. It knows nothing of robots.txt or traps. */
+export class Rules {
+  /** How much of the store's log of rules has been taken in. */
+  revision = 0;
+  /** Rises with every change, so that cached verdicts can be dropped. */
+  changes = 0;
+  /** Another process has saved other options. */
+  outdated = false;
+  loggedIn = false;
+  readonly paused = new Set<string>();
+  /** Origins that `add` has given seeds, which are not to wait behind the URLs in memory. The feeder empties it. */
+  readonly added = new Set<string>();
+  private readonly scope: Scope;
+  private readonly named = new Set<string>();
+  /** The last that matches decides. A `pattern` of null puts URLs back. */
+  private readonly removals: { matches: (url: string) => boolean; pattern: string | null }[] = [];
+  private readonly include: Pattern[];
+  private readonly exclude: Pattern[];
+  private readonly priority: (Pattern & { level: number })[];
+
+  constructor(private readonly settings: Settings) {
+    this.scope = new Scope(settings.scope);
+    this.include = settings.include.map((text) => new Pattern(text));
+    this.exclude = settings.exclude.map((text) => new Pattern(text));
+    this.priority = settings.priority.map(([text, level]) => Object.assign(new Pattern(text), { level }));
+  }
+
+  static async load(store: Store, settings: Settings): Promise<Rules> {
+    const rules = new Rules(settings);
+    await rules.catchUp(store);
+    rules.outdated = false;
+    return rules;
+  }
+
+  async catchUp(store: Store): Promise<void> {
+    for await (const { revision, rules } of store.rulesAfter(this.revision)) {
+      for (const rule of rules) this.absorb(rule);
+      this.revision = revision;
+    }
+  }
+
+  absorb(rule: Rule): void {
+    this.changes++;
+    if ('root' in rule) {
+      this.scope.add(rule.root);
+      if (rule.named) this.named.add(rule.named);
+    } else if ('remove' in rule) {
+      this.removals.push({ matches: compilePattern(rule.remove), pattern: rule.remove });
+    } else if ('restore' in rule) {
+      this.removals.push({ matches: (url) => (rule.below ? url.startsWith(rule.restore) : url === rule.restore), pattern: null });
+    } else if ('added' in rule) {
+      this.added.add(rule.added);
+    } else if ('pause' in rule) {
+      this.paused[rule.paused ? 'add' : 'delete'](rule.pause);
+    } else {
+      this.outdated = true;
+    }
+  }
+
+  inScope(link: Link): boolean {
+    return this.scope.contains(link);
+  }
+
+  /** The user named this host, so it may be private, and it gets the user's headers. */
+  isNamed(hostname: string): boolean {
+    return this.named.has(trustedName(hostname));
+  }
+
+  /** The pattern of the `remove` that holds for this URL. */
+  removedBy(url: string): string | null {
+    return this.removals.length === 0 ? null : (this.removals.findLast(({ matches }) => matches(url))?.pattern ?? null);
+  }
+
+  priorityOf(url: string): number | undefined {
+    return lastMatch(this.priority, url)?.level;
+  }
+
+  seedPriority(url: string): number {
+    return this.priorityOf(url) ?? Priority.seed;
+  }
+
+  refusal(link: Link, kind: Kind, depth: number, notes: Notes = {}): Refusal | null {
+    const { url } = link;
+    const { settings } = this;
+    const removal = this.removedBy(url);
+    if (removal !== null) return { reason: 'removed', detail: removal };
+    const excluded = lastMatch(this.exclude, url);
+    const included = this.include.length === 0 || (kind === 'page' && lastMatch(this.include, url) !== undefined);
+    if (notes.seed !== undefined && kind === 'page' && !notes.chain) return null;
+
+    if (excluded) return { reason: 'excluded', detail: `--exclude ${excluded.text}` };
+    if (this.loggedIn && !notes.chosen && isLogoutLink(url)) return { reason: 'logout', detail: 'it would end the session' };
+    if (kind === 'asset' && !settings.assets) return { reason: 'scope', detail: '--assets is off' };
+    if (kind === 'check' && !settings.checkLinks) return { reason: 'scope', detail: '--check-links is off' };
+    if (kind === 'sitemap' && !notes.chosen && !readsSitemaps(settings)) {
+      return { reason: 'scope', detail: settings.sitemaps ? 'sitemaps are not read under --max-depth' : '--no-sitemaps' };
+    }
+    if (kind !== 'page') return null;
+
+    if (!notes.chosen) {
+      if (!notes.listedBySeed && !this.inScope(link)) return { reason: 'scope', detail: `outside --scope ${settings.scope}` };
+      if (!included) return { reason: 'excluded', detail: 'no --include pattern matches' };
+    }
+    return settings.maxDepth !== null && depth > settings.maxDepth ? { reason: 'depth', detail: `--max-depth ${settings.maxDepth}` } : null;
+  }
+
+  /** The flags whose pattern has matched no URL so far. */
+  unmatched(): { flag: 'include' | 'exclude' | 'priority'; pattern: string }[] {
+    return (['include', 'exclude', 'priority'] as const).flatMap((flag) =>
+      this[flag].filter(({ matched }) => !matched).map(({ text }) => ({ flag, pattern: text })),
+    );
+  }
+}

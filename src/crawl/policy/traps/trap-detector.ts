@@ -1,0 +1,94 @@
+import type { Entry, Metadata } from '../../../store/batch.ts';
+import { hostnameOf, type Notes } from '../../../store/rows.ts';
+import { registeredDomain } from '../../../url/domain.ts';
+import type { Link } from '../../../url/parse.ts';
+import type { ContentNews } from '../../fingerprint/memory.ts';
+import type { Settings } from '../../options/table.ts';
+import type { Refusal } from '../reasons.ts';
+import type { Rules } from '../rules.ts';
+import { DomainBudget } from './domain-budget.ts';
+import { HostYield } from './host-yield.ts';
+import { shapeRefusal } from './shape.ts';
+
+/** Tells endless spaces of URLs from real sites: by a URL's shape, by what its family has yielded, and by its domain's budget. */
+export class TrapDetector {
+  /** Hosts that nobody named can come into scope, so their domains need a budget. */
+  private readonly watchesDomains: boolean;
+  private readonly domains = new DomainBudget();
+  /** By origin, for the hosts that the frontier has in memory. */
+  private readonly yields = new Map<string, HostYield>();
+  private readonly unsaved = new Map<string, HostYield>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly rules: Rules,
+  ) {
+    this.watchesDomains = settings.trapDetection && (settings.scope === 'domain' || settings.scope === 'any');
+  }
+
+  /** Whether a page's URL is to be refused, fetched last, or (with null) treated like any other. */
+  judge(link: Link, notes: Notes | undefined): Refusal | 'demote' | null {
+    const wanted = notes?.chosen || notes?.fromSitemap || this.rules.priorityOf(link.url) !== undefined;
+    if (wanted || !this.settings.trapDetection) return null;
+    const shape = shapeRefusal(link.key, link.url.length);
+    if (shape !== null) return { reason: 'trap', detail: shape };
+    const judged = this.yields.get(link.origin)?.judge(link.key);
+    if (judged?.action === 'cut') return { reason: 'trap', detail: `URLs like ${judged.family} have stopped bringing new content` };
+    const overBudget = this.hasBudget(link.origin) ? this.domains.admit(link.origin) : null;
+    if (overBudget !== null) return { reason: 'trap', detail: overBudget };
+    return judged?.action === 'demote' ? 'demote' : null;
+  }
+
+  /** The URL's family may be a trap. */
+  doubts({ origin, key }: Link): boolean {
+    return (this.yields.get(origin)?.judge(key).action ?? 'follow') !== 'follow';
+  }
+
+  /** From 0 to 1, by how many other domains link to the host's. */
+  importanceOf(origin: string): number {
+    return this.watchesDomains ? this.domains.importance(origin) : 0;
+  }
+
+  noteLinkBetween(fromOrigin: string, toOrigin: string): void {
+    if (this.watchesDomains) this.domains.noteLink(fromOrigin, toOrigin);
+  }
+
+  /** A page has been fetched for the first time, and has led to these `unseen` pages. */
+  notePage({ origin, key }: Entry, { fresh, novelty }: ContentNews, unseen: Link[]): void {
+    if (!this.settings.trapDetection) return;
+    const hostYield = this.yields.get(origin) ?? new HostYield(null);
+    const leadsTo = unseen.filter((link) => link.origin === origin).map((link) => link.key);
+    hostYield.record(key, { fresh, novelty, ledToUnseen: unseen.length > 0, leadsTo });
+    this.yields.set(origin, hostYield);
+    this.unsaved.set(origin, hostYield);
+    if (this.hasBudget(origin)) this.domains.record(origin, { fresh });
+  }
+
+  /** The domains whose metadata `load` needs, besides that of the hosts themselves. */
+  domainsOf(hostnames: string[]): string[] {
+    return this.watchesDomains ? [...new Set(hostnames.map((hostname) => registeredDomain(hostname)))] : [];
+  }
+
+  load({ subject, topic, value }: Metadata): void {
+    if (topic === 'yield') this.yields.set(subject, new HostYield(value));
+    if (topic === 'domain') this.domains.load([{ domain: subject, saved: value }]);
+  }
+
+  forget(origin: string): void {
+    this.yields.delete(origin);
+  }
+
+  takeChanges(): Metadata[] {
+    const changes = this.domains.takeChanges().map(({ domain, saved }): Metadata => ({ subject: domain, topic: 'domain', value: saved }));
+    for (const [origin, hostYield] of this.unsaved) {
+      const value = hostYield.save();
+      if (value !== null) changes.push({ subject: origin, topic: 'yield', value });
+    }
+    this.unsaved.clear();
+    return changes;
+  }
+
+  private hasBudget(origin: string): boolean {
+    return this.watchesDomains && !this.rules.isNamed(hostnameOf(origin));
+  }
+}

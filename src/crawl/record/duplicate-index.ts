@@ -1,0 +1,65 @@
+import { hashText } from '../../base/hash.ts';
+import { Replaced, type VisitRow } from '../../store/rows.ts';
+import { bandsOf, isNearCopy } from '../fingerprint/likeness.ts';
+
+/** The bands of a MinHash lie below 2^47, and those of digests above. */
+function digestBand(digest: string): number {
+  return 2 ** 47 + (hashText(digest, 1) % 2 ** 15) * 2 ** 32 + hashText(digest);
+}
+
+/** The digest's band comes first. */
+export function bandsFor(digest: string, signature: Uint8Array | null): number[] {
+  return signature ? [digestBand(digest), ...bandsOf(signature)] : [digestBand(digest)];
+}
+
+export function signatureOf({ signature }: VisitRow): Uint8Array | null {
+  return signature === null ? null : Buffer.from(signature, 'base64');
+}
+
+/**
+ * Finds the earlier pages that those of one batch are duplicates of. A band names one version, so a page costs the same
+ * few lookups however large the crawl is.
+ */
+export class DuplicateIndex {
+  /** For the store: each band that a version of this batch has taken. */
+  readonly taken = new Map<number, number>();
+
+  /** `known` holds what the store has for the batch's bands. */
+  constructor(private readonly known: Map<number, VisitRow>) {}
+
+  /** An earlier version with the very same bytes. */
+  sameBytes(digest: string, [band]: number[]): VisitRow | undefined {
+    const twin = this.known.get(band);
+    return twin?.digest === digest && !twin.truncated ? twin : undefined;
+  }
+
+  /** The id of the version that `page` is a duplicate of. `twin` has the same bytes and shows the same content. */
+  originalOf(
+    page: VisitRow,
+    signature: Uint8Array | null,
+    bands: number[],
+    twin: VisitRow | undefined,
+    before: VisitRow | null,
+  ): number | null {
+    const isOther = (other: VisitRow): boolean => other.url !== page.url && other.replaced === Replaced.no;
+    // The original of a duplicate may be an older version of this very page.
+    if (twin && isOther(twin) && (twin.copyOf === null || !before)) return twin.copyOf ?? twin.id;
+    if (!signature) return null;
+    for (const other of new Set(bands.slice(1).map((band) => this.known.get(band)))) {
+      const theirs = other && isOther(other) && other.copyOf === null ? signatureOf(other) : null;
+      if (!other || !theirs) continue;
+      const canonicalHint = page.canonical === (other.canonical ?? other.url) || other.canonical === page.url;
+      if (isNearCopy({ signature, title: page.title }, { signature: theirs, title: other.title }, { canonicalHint })) return other.id;
+    }
+    return null;
+  }
+
+  /** Only originals take the bands of their MinHash, so a group of duplicates has one head. */
+  add(page: VisitRow, bands: number[], twin: VisitRow | undefined): void {
+    const ownsBytes = !twin || twin.replaced !== Replaced.no || twin.url === page.url;
+    for (const band of bands.slice(ownsBytes ? 0 : 1, page.copyOf === null ? undefined : 1)) {
+      this.known.set(band, page);
+      this.taken.set(band, page.id);
+    }
+  }
+}

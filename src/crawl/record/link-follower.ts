@@ -1,0 +1,199 @@
+import type { Clock } from '../../base/clock.ts';
+import { hashText } from '../../base/hash.ts';
+import { RecentMap } from '../../base/recent-map.ts';
+import type { Facts } from '../../scan/document.ts';
+import type { ListingEntry } from '../../scan/listing.ts';
+import type { Discovery, Entry } from '../../store/batch.ts';
+import type { Kind } from '../../store/reader.ts';
+import { CHORE_LANE, type Notes } from '../../store/rows.ts';
+import { type Link, toLink } from '../../url/parse.ts';
+import { rootOf } from '../../url/scope.ts';
+import type { Settings } from '../options/table.ts';
+import type { LinkHooks } from '../policy/plugins.ts';
+import { Priority, priorityAtDepth, priorityOfListed } from '../policy/priority.ts';
+import type { Hop } from '../policy/redirects.ts';
+import type { Rules } from '../policy/rules.ts';
+import { readsSitemaps } from '../policy/sitemaps.ts';
+import type { TrapDetector } from '../policy/traps/trap-detector.ts';
+import type { Findings } from './batch.ts';
+import { SeenFilter } from './seen-filter.ts';
+
+const RECENT_LINKS = 20_000;
+const RECENT_HOSTS = 10_000;
+const SALTS: Record<Kind, number> = { page: 0, asset: 1, sitemap: 2, check: 3, resource: 4 };
+
+/** The version whose links are followed, and where to put what is found. */
+export interface Source {
+  entry: Entry;
+  id: number;
+  /** Its content was seen before, so its links go last. */
+  duplicate: boolean;
+  findings: Findings;
+}
+
+/** What a redirect or a listing knows about a URL, beyond what a plain link does. */
+interface Referral {
+  notes: Notes;
+  lane?: number;
+  /** It goes to the store even if it has been seen. */
+  always: boolean;
+}
+
+interface Needs {
+  settings: Settings;
+  clock: Clock;
+  rules: Rules;
+  traps: TrapDetector;
+  hooks: LinkHooks;
+}
+
+/** Turns the links of a page into discoveries: scope, the seen test, the rules, traps and priority. */
+export class LinkFollower {
+  /** Distinct links that were outside the scope, roughly. They are not stored. */
+  outOfScope = 0;
+  /** Hosts whose sitemaps were read before a seed's redirect widened the scope. */
+  readonly widened = new Set<string>();
+  private readonly sitemapRead = new RecentMap<string, true>(RECENT_HOSTS);
+  private readonly seen = new SeenFilter();
+  /** For the links of menus, which are on every page: the least depth at which each was met. */
+  private readonly recent = { page: new RecentMap<string, number>(RECENT_LINKS), asset: new RecentMap<string, number>(RECENT_LINKS / 4) };
+  /** By host, the greatest depth given to a page. A repeated link can only be a shorter way if it is above that. */
+  private readonly deepest = new Uint16Array(2 ** 16);
+  private rulesChanges = 0;
+  /** The new pages that the page in hand has led to. */
+  private unseen: Link[] = [];
+
+  constructor(private readonly needs: Needs) {}
+
+  /** Returns the page's links that had not been seen, and will be fetched. */
+  followLinks(source: Source, facts: Facts): Link[] {
+    const { kind, depth, origin, notes } = source.entry;
+    const { settings, rules } = this.needs;
+    if (rules.changes !== this.rulesChanges) {
+      this.rulesChanges = rules.changes;
+      this.recent.page.clear();
+    }
+    this.unseen = [];
+    if (kind === 'page' || (kind === 'asset' && facts.format === 'css')) {
+      for (const link of facts.assets) this.followLink(source, link, 'asset', depth + 1);
+    }
+    if (kind === 'page' && !facts.nofollow) {
+      for (const link of facts.links) this.followLink(source, link, 'page', depth + 1);
+    }
+    const isSitemap = facts.format === 'sitemap';
+    if (isSitemap) this.sitemapRead.set(origin, true);
+    const readsListing = !isSitemap || notes.chosen || readsSitemaps(settings);
+    if ((kind === 'page' || kind === 'sitemap') && readsListing) {
+      for (const listed of facts.entries) this.followListed(source, listed, isSitemap);
+    }
+    return this.unseen;
+  }
+
+  /** A hop adds no depth. */
+  followRedirect(source: Source, { link, chain, returns }: Hop): void {
+    const { entry } = source;
+    const { seed, data, chosen, listedBySeed, fromSitemap } = entry.notes;
+    if (seed !== undefined && entry.kind === 'page') this.widenScope(source, link);
+    if (entry.kind === 'resource') return;
+    const notes = { chain, seed, data, chosen, listedBySeed, fromSitemap };
+    const lane = entry.kind === 'page' ? Math.min(entry.lane, Priority.seed) : undefined;
+    const found = this.followReferral(source, link, entry.kind, entry.depth, { notes, lane, always: returns || chosen === true });
+    if (found && returns) found.again = true;
+  }
+
+  /** Where a seed redirects, the scope takes in the target. */
+  private widenScope({ entry, findings }: Source, target: Link): void {
+    const { rules } = this.needs;
+    const [from, root] = [rootOf(entry.url), rootOf(target.url)];
+    if (root.site === from.site && root.prefix.startsWith(from.prefix)) return;
+    if (!rules.inScope(target)) {
+      for (const origin of [entry.origin, target.origin]) if (this.sitemapRead.get(origin)) this.widened.add(origin);
+    }
+    findings.rules.push({ root });
+    rules.absorb({ root });
+  }
+
+  private followLink(source: Source, link: Link, kind: 'page' | 'asset', depth: number): void {
+    const met = this.recent[kind].get(link.url);
+    if (met !== undefined && met <= depth) return;
+    const { rules, settings } = this.needs;
+    const outside = kind === 'page' && !rules.inScope(link);
+    if (!outside && !this.pluginsAllow(source, link, depth)) return;
+    this.recent[kind].set(link.url, outside || kind === 'asset' ? 0 : depth);
+    if (outside) this.outOfScope++;
+    if (!outside || settings.checkLinks) this.discover(source, link, outside ? 'check' : kind, depth);
+  }
+
+  private followListed(source: Source, listed: ListingEntry, inSitemap: boolean): void {
+    const { entry } = source;
+    const { settings, clock } = this.needs;
+    const link = toLink(listed.url);
+    const { lastModified, changeEvery } = listed;
+    if (listed.sitemap) {
+      this.discover(source, link, 'sitemap', 0, { notes: { chosen: entry.notes.chosen, lastModified }, always: settings.continuous });
+      return;
+    }
+    const depth = inSitemap || entry.kind === 'sitemap' ? 0 : entry.depth + 1;
+    if (!this.pluginsAllow(source, link, depth)) return;
+    const listedBySeed = entry.notes.chosen && rootOf(link.url).site === rootOf(entry.url).site ? true : undefined;
+    const notes = { fromSitemap: inSitemap || undefined, listedBySeed, lastModified, changeEvery };
+    const always = settings.continuous && lastModified !== undefined;
+    this.followReferral(source, link, 'page', depth, { notes, lane: priorityOfListed(listed, clock.now()), always });
+  }
+
+  private followReferral(source: Source, link: Link, kind: Kind, depth: number, referral: Referral): Discovery | null {
+    const { rules, settings } = this.needs;
+    const { chosen, listedBySeed, chain } = referral.notes;
+    const outside = kind === 'page' && !chosen && !listedBySeed && !rules.inScope(link);
+    if (!outside) return this.discover(source, link, kind, depth, referral);
+    this.outOfScope++;
+    return settings.checkLinks && chain ? this.discover(source, link, 'check', depth, referral) : null;
+  }
+
+  private discover(source: Source, link: Link, kind: Kind, depth: number, referral?: Referral): Discovery | null {
+    const { rules, traps } = this.needs;
+    const { entry } = source;
+    const notes = referral?.notes;
+    if (link.key === '/robots.txt' && !notes?.chosen) return null;
+    if (kind === 'page' && link.origin !== entry.origin) traps.noteLinkBetween(entry.origin, link.origin);
+
+    const isNew = this.seen.add(link.origin, link.key, SALTS[kind]);
+    const mayBeNearer = kind === 'page' && this.noteDepth(link, depth);
+    if (!isNew && !mayBeNearer && !referral?.always) return null;
+
+    const judged = rules.refusal(link, kind, depth, notes) ?? (kind === 'page' ? traps.judge(link, notes) : null);
+    const refusal = judged === 'demote' || judged === null ? undefined : judged;
+    if (isNew && kind === 'page' && !refusal && !referral) this.unseen.push(link);
+
+    const otherLane = kind === 'sitemap' ? Priority.high : CHORE_LANE;
+    const lane = kind === 'page' ? this.laneOf(source, link, depth, referral?.lane, judged === 'demote') : otherLane;
+    const root = entry.notes.seed === undefined ? entry.root : source.id;
+    const discovery: Discovery = { link, kind, depth, lane, via: source.id, root, refusal, notes };
+    source.findings.discoveries.push(discovery);
+    return discovery;
+  }
+
+  /** True if some page of the link's host has been given a greater depth. */
+  private noteDepth({ origin }: Link, depth: number): boolean {
+    const slot = hashText(origin) & 0xffff;
+    if (depth < this.deepest[slot]) return true;
+    this.deepest[slot] = Math.min(depth, 0xffff);
+    return false;
+  }
+
+  private laneOf({ entry, duplicate }: Source, link: Link, depth: number, proposed: number | undefined, doubtful: boolean): number {
+    const { hooks, rules, traps } = this.needs;
+    const byPlugin = hooks.isEmpty ? undefined : hooks.priorityOf({ url: link.url, via: entry.url, depth });
+    const byUser = byPlugin ?? rules.priorityOf(link.url);
+    if (byUser !== undefined) return byUser;
+    if (doubtful || duplicate) return Priority.last + 1;
+    const usual = proposed ?? priorityAtDepth(depth);
+    const favoured = usual < Priority.high && link.origin !== entry.origin && traps.importanceOf(link.origin) >= 0.5;
+    return favoured ? usual + 1 : usual;
+  }
+
+  private pluginsAllow({ entry }: Source, { url }: Link, depth: number): boolean {
+    const { hooks } = this.needs;
+    return hooks.isEmpty || hooks.allow({ url, via: entry.url, depth });
+  }
+}

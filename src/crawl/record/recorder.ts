@@ -1,0 +1,171 @@
+import { packExchange, packRevisit, payloadDigest } from '../../archive/records.ts';
+import type { ArchiveWriter } from '../../archive/writer.ts';
+import type { Clock } from '../../base/clock.ts';
+import { isRetryableStatus } from '../../net/status.ts';
+import type { Changes, Entry, Outcome } from '../../store/batch.ts';
+import { type Notes, packPlace, type VisitRow } from '../../store/rows.ts';
+import type { FailedEntry } from '../frontier/frontier.ts';
+import type { Settings } from '../options/table.ts';
+import type { ParseResult } from '../parse/parse.ts';
+import { brokeOff } from '../policy/failures.ts';
+import type { Refusal } from '../policy/reasons.ts';
+import { type Hop, nextHop, redirectTarget } from '../policy/redirects.ts';
+import { type History, planRevisit } from '../policy/revisit.ts';
+import type { TrapDetector } from '../policy/traps/trap-detector.ts';
+import type { Findings, TakenBatch } from './batch.ts';
+import type { DuplicateIndex } from './duplicate-index.ts';
+import type { LinkFollower } from './link-follower.ts';
+import type { FetchedPage } from './page.ts';
+import { changeFrom, differsMuch, failedVersion, fetchedVersion } from './versions.ts';
+
+/** A smaller body is shorter than the record that would refer to it. */
+const SMALLEST_SHARED_BODY = 128;
+
+interface Needs {
+  settings: Settings;
+  clock: Clock;
+  archive: ArchiveWriter;
+  links: LinkFollower;
+  traps: TrapDetector;
+}
+
+/** Why a response does not count as the page, if it does not. */
+function refusalOf({ exchange, parsed, rendering }: FetchedPage, hop: Hop | { error: string } | null): Refusal | null {
+  if (parsed.blockPage) return parsed.blockPage;
+  if (isRetryableStatus(exchange.status)) return { reason: 'http', detail: `status ${exchange.status}` };
+  if (hop && 'error' in hop) return { reason: 'redirects', detail: hop.error };
+  return rendering && 'error' in rendering ? { reason: 'render', detail: rendering.error } : null;
+}
+
+function isUnchanged({ exchange, parsed, rendering }: FetchedPage, good: VisitRow): boolean {
+  if (exchange.status === 304) return true;
+  return exchange.status === 200 && good.status === 200 && good.digest === parsed.digest && !rendering;
+}
+
+function notesOf({ entry, facts }: FetchedPage, hop: Hop | null): Notes | undefined {
+  if (facts.format === 'sitemap') return { listing: true };
+  // A cookie gate keeps its chain, so that on a revisit it lets the page behind it through again.
+  return hop?.returns && hop.link.key !== entry.key ? { chain: entry.notes.chain } : undefined;
+}
+
+/** Writes a batch down: its records into the archive, and its versions, outcomes and links as changes for the store. */
+export class Recorder {
+  private readonly compress: boolean;
+
+  constructor(
+    private readonly needs: Needs,
+    /** The id of the last version. */
+    public lastVisit: number,
+  ) {
+    this.compress = needs.settings.compress === 'gzip';
+  }
+
+  record({ pages, replayed, findings, changes }: TakenBatch, duplicates: DuplicateIndex): Changes {
+    const { compress } = this;
+    for (const exchange of changes.exchanges) this.append(packExchange(exchange, { digest: payloadDigest(exchange.body), compress }));
+    const failures = changes.failed.map((failed) => this.recordFailure(failed));
+    const responses = pages.map((page) => this.recordPage(page, findings, duplicates));
+    return {
+      outcomes: changes.outcomes.concat(failures, responses),
+      discoveries: changes.discoveries.concat(findings.discoveries),
+      rules: findings.rules,
+      replayed,
+      hosts: changes.hosts,
+      metadata: changes.metadata.concat(this.needs.traps.takeChanges()),
+      bands: duplicates.taken,
+    };
+  }
+
+  private recordFailure({ entry, refusal, asked }: FailedEntry): Outcome {
+    if (entry.state === 'fetched') return this.outcome(entry, { state: 'fetched', refusal, asked });
+    const visit = this.number(failedVersion(entry, refusal, this.needs.clock.now()), entry);
+    return this.outcome(entry, { state: 'failed', refusal, asked, visit });
+  }
+
+  private recordPage(page: FetchedPage, findings: Findings, duplicates: DuplicateIndex): Outcome {
+    const { links, traps } = this.needs;
+    const { entry, exchange, parsed } = page;
+    const target = redirectTarget(entry.url, exchange);
+    const next = target === null ? null : nextHop(entry, target);
+    const refusal = refusalOf(page, next) ?? undefined;
+    const good = entry.state === 'fetched' ? entry.previous : null;
+    if (good && (refusal || brokeOff(exchange))) {
+      // A passing failure on a revisit keeps the last good version.
+      this.append(parsed.records);
+      return this.outcome(entry, { state: 'fetched', refusal, asked: true });
+    }
+    const visit = fetchedVersion(page, target, refusal ?? null);
+    if (good && isUnchanged(page, good)) return this.recordUnchanged(page, good, visit);
+
+    const unlike = entry.previous !== null && differsMuch(entry.previous, visit);
+    this.storeVersion(page, visit, duplicates);
+    const hop = next && 'link' in next ? next : null;
+    const source = { entry, id: visit.id, duplicate: visit.copyOf !== null, findings };
+    if (hop) links.followRedirect(source, hop);
+    const unseen = exchange.status < 300 && !parsed.blockPage ? links.followLinks(source, page.facts) : [];
+    if (page.news && !good) traps.notePage(entry, page.news, unseen);
+    return this.outcome(entry, { state: refusal ? 'failed' : 'fetched', refusal, asked: true, visit, unlike, notes: notesOf(page, hop) });
+  }
+
+  private recordUnchanged(page: FetchedPage, good: VisitRow, { status, etag, lastModified }: VisitRow): Outcome {
+    this.appendRevisit(page, status === 304 ? null : good);
+    const retagged = status === 200 && (etag !== good.etag || lastModified !== good.lastModified);
+    return this.outcome(page.entry, { state: 'fetched', asked: true, visit: retagged ? { ...good, etag, lastModified } : undefined });
+  }
+
+  /** Gives the version its place in the archive, its id, and the version that it is a duplicate of. */
+  private storeVersion(page: FetchedPage, visit: VisitRow, duplicates: DuplicateIndex): void {
+    const { entry, parsed, rendering, news, bands } = page;
+    const twin = bands.length > 0 ? duplicates.sameBytes(parsed.digest, bands) : undefined;
+    const sharesBody = twin && parsed.bytes >= SMALLEST_SHARED_BODY && twin.original === null;
+    visit.record = sharesBody ? this.appendRevisit(page, twin) : this.append(parsed.records);
+    visit.original = sharesBody ? twin.record : null;
+    if (rendering && 'record' in rendering) visit.rendered = packPlace(this.needs.archive.append(rendering.record));
+    this.number(visit, entry);
+    if (bands.length === 0) return;
+    // The same bytes need not render alike.
+    const sameContent = rendering || twin?.rendered ? undefined : twin;
+    if (entry.kind === 'page') visit.copyOf = duplicates.originalOf(visit, news?.signature ?? null, bands, sameContent, entry.previous);
+    duplicates.add(visit, bands, twin);
+  }
+
+  private append({ response, request }: ParseResult['records']): string {
+    const place = packPlace(this.needs.archive.append(response));
+    this.needs.archive.append(request);
+    return place;
+  }
+
+  private appendRevisit({ exchange, parsed }: FetchedPage, original: VisitRow | null): string {
+    const refersTo = original && { url: original.url, date: original.fetchedAt };
+    return this.append(packRevisit(exchange, { digest: parsed.digest, compress: this.compress, original: refersTo }));
+  }
+
+  /** A page whose content is as it was keeps its version, and only points to the newer bytes. Any other gets the next id. */
+  private number(visit: VisitRow, { previous, asked }: Entry): VisitRow {
+    if (previous && previous.contentHash === visit.contentHash && (asked || previous.status === null)) {
+      const { id, change, fetchedAt } = previous;
+      return Object.assign(visit, { id, change, fetchedAt, previous: previous.previous });
+    }
+    visit.id = ++this.lastVisit;
+    visit.change = changeFrom(previous, visit);
+    return visit;
+  }
+
+  /** Adds the next visit, if the crawl is continuous. */
+  private outcome(entry: Entry, result: Omit<Outcome, 'entry' | 'due' | 'tries'>): Outcome {
+    const { settings, clock, traps } = this.needs;
+    const outcome: Outcome = { entry, due: null, tries: 0, ...result };
+    if (!settings.continuous || entry.kind === 'check' || entry.kind === 'resource') return outcome;
+    const { history, lastModified, changeEvery, importance = 0 } = entry.notes;
+    const plan = planRevisit(history as History | undefined, {
+      now: clock.now(),
+      changed: result.unlike === true,
+      min: settings.minRevisit,
+      max: settings.maxRevisit,
+      lastModified,
+      changeEvery,
+      importance: Math.max(importance, traps.importanceOf(entry.origin)),
+    });
+    return { ...outcome, due: Math.ceil(plan.due), notes: { ...result.notes, history: plan.history } };
+  }
+}
