@@ -95,7 +95,8 @@ export class OutageDetector {
     if (recent && now - recent.at < PROBE_LIFE) return recent.state;
 
     const witnesses = this.witnesses.filter((witness) => this.canTestify(witness, failed, step));
-    if (witnesses.length === 0) return this.silent.size > 1 ? 'down' : 'unknown';
+    const othersAreSilent = this.silent.size > (this.silent.has(failed) ? 1 : 0);
+    if (witnesses.length === 0) return othersAreSilent ? 'down' : 'unknown';
     const state = this.tryEach(witnesses, step);
     this.probes.set(step, { at: now, state });
     return state;
