@@ -8,6 +8,7 @@ export { type Crawl, open } from './api/open.ts';
 export type { CrawlOptions, OpenOptions, Plugin } from './api/options.ts';
 export type { Page } from './api/page.ts';
 export { DraglineError, UsageError } from './base/errors.ts';
+export type { ContentChoice } from './extract/content/choice.ts';
 
 checkNodeVersion();
 

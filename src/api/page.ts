@@ -1,4 +1,5 @@
 import type { Business } from '../extract/business/index.ts';
+import type { ContentChoice } from '../extract/content/choice.ts';
 import type { PageMeta } from '../extract/meta.ts';
 import type { Product } from '../extract/product/index.ts';
 import type { SchemaJson } from '../extract/schema/index.ts';
@@ -46,9 +47,9 @@ export interface Page {
   /** The body as text, in whatever charset it came. */
   html(): Promise<string>;
   json<Value = unknown>(): Promise<Value>;
-  /** The main content. */
-  text(): Promise<string>;
-  markdown(): Promise<string>;
+  /** The main content. With `content`, it is exactly the elements that this CSS selector matches; `omit` removes some. */
+  text(choice?: ContentChoice): Promise<string>;
+  markdown(choice?: ContentChoice): Promise<string>;
   links(): Promise<{ to: string; text: string; nofollow: boolean }[]>;
   meta(): Promise<PageMeta>;
   structured(): Promise<StructuredData>;

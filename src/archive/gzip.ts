@@ -5,6 +5,8 @@ import { deflate } from './deflate.ts';
 const HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
 const STORED_BLOCK_SIZE = 0xffff;
 const TRAILER_SIZE = 8;
+/** Few records pack better than this, so a larger stated size is more likely not one. */
+const MOST_PACKING = 30;
 
 export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
@@ -57,7 +59,10 @@ function dataStart(member: Buffer): number {
 /** Unpacks and verifies the first member of `bytes`. `gunzipSync` would run on through the rest and not tell where each ends. */
 export function firstMember(bytes: Buffer): { content: Buffer; length: number } {
   const start = dataStart(bytes);
-  const inflated: unknown = zlib.inflateRawSync(bytes.subarray(start), { info: true });
+  // Where `bytes` are one member, their end states its size, and one chunk of that size saves joining many.
+  const stated = bytes.readUInt32LE(Math.max(0, bytes.length - 4));
+  const chunkSize = stated > zlib.constants.Z_DEFAULT_CHUNK && stated < MOST_PACKING * bytes.length ? stated + 64 : undefined;
+  const inflated: unknown = zlib.inflateRawSync(bytes.subarray(start), { info: true, chunkSize });
   const { buffer: content, engine } = inflated as { buffer: Buffer; engine: zlib.InflateRaw };
   const length = start + engine.bytesWritten + TRAILER_SIZE;
   if (length > bytes.length) throw new Error('unexpected end of file');

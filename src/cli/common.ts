@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import type { Place } from '../corpus/corpus.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import { warn } from './output.ts';
+import { progressDisplay } from './work-progress.ts';
 
 export interface CommonFlags extends Place {
   json?: boolean;
@@ -27,6 +28,13 @@ export function collect(value: string, earlier: string[] | false | undefined): s
   return [...(earlier || []), value];
 }
 
+/** Adds `--content` and `--omit`, to a command that makes text or Markdown. */
+export function addChoice(command: Command): Command {
+  return command
+    .option('--content <css>', 'the content is exactly these elements, whole; "body" keeps everything')
+    .option('--omit <css>', 'leave these elements out of the content');
+}
+
 export function placeOf({ dir, db, name, archive }: CommonFlags): Place {
   return { dir, db: db || undefined, name, archive };
 }
@@ -34,6 +42,7 @@ export function placeOf({ dir, db, name, archive }: CommonFlags): Place {
 export async function withCorpus<Result>(flags: CommonFlags, use: (corpus: OpenCrawl) => Promise<Result>): Promise<Result> {
   const { openCorpus } = await import('../corpus/open.ts');
   const corpus = await openCorpus(placeOf(flags), warn);
+  corpus.progress = progressDisplay();
   try {
     return await use(corpus);
   } finally {

@@ -3,6 +3,9 @@ import { once } from 'node:events';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 const WIDEST_CELL = 100;
+const BAR_WIDTH = 24;
+
+let isStatusShown = false;
 
 export function paint(style: keyof typeof STYLES, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return stream.isTTY && !process.env.NO_COLOR ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
@@ -23,12 +26,28 @@ export function printJson(value: unknown): Promise<void> {
   return printLine(JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped));
 }
 
+/** The bar takes the room that the line leaves. */
+export function withBar(line: string, share: number): string {
+  const width = Math.min(BAR_WIDTH, (process.stderr.columns || 80) - line.length - 2);
+  if (width < 4) return line;
+  const filled = Math.round(width * share);
+  return `${paint('cyan', '━'.repeat(filled), process.stderr)}${paint('dim', '─'.repeat(width - filled), process.stderr)} ${line}`;
+}
+
+/** A line on the terminal that the next one, or any message, replaces. It is cut at the terminal's edge, since a wrapped line would stay. */
+export function showStatus(line: string): void {
+  if (line || isStatusShown) process.stderr.write(`\r\x1b[K\x1b[?7l${line}\x1b[?7h`);
+  isStatusShown = line !== '';
+}
+
 /** A message for the user, on standard error. */
 export function tell(message: string): void {
+  showStatus('');
   process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
 }
 
 export function warn(message: string): void {
+  showStatus('');
   process.stderr.write(`${paint('yellow', 'warning:', process.stderr)} ${printable(message)}\n`);
 }
 

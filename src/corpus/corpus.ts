@@ -1,4 +1,5 @@
 import type { StoreControl, StoredPage, StoreReader } from '../store/reader.ts';
+import type { ProgressListener } from './work/progress.ts';
 
 /** Where a crawl is kept. */
 export interface Place {
@@ -22,8 +23,13 @@ export interface Corpus {
   content(page: StoredPage): Promise<Content | null>;
   /** Tells the user of something that a view passes over, such as a damaged record. */
   warn(message: string): void;
+  /** Hears how far an export or an index has come. */
+  progress?: ProgressListener;
   close(): Promise<void>;
 }
+
+/** The part of a corpus that every thread has. */
+export type ContentSource = Pick<Corpus, 'archive' | 'content'>;
 
 export interface Content {
   status: number;

@@ -1,6 +1,6 @@
 import { DraglineError, messageOf } from '../base/errors.ts';
 import { plural } from '../base/units.ts';
-import type { StoredPage } from '../store/reader.ts';
+import type { Failure } from '../corpus/work/runner.ts';
 
 const MOST_NAMED = 10;
 /** When this many fail before any succeeds, the fault is not the pages'. */
@@ -15,7 +15,7 @@ export class Failures {
   constructor(private readonly warn: (message: string) => void) {}
 
   /** `error` is undefined for a page that went well. */
-  note(page: StoredPage, error: unknown): void {
+  note(page: { url: string }, error: unknown): void {
     if (error === undefined) {
       this.succeeded++;
       return;
@@ -23,6 +23,11 @@ export class Failures {
     this.first ||= messageOf(error);
     if (++this.failed <= MOST_NAMED) this.warn(`Could not export ${page.url}: ${messageOf(error)}`);
     if (this.failed === HOPELESS && this.succeeded === 0) this.finish();
+  }
+
+  noteOutcome(page: { url: string }, failure: Failure | undefined): void {
+    if (failure?.blame === 'disk') throw new DraglineError(`The export cannot go on: ${failure.message}. Put that right and export again.`);
+    this.note(page, failure?.message);
   }
 
   finish(): void {

@@ -70,6 +70,9 @@ export const ALL_FIELDS: string[] = [...TYPES.keys()];
 
 export const isContentField = (name: string): name is ContentField => Object.hasOwn(CONTENT_TYPES, name);
 
+/** The fields that hold the main content, which any kind of document has. */
+export const isProseField = (name: string): name is 'text' | 'markdown' => name === 'text' || name === 'markdown';
+
 export function pageRow(page: StoredPage): PageRow {
   const { url, status, contentType, title, depth, via, bytes, digest, redirect, canonical, duplicateOf, truncated, error } = page;
   const fetchedAt = new Date(page.fetchedAt).toISOString();

@@ -1,11 +1,13 @@
 import { UsageError } from '../base/errors.ts';
 import type { Corpus } from '../corpus/corpus.ts';
+import { type ContentChoice, checkChoice } from '../extract/content/choice.ts';
+import type { Drafts } from './folder/drafts.ts';
 import type { ExportRun, Messages } from './run.ts';
 import { type Filters, Selection } from './selection.ts';
 import { exportLinks, exportPages, exportRecords } from './tables/export.ts';
 import { tableFormat } from './tables/write.ts';
 
-export interface ExportOptions extends Filters {
+export interface ExportOptions extends Filters, ContentChoice {
   what: 'pages' | 'records' | 'links' | 'markdown' | 'mirror' | 'wacz';
   /** For pages, records and links: `jsonl`, `csv` or `parquet`. */
   format?: string;
@@ -16,7 +18,19 @@ export interface ExportOptions extends Filters {
   schema?: string;
 }
 
-async function exportAs(run: ExportRun, { what, fields, schema, format, out: named }: ExportOptions): Promise<number> {
+export interface Exported {
+  /** The number of rows, files or responses. */
+  count: number;
+  /** Given as `since` next time, it takes up where this export ended. */
+  cursor: string;
+}
+
+/** For one of a series of Markdown exports that follows a crawl. */
+interface Round extends Pick<ExportRun, 'background'> {
+  drafts?: Drafts;
+}
+
+async function exportAs(run: ExportRun, { what, fields, schema, format, out: named }: ExportOptions, drafts?: Drafts): Promise<number> {
   const out = named === '-' ? undefined : named;
   if (out === '') throw new UsageError('--out is empty. Name a file or a folder.');
   if (what === 'pages') return exportPages(run, fields, { format: tableFormat(format, out), out });
@@ -24,14 +38,21 @@ async function exportAs(run: ExportRun, { what, fields, schema, format, out: nam
   if (what === 'records') return exportRecords(run, schema, { format: tableFormat(format, out), out });
   if (out === undefined) throw new UsageError(`A ${what} export needs --out, to name its ${what === 'wacz' ? 'file' : 'folder'}.`);
   if (what === 'wacz') return (await import('./wacz/export.ts')).exportWacz(run, out);
-  return (await import('./folder/export.ts')).exportFolder(run, what, out);
+  if (what === 'mirror') return (await import('./folder/mirror-export.ts')).exportMirror(run, out);
+  return (await import('./folder/markdown-export.ts')).exportMarkdown(run, out, drafts);
 }
 
-/** `count` is the number of rows, files or responses. `cursor`, given as `since` next time, takes up where this export ended. */
-export async function exportCrawl(corpus: Corpus, options: ExportOptions, messages: Messages): Promise<{ count: number; cursor: string }> {
+export async function exportCrawl(
+  corpus: Corpus,
+  options: ExportOptions,
+  messages: Messages,
+  { drafts, background }: Round = {},
+): Promise<Exported> {
   const { warn, tell = (): void => {} } = messages;
+  const choice = { content: options.content, omit: options.omit };
+  checkChoice(choice);
   const selection = new Selection(corpus.store, await corpus.store.cursor(), options);
-  const count = await exportAs({ corpus, selection, warn, tell }, options);
+  const count = await exportAs({ corpus, selection, choice, warn, tell, background }, options, drafts);
   for (const warning of selection.warnings()) warn(warning);
   return { count, cursor: selection.cursor };
 }

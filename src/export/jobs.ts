@@ -1,63 +1,126 @@
 // What each kind of export makes of one page's content. A job is plain data, so that any thread can be told to do it.
-import type { Content } from '../corpus/corpus.ts';
-import type { SiteTemplate } from '../extract/content/template.ts';
+import { openArchive } from '../archive/open.ts';
+import { readHeaders } from '../corpus/content.ts';
+import type { ContentSource } from '../corpus/corpus.ts';
+import { contentStep } from '../corpus/work/pages.ts';
+import type { Step } from '../corpus/work/runner.ts';
+import type { ContentChoice } from '../extract/content/choice.ts';
+import type { PageView } from '../extract/page-view.ts';
 import type { SchemaJson } from '../extract/schema/index.ts';
+import type { Samples } from '../extract/templates.ts';
+import { possibleKind } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
-import type { ContentField, Row } from './fields.ts';
+import { type ContentField, isProseField, type Row } from './fields.ts';
+import type { Draft } from './folder/markdown-draft.ts';
+import type { Shortfall } from './shortfalls.ts';
+
+/** How a page's main content is found: by the user's choice, and without what repeats across the sample of its site. */
+export interface Prose {
+  choice: ContentChoice;
+  samples?: Samples;
+}
 
 export type Job =
-  | { what: 'pages'; fields: ContentField[] }
+  | { what: 'pages'; fields: ContentField[]; prose: Prose }
   | { what: 'links' }
   | { what: 'records'; schema: SchemaJson }
-  | { what: 'markdown' | 'mirror'; out: string; catalogue: string };
+  | { what: 'drafts'; prose: Prose }
+  | { what: 'mirror'; out: string; catalogue: string };
 
-export interface Step {
-  /** Synchronous, so that a deadline can stop it. */
-  rowsOf(page: StoredPage, content: Content, template?: SiteTemplate): Row[];
-  close?(): void;
+/** What each job gives for a page. Null is for one that turns out to be no document of a kind that the job can use. */
+export interface Products {
+  pages: { row: Row; shortfall: Shortfall | null };
+  links: Row[];
+  records: Row[] | null;
+  drafts: Draft | null;
+  mirror: { written: boolean };
 }
 
-export function needsTemplates(job: Job): boolean {
-  return job.what === 'markdown' || (job.what === 'pages' && job.fields.some((field) => field === 'text' || field === 'markdown'));
+type PageStep<What extends Job['what']> = Step<StoredPage, Products[What]>;
+
+/** Whether any of these fields can have a value that comes from this page's body. */
+export function needsBody(fields: ContentField[], { contentType, rendered }: StoredPage): boolean {
+  const kind = possibleKind(rendered ? 'text/html' : contentType);
+  return kind !== null && fields.some((field) => (kind.isHtml ? field !== 'headers' : isProseField(field)));
 }
 
-async function fieldsStep(fields: ContentField[]): Promise<Step> {
+async function viewStep<Value>(
+  source: ContentSource,
+  samples: Samples | undefined,
+  make: (page: StoredPage, view: PageView, headers: Record<string, string>) => Value,
+): Promise<Step<StoredPage, Value>> {
   const { PageView } = await import('../extract/page-view.ts');
+  const templates = samples && new (await import('../extract/templates.ts')).Templates({ samples: () => samples, content: source.content });
   return {
-    rowsOf({ url }, content, template) {
-      const view = new PageView({ ...content, url }, template);
-      const isProse = view.mediaType === 'text/plain' || view.mediaType === 'text/markdown';
-      const read = (field: ContentField): unknown => {
-        if (field === 'headers') return content.headers;
-        return view.isHtml || (isProse && (field === 'text' || field === 'markdown')) ? view[field]() : null;
-      };
-      return [Object.fromEntries(fields.map((field) => [field, read(field)]))];
+    async prepare(page) {
+      const template = await templates?.for(page.url);
+      const step = contentStep(source, ({ url }, { headers, body }) => make(page, new PageView({ url, headers, body }, template), headers));
+      return step.prepare(page);
     },
   };
 }
 
-async function linksStep(): Promise<Step> {
-  const { scanAnchors } = await import('../scan/anchors.ts');
-  return { rowsOf: ({ url }, content) => scanAnchors({ ...content, url }).map((anchor) => ({ from: url, ...anchor })) };
-}
-
-async function recordsStep(json: SchemaJson): Promise<Step> {
-  const { PageView } = await import('../extract/page-view.ts');
-  const schema = (await import('../extract/schema/index.ts')).compileSchema(json);
-  return { rowsOf: ({ url }, content) => schema.apply(new PageView({ ...content, url }).document(), url) };
-}
-
-async function fileStep({ what, out, catalogue }: Extract<Job, { out: string }>): Promise<Step> {
-  const render = what === 'mirror' ? (await import('./folder/mirror.ts')).mirrorFile : (await import('./folder/markdown.ts')).markdownFile;
-  const files = new (await import('./folder/files.ts')).Files(out, catalogue);
+async function fieldsStep(source: ContentSource, fields: ContentField[], { choice, samples }: Prose): Promise<PageStep<'pages'>> {
+  const hasProse = fields.some(isProseField);
+  const whole = await viewStep(source, samples, (_, view, headers) => {
+    const read = (field: ContentField): unknown => {
+      if (field === 'headers') return headers;
+      if (isProseField(field)) return view.kind ? view[field](choice) : null;
+      return view.isHtml ? view[field]() : null;
+    };
+    const row = Object.fromEntries(fields.map((field) => [field, read(field)]));
+    return { row, shortfall: hasProse && view.isHtml ? view.shortfall(choice) : null };
+  });
+  if (!fields.includes('headers')) return whole;
+  const archive = await openArchive(source.archive);
   return {
-    rowsOf: (page, content, template) => [files.write(page, (localLink) => render(page, content, localLink, template))],
-    close: () => files.close(),
+    async prepare(page) {
+      if (needsBody(fields, page)) return whole.prepare(page);
+      const headers = await readHeaders(archive, page);
+      return () => ({ row: { headers }, shortfall: null });
+    },
+    close: () => archive.close(),
   };
 }
 
-export function stepFor(job: Job): Promise<Step> {
-  if (job.what === 'pages') return fieldsStep(job.fields);
-  if (job.what === 'links') return linksStep();
-  return job.what === 'records' ? recordsStep(job.schema) : fileStep(job);
+async function linksStep(source: ContentSource): Promise<PageStep<'links'>> {
+  const { scanAnchors } = await import('../scan/anchors.ts');
+  return contentStep(source, ({ url }, { headers, body }) =>
+    scanAnchors({ url, headers, body }).map((anchor) => ({ from: url, ...anchor })),
+  );
+}
+
+async function recordsStep(source: ContentSource, json: SchemaJson): Promise<PageStep<'records'>> {
+  const schema = (await import('../extract/schema/index.ts')).compileSchema(json);
+  return viewStep(source, undefined, ({ url }, view) => (view.isHtml ? schema.apply(view.document(), url) : null));
+}
+
+async function draftsStep(source: ContentSource, { choice, samples }: Prose): Promise<PageStep<'drafts'>> {
+  const { draftOf } = await import('./folder/markdown-draft.ts');
+  return viewStep(source, samples, (page, view) => (view.kind ? draftOf(page, view, choice) : null));
+}
+
+async function mirrorStep(source: ContentSource, out: string, catalogue: string): Promise<PageStep<'mirror'>> {
+  const { mirrorFile } = await import('./folder/mirror.ts');
+  const files = new (await import('./folder/files.ts')).Files(out, catalogue);
+  const step = contentStep(source, (page, content) => {
+    const name = files.nameOf(page.url);
+    return { written: files.write(name, mirrorFile(page, content, files.linksFrom(name, 'ids'))) };
+  });
+  return { ...step, close: () => files.close() };
+}
+
+export function stepFor(source: ContentSource, job: Job): Promise<PageStep<Job['what']>> {
+  switch (job.what) {
+    case 'pages':
+      return fieldsStep(source, job.fields, job.prose);
+    case 'links':
+      return linksStep(source);
+    case 'records':
+      return recordsStep(source, job.schema);
+    case 'drafts':
+      return draftsStep(source, job.prose);
+    case 'mirror':
+      return mirrorStep(source, job.out, job.catalogue);
+  }
 }

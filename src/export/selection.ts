@@ -2,6 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../base/errors.ts';
 import { parseDuration } from '../base/units.ts';
+import type { Range } from '../corpus/work/progress.ts';
 import type { Kind, PageQuery, StoredPage, StoreReader } from '../store/reader.ts';
 import { compilePattern } from '../url/pattern.ts';
 
@@ -38,7 +39,7 @@ function queryFor(since: string | undefined): PageQuery {
 }
 
 export class Selection {
-  private readonly query: PageQuery;
+  readonly range: Range;
   private readonly patterns: { text: string; matches: (url: string) => boolean; used: boolean }[];
 
   /** Pages stored after `cursor` are left for the next export, so that one given that cursor neither repeats nor misses any. */
@@ -47,13 +48,13 @@ export class Selection {
     readonly cursor: string,
     private readonly filters: Filters,
   ) {
-    this.query = { ...queryFor(filters.since), until: cursor };
+    this.range = { ...queryFor(filters.since), until: cursor };
     this.patterns = [filters.only ?? []].flat().map((text) => ({ text, matches: compilePattern(text), used: false }));
   }
 
   /** With `needed`, pages of those kinds come too, whatever the patterns say: a page is of no use without its styles. */
   async *pages(keep: (page: StoredPage) => boolean = () => true, needed?: Kind[]): AsyncGenerator<StoredPage[]> {
-    for await (const pages of unhurried(this.store.pages({ ...this.query, kinds: needed && ['page', ...needed] }))) {
+    for await (const pages of unhurried(this.store.pages({ ...this.range, kinds: needed && ['page', ...needed] }))) {
       const kept = pages.filter((page) => (this.covers(page) || needed?.includes(page.kind)) && keep(page));
       if (kept.length > 0) yield kept;
     }

@@ -1,17 +1,17 @@
 // Writes pages into the link table. Each transaction is complete in itself and notes the versions that it took in, so an update
 // that was killed goes on where it stopped.
-import { DamagedRecord } from '../archive/reader.ts';
-import type { Content, Corpus } from '../corpus/corpus.ts';
-import { type IndexDatabase, storable } from '../corpus/indexes/database.ts';
+import { DraglineError } from '../base/errors.ts';
+import type { Corpus } from '../corpus/corpus.ts';
+import type { IndexDatabase } from '../corpus/indexes/database.ts';
 import { Numbering } from '../corpus/indexes/numbering.ts';
-import { overlapping } from '../corpus/indexes/pace.ts';
-import { scanAnchors } from '../scan/anchors.ts';
-import { isHtmlType } from '../scan/media-type.ts';
+import { LIGHT_EFFORT, workOnPages } from '../corpus/work/pages.ts';
+import type { Range } from '../corpus/work/progress.ts';
+import { mayBeHtml } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { keyOf } from './graph.ts';
+import { type LinksTo, linksStep } from './page-links.ts';
 
 const LINKS_IN_A_TRANSACTION = 20_000;
-const LONGEST_TEXT = 120;
 /** In place of the version of a page whose record could not be read. */
 export const DAMAGED = -1;
 
@@ -25,9 +25,8 @@ interface Row {
 interface Scanned {
   page: StoredPage;
   key: string;
-  old: Row | undefined;
   damaged: boolean;
-  links: { key: string; to: string; text: string }[];
+  links: LinksTo[];
 }
 
 /** True for a page with a body of its own: not a redirect, an error or a failure. */
@@ -35,15 +34,7 @@ export function hasContent({ kind, status }: StoredPage): boolean {
   return kind === 'page' && status !== null && (status < 300 || status === 304);
 }
 
-function linksOf({ url }: StoredPage, pageKey: string, { headers, body }: Content): Scanned['links'] {
-  const keys = new Map<string, string>();
-  return scanAnchors({ url, headers, body }).map(({ to, text, nofollow }) => {
-    const key = keys.get(to) ?? keyOf(to);
-    keys.set(to, key);
-    // What a page says of itself, or will not vouch for, is no description.
-    return { key, to, text: nofollow || key === pageKey ? '' : storable(text.slice(0, LONGEST_TEXT)) };
-  });
-}
+const effort = (page: StoredPage): number => (hasContent(page) && mayBeHtml(page.contentType) ? LIGHT_EFFORT : 0);
 
 export class LinkRecorder {
   private readonly urls: Numbering;
@@ -57,27 +48,29 @@ export class LinkRecorder {
     this.anchors = new Numbering(database, 'anchors', ['target', 'text']);
   }
 
-  async record(pages: StoredPage[]): Promise<void> {
-    const stored = this.storedRows(pages.map((page) => keyOf(page.url)));
-    const unseen = pages.filter((page) => stored.get(keyOf(page.url))?.version !== page.id);
+  async record(pages: AsyncIterable<StoredPage[]>, range: Range): Promise<void> {
+    const work = { activity: 'Reading links', range, job: null, stepFor: linksStep, workerFile: 'links.worker.js', effort };
     let batch: Scanned[] = [];
-    let links = 0;
-    for await (const [page, content] of overlapping(unseen, (page) => this.read(page))) {
-      const key = keyOf(page.url);
-      const damaged = content === 'damaged';
-      const scanned = { page, key, old: stored.get(key), damaged, links: content && !damaged ? linksOf(page, key, content) : [] };
-      batch.push(scanned);
-      links += scanned.links.length;
-      if (links < LINKS_IN_A_TRANSACTION) continue;
+    let size = 0;
+    for await (const results of workOnPages(this.corpus, this.unseen(pages), work)) {
+      for (const { item: page, value: links = [], failure } of results) {
+        if (failure?.blame === 'archive') throw new DraglineError(failure.message);
+        if (failure?.blame === 'item') this.corpus.warn(`The links of ${page.url} are left out: ${failure.message}`);
+        batch.push({ page, key: keyOf(page.url), damaged: failure?.blame === 'record', links });
+        size += links.reduce((sum, { texts }) => sum + texts.length, 1);
+      }
+      if (size < LINKS_IN_A_TRANSACTION) continue;
       this.write(batch);
-      [batch, links] = [[], 0];
+      [batch, size] = [[], 0];
     }
     if (batch.length > 0) this.write(batch);
   }
 
-  private async read(page: StoredPage): Promise<Content | 'damaged' | null> {
-    if (!hasContent(page) || !isHtmlType(page.contentType)) return null;
-    return this.corpus.content(page).catch((error) => (error instanceof DamagedRecord ? 'damaged' : Promise.reject(error)));
+  private async *unseen(source: AsyncIterable<StoredPage[]>): AsyncGenerator<StoredPage[]> {
+    for await (const pages of source) {
+      const stored = this.storedRows(pages.map((page) => keyOf(page.url)));
+      yield pages.filter((page) => stored.get(keyOf(page.url))?.version !== page.id);
+    }
   }
 
   private storedRows(keys: string[]): Map<string, Row> {
@@ -91,15 +84,17 @@ export class LinkRecorder {
   private write(batch: Scanned[]): void {
     const { database } = this;
     database.transaction(() => {
+      const stored = this.storedRows(batch.map(({ key }) => key));
       const ids = this.urls.numbers(batch.map(({ key, page }) => [key, page.url]));
       const links = batch.flatMap((scanned) => scanned.links);
-      const targets = this.urls.numbers(links.map(({ key, to }) => [key, to]));
-      const anchors = this.anchors.numbers(links.map(({ text }, i) => [targets[i], text]));
+      const targets = this.urls.numbers(links.map(({ key, url }) => [key, url]));
+      const anchors = this.anchors.numbers(links.flatMap(({ texts }, i) => texts.map((text) => [targets[i], text])));
       const changes = new Changes();
       let taken = 0;
-      batch.forEach(({ page, old, damaged, links }, i) => {
-        const own = new Set(anchors.slice(taken, taken + links.length));
-        taken += links.length;
+      batch.forEach(({ page, key, damaged, links }, i) => {
+        const count = links.reduce((sum, { texts }) => sum + texts.length, 0);
+        const own = new Set(anchors.slice(taken, taken + count));
+        taken += count;
         if (damaged) database.setState('damaged', 'some');
         const version = damaged ? DAMAGED : page.id;
         const row = { id: ids[i], version, redirect: this.redirectOf(page, ids[i]), anchors: JSON.stringify([...own]) };
@@ -113,7 +108,7 @@ export class LinkRecorder {
         );
         // A node is named as it was fetched, not as it was first linked.
         database.run('UPDATE urls SET url = ? WHERE id = ? AND url <> ?', page.url, row.id, page.url);
-        changes.note(old, row);
+        changes.note(stored.get(key), row);
       });
       changes.apply(database);
     });

@@ -4,11 +4,11 @@ import { plural } from '../base/units.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import { IndexDatabase } from '../corpus/indexes/database.ts';
 import { exclusively, indexFile } from '../corpus/indexes/folder.ts';
+import { newestOf } from '../corpus/work/pages.ts';
 import { DAMAGED, LinkRecorder } from './link-recorder.ts';
 
-const VERSION = 1;
+const VERSION = 2;
 const MOST_TEXTS = 100;
-const RETRIES_AT_ONCE = 500;
 
 // An anchor is a target with a text; menus repeat the same few on every page. `touched` is the revision at which the links to a
 // URL last changed. `pages.anchors` is a JSON array of ids, and `is_page` is 0 for assets and for links that were only checked.
@@ -47,8 +47,9 @@ export class LinkTable {
       const since = database.state('cursor');
       const until = await corpus.store.cursor();
       const recorder = new LinkRecorder(corpus, database);
-      await this.retryDamaged(recorder);
-      for await (const pages of corpus.store.pages({ since, until, kinds: ['page', 'asset', 'check'] })) await recorder.record(pages);
+      // A damaged file may have been restored from a backup.
+      await recorder.record(newestOf(corpus, this.damagedUrls()), { until });
+      await recorder.record(corpus.store.pages({ since, until, kinds: ['page', 'asset', 'check'] }), { since, until });
       database.setState('cursor', until);
       this.reportDamaged();
     });
@@ -59,15 +60,6 @@ export class LinkTable {
     return this.database
       .rows<{ url: string }>('SELECT url FROM pages JOIN urls USING (id) WHERE version = ?', DAMAGED)
       .map(({ url }) => url);
-  }
-
-  /** The file may have been restored from a backup. */
-  private async retryDamaged(recorder: LinkRecorder): Promise<void> {
-    const urls = this.damagedUrls();
-    for (let at = 0; at < urls.length; at += RETRIES_AT_ONCE) {
-      const found = await this.corpus.store.lookup(urls.slice(at, at + RETRIES_AT_ONCE));
-      await recorder.record(found.flatMap((status) => status?.page ?? []));
-    }
   }
 
   private reportDamaged(): void {

@@ -11,6 +11,12 @@ export interface Anchor {
   nofollow: boolean;
 }
 
+/** The fragment would be dropped anyway, and without it most hrefs need no parser. Blanks before it are part of the URL. */
+function withoutFragment(href: string): string {
+  const hash = href.indexOf('#');
+  return hash > 0 && href[hash - 1] > ' ' ? href.slice(0, hash) : href;
+}
+
 /** The links that `scanDocument` finds, in the page's order, with their repeats and their text. The body is already unpacked. */
 export function scanAnchors(response: Response): Anchor[] {
   const { url, headers, body } = response;
@@ -27,7 +33,7 @@ export function scanAnchors(response: Response): Anchor[] {
     for (const { kind, value, anchorText, flags } of page.scanner.references(LINK | REFRESH)) {
       if (kind === LINK && staysOnPage(value) && resolver.base.url === url) continue;
       const href = kind === LINK ? value : refreshTarget(value);
-      if (href !== null) add(resolver.resolve(href), anchorText, flags);
+      if (href !== null) add(resolver.resolve(withoutFragment(href)), anchorText, flags);
     }
   }
   add(headerRefresh(response), '', 0);

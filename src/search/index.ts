@@ -5,7 +5,7 @@ import { exclusively, indexFile } from '../corpus/indexes/folder.ts';
 import { LinkTable } from '../graph/link-table.ts';
 import { readQuery } from './query.ts';
 import { rankMatches } from './ranking.ts';
-import { SCHEMA, SEARCH_VERSION } from './schema.ts';
+import { damagedUrls, SCHEMA, SEARCH_VERSION } from './schema.ts';
 import { type Snippet, snippetOf } from './snippet.ts';
 
 export { DEEPEST_RESULT } from './ranking.ts';
@@ -56,7 +56,7 @@ export async function openSearch(corpus: Corpus): Promise<SearchIndex> {
   const database = await IndexDatabase.open(indexFile(corpus.dir, 'search.db'), identity, SCHEMA);
   const index: SearchIndex = {
     async update() {
-      if (database.state('cursor') === (await corpus.store.cursor())) return;
+      if (database.state('cursor') === (await corpus.store.cursor()) && damagedUrls(database).length === 0) return;
       const { Indexer } = await import('./indexer.ts');
       await exclusively(database.file, () => new Indexer(corpus, links, database).update());
     },

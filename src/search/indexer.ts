@@ -1,19 +1,30 @@
 // Brings the search index up to date. Each step notes how far it has come, so an update that was killed goes on where it stopped.
+
+import { DraglineError } from '../base/errors.ts';
+import { plural } from '../base/units.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import { type IndexDatabase, storable } from '../corpus/indexes/database.ts';
-import { forEachPaced, giveWay, overlapping } from '../corpus/indexes/pace.ts';
+import { forEachPaced, giveWay } from '../corpus/indexes/pace.ts';
+import { newestOf, workOnPages } from '../corpus/work/pages.ts';
+import type { Range } from '../corpus/work/progress.ts';
 import { openGraph } from '../graph/crawl-graph.ts';
 import { keyOf } from '../graph/graph.ts';
+import { DAMAGED, hasContent } from '../graph/link-recorder.ts';
 import type { LinkTable } from '../graph/link-table.ts';
+import { possibleKind } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
+import { type PageText, textStep } from './page-text.ts';
+import { damagedUrls } from './schema.ts';
 import { indexedForm } from './terms.ts';
-import type { PageText } from './text.worker.ts';
-import { TextReader } from './text-reader.ts';
 
 const CHARACTERS_IN_A_TRANSACTION = 2_000_000;
 const PAGES_IN_A_TRANSACTION = 500;
 /** Ranking reads the whole graph, so it waits until this share of the pages has changed its links. */
 const CHANGE_WORTH_RANKING = 0.01;
+
+const NO_TEXT: PageText = { body: '', terms: '' };
+
+const isSearched = (page: StoredPage): boolean => hasContent(page) && !page.noindex && possibleKind(page.contentType) !== null;
 
 interface Fields {
   title: string | null;
@@ -39,9 +50,13 @@ export class Indexer {
     const { revision } = links;
     if (database.idLimit('pages') > 1) await this.updateAnchors(Number(database.state('anchored')));
     database.setState('anchored', revision);
-    await this.updatePages(until);
+    const since = database.state('cursor');
+    // A damaged file may have been restored from a backup.
+    await this.updatePages(newestOf(corpus, damagedUrls(database)), { until });
+    await this.updatePages(corpus.store.pages({ since, until, kinds: ['page'] }), { since, until });
     await this.updateStanding(revision);
     database.setState('cursor', until);
+    this.reportDamaged();
   }
 
   private async updateAnchors(since: number): Promise<void> {
@@ -57,23 +72,39 @@ export class Indexer {
     this.flush();
   }
 
-  private async updatePages(until: string): Promise<void> {
-    const { corpus, database } = this;
-    const isNew = ({ url, id }: StoredPage): boolean =>
-      database.rows('SELECT id FROM pages WHERE key = ? AND version = ?', keyOf(url), id).length === 0;
-    const reader = new TextReader(corpus);
-    try {
-      for await (const pages of corpus.store.pages({ since: database.state('cursor'), until, kinds: ['page'] })) {
-        for await (const [page, text] of overlapping(pages.filter(isNew), (each) => reader.read(each))) {
-          const key = keyOf(page.url);
-          if (page.previous !== null) await this.reviewCopies(key);
-          this.queue(text?.body.length ?? 0, () => (text ? this.write(page, key, text) : this.remove(key)));
-        }
+  private async updatePages(pages: AsyncIterable<StoredPage[]>, range: Range): Promise<void> {
+    const { corpus } = this;
+    const effort = (page: StoredPage): number => Number(isSearched(page));
+    const work = { activity: 'Indexing', range, job: null, stepFor: textStep, workerFile: 'text.worker.js', effort };
+    for await (const results of workOnPages(corpus, this.unseen(pages), work)) {
+      for (const { item: page, value, failure } of results) {
+        if (failure?.blame === 'archive') throw new DraglineError(failure.message);
+        if (failure?.blame === 'item') corpus.warn(`The text of ${page.url} is left out: ${failure.message}`);
+        // A page whose text cannot be read is still found by its title and by the links to it.
+        const text = failure ? NO_TEXT : value;
+        const version = failure?.blame === 'record' ? DAMAGED : page.id;
+        const key = keyOf(page.url);
+        if (page.previous !== null) await this.reviewCopies(key);
+        this.queue(text?.body.length ?? 0, () => (text ? this.write(page, key, version, text) : this.remove(key)));
       }
-      this.flush();
-    } finally {
-      await reader.close();
     }
+    this.flush();
+  }
+
+  private async *unseen(source: AsyncIterable<StoredPage[]>): AsyncGenerator<StoredPage[]> {
+    for await (const pages of source) {
+      const keys = JSON.stringify(pages.map(({ url }) => keyOf(url)));
+      const rows = this.database.rows<{ version: number }>('SELECT version FROM pages WHERE key IN (SELECT value FROM json_each(?))', keys);
+      const seen = new Set(rows.map(({ version }) => version));
+      yield pages.filter(({ id }) => !seen.has(id));
+    }
+  }
+
+  private reportDamaged(): void {
+    const urls = damagedUrls(this.database);
+    if (urls.length === 0) return;
+    const pages = `${plural(urls.length, 'damaged page')}, such as ${urls[0]}`;
+    this.corpus.warn(`The text of ${pages}, is left out. Run "dragline check --repair", and crawl again.`);
   }
 
   /** When a page changes, those that repeated it may no longer do so, though they have no new version. */
@@ -93,13 +124,13 @@ export class Indexer {
     }
   }
 
-  private write(page: StoredPage, key: string, { body, terms }: PageText): void {
+  private write(page: StoredPage, key: string, version: number, { body, terms }: PageText): void {
     const title = page.title === null ? null : storable(page.title);
     const [{ id }] = this.database.rows<{ id: number }>(
       `INSERT INTO pages (key, version, url, title, family) VALUES (?1, ?2, ?3, ?4, ?5)
        ON CONFLICT (key) DO UPDATE SET version = ?2, url = ?3, title = ?4, family = ?5 RETURNING id`,
       key,
-      page.id,
+      version,
       page.url,
       title,
       page.duplicateOf ? this.familyOf(keyOf(page.duplicateOf)) : key,

@@ -128,7 +128,7 @@ it('keeps a folder of Markdown up to date, and touches nothing else', async () =
 
   const { read } = await exported('markdown', { out });
   expect(read(`${host}/index.md`)).toContain(`---\nurl: "${url()}"\ntitle: "Home: \\"one\\""\n---\n`);
-  expect(read(`${host}/index.md`)).toContain('[the guide](guide/a.md#b)');
+  expect(read(`${host}/index.md`)).toContain('[the guide](guide/a.md)');
   const before = filesIn(out);
   for (const name of before) fs.utimesSync(path.join(out, name), 0, 0);
   const touched = () => filesIn(out).filter((name) => fs.statSync(path.join(out, name)).mtimeMs > 0);

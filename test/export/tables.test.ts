@@ -6,7 +6,6 @@ import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { describe, expect, it } from 'vitest';
 import { openCorpus } from '../../src/corpus/open.ts';
 import { DEFAULT_FIELDS } from '../../src/export/fields.ts';
-import { JobRunner } from '../../src/export/runner.ts';
 import { writeTable } from '../../src/export/tables/write.ts';
 import { draglineRows, launch } from '../support/command.ts';
 import { scratch, scratchFile } from '../support/scratch.ts';
@@ -123,7 +122,7 @@ describe('a crawl', () => {
 
   it('keeps the order on threads, where a damaged page fails alone', async () => {
     const paths = Array.from({ length: 20 }, (_, i) => `/${i}`);
-    const bulky = (at) => `${html(at)}<!--${' '.repeat(900_000)}-->`;
+    const bulky = (at) => `${html(at)}<!--${' '.repeat(1_800_000)}-->`;
     const { exported, url, dir } = await crawled(({ url: at }) =>
       at === '/' ? html('/', paths) : paths.includes(at) ? bulky(at) : undefined,
     );
@@ -142,12 +141,4 @@ describe('a crawl', () => {
     fs.rmSync(corpus.archive, { recursive: true });
     await expect(exported('links')).rejects.toThrow(/No page could be exported.* missing/);
   });
-});
-
-it('stops a page that would never end, and goes on', async () => {
-  const job = { what: 'records', schema: { fields: { run: { css: 'p', regex: '^(a+)+$' } } } };
-  const content = async ({ url }) => ({ status: 200, headers: { 'content-type': 'text/html' }, body: Buffer.from(`<p>${url.slice(14)}`) });
-  const runner = await JobRunner.start({ job, archive: '', deadline: 1000 }, content);
-  const outcomes = await runner.work([{ url: `http://a.test/${'a'.repeat(60)}b` }, { url: 'http://a.test/aa' }]);
-  expect(outcomes).toEqual([{ rows: null, error: 'It took over 1s.' }, { rows: [{ run: 'aa' }] }]);
 });

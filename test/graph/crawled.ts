@@ -19,7 +19,7 @@ export async function crawled(site, { flags = [], others = {} } = {}) {
       read.push(new URL(page.url).pathname);
       return corpus.content(page);
     }
-    return { dir, archive: corpus.archive, store: corpus.store, content, close: () => corpus.close() };
+    return { dir, archive: corpus.archive, store: corpus.store, content, warn: corpus.warn, close: () => corpus.close() };
   }
   const url = (path) => web.url('a.test', path);
   const pathOf = (address) => address.replace(url(''), '');

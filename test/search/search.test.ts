@@ -16,7 +16,7 @@ async function searchable(site) {
 }
 
 const page = (title, text = '') => html(title, [], `<p>${text} ${words(title + text)}</p>`);
-const padded = (answer) => answer && { body: `${answer.body}<!--${' '.repeat(12_000)}-->` };
+const padded = (answer) => answer && { body: `${answer.body}<!--${' '.repeat(200_000)}-->` };
 const menu = (links) => `${html('home')}<nav>${links}</nav>`;
 
 describe('search', () => {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { plural } from '../../base/units.ts';
 import { ALL_FIELDS, DEFAULT_FIELDS } from '../../export/fields.ts';
 import type { ExportOptions } from '../../export/index.ts';
-import { addCommand, type CommonFlags, collect, withCorpus } from '../common.ts';
+import { addChoice, addCommand, type CommonFlags, collect, withCorpus } from '../common.ts';
 import { tell, warn } from '../output.ts';
 
 type ExportFlags = CommonFlags & Omit<ExportOptions, 'what'>;
@@ -13,8 +13,13 @@ async function run(what: ExportOptions['what'], flags: ExportFlags): Promise<voi
   // Leaving by `exit` lets the export remove its temporary files.
   process.once('SIGINT', () => process.exit(130));
   const { exportCrawl } = await import('../../export/index.ts');
-  const { count, cursor } = await withCorpus(flags, (corpus) => exportCrawl(corpus, { ...flags, what }, { warn, tell }));
-  const place = flags.out && flags.out !== '-' ? ` to ${flags.out}` : '';
+  const isSaved = flags.out && flags.out !== '-';
+  const { count, cursor } = await withCorpus(flags, (corpus) => {
+    // Rows that run down the terminal are their own sign of progress, and a live line would break into them.
+    if (!isSaved && process.stdout.isTTY) corpus.progress = undefined;
+    return exportCrawl(corpus, { ...flags, what }, { warn, tell });
+  });
+  const place = isSaved ? ` to ${flags.out}` : '';
   tell(`Exported ${plural(count, NOUNS[what])}${place}. To get only what comes after, pass this cursor: --since ${cursor}`);
 }
 
@@ -36,7 +41,7 @@ export function registerExport(program: Command): void {
       .option('--format <format>', "jsonl, csv or parquet (default: by --out's extension, or jsonl)")
       .option('--out <file>', 'write here, not to standard output');
 
-  addTable('pages', 'one row for each URL', ['> pages.jsonl', '--fields url,title,text --unique --out pages.parquet']).option(
+  addChoice(addTable('pages', 'one row for each URL', ['> pages.jsonl', '--fields url,title,text --unique --out pages.parquet'])).option(
     '--fields <a,b>',
     `by default ${DEFAULT_FIELDS.join(', ')}; also ${ALL_FIELDS.slice(DEFAULT_FIELDS.length).join(', ')}`,
     collect,
@@ -46,7 +51,11 @@ export function registerExport(program: Command): void {
     'a schema, written by hand or by "dragline learn"',
   );
   addTable('links', 'one row for each link: from, to, text, nofollow', ["--only '/blog/' --format csv"]);
-  add('markdown', "a folder with each page's main content as Markdown", ['--out docs']).requiredOption('--out <dir>', 'the folder');
+  const markdown = add('markdown', "a folder with each page's main content as Markdown", [
+    '--out docs',
+    '--out docs --content main --omit .ad',
+  ]);
+  addChoice(markdown).requiredOption('--out <dir>', 'the folder');
   add('mirror', 'a copy of the site to browse offline', ['--out site']).requiredOption('--out <dir>', 'the folder');
   add('wacz', 'a web archive package, for replay', ['--out site.wacz']).requiredOption('--out <file>', 'the file');
 }

@@ -1,9 +1,13 @@
 // What each kind of folder export holds, and under which extensions.
-import { isHtmlType } from '../../scan/media-type.ts';
+import { dependsOnBody, possibleKind } from '../../scan/kinds.ts';
 import type { Kind, StoredPage } from '../../store/reader.ts';
 import { isSuccess } from '../selection.ts';
 
 export interface Layout {
+  /** The name of the list of its files. */
+  manifest: string;
+  /** Whether `/` and `/index.html` with the same content are one file. */
+  mergesTwins: boolean;
   /** What comes along with the pages. */
   needed: Kind[];
   holds(page: StoredPage): boolean;
@@ -31,22 +35,24 @@ const DEFAULT_EXTENSIONS: [RegExp, string][] = [
   [/xml$/, '.xml'],
   [/^text\//, '.txt'],
 ];
-const PAGE_EXTENSION = /^\.([sx]?html?|php\d?|aspx?|jsp|cfm|md)$/i;
+const PAGE_EXTENSION = /^\.([sx]?html?|php\d?|aspx?|jsp|cfm|md|markdown)$/i;
 
 function mirrorExtension({ contentType }: StoredPage, own: string): string {
   const type = contentType ?? '';
   const fitting = EXTENSIONS.find(([pattern]) => pattern.test(type))?.[1];
   if (fitting) return fitting.includes(own.toLowerCase()) ? own : own + fitting[0];
   // What was served as text must not be opened as a page.
-  if (/^\.([sx]?html?|svg)$/i.test(own)) return `${own}.txt`;
+  if (/^\.([sx]?html?|svg)$/i.test(own)) return own + (dependsOnBody(type) ? '.xml' : '.txt');
   return own || (DEFAULT_EXTENSIONS.find(([pattern]) => pattern.test(type))?.[1] ?? '');
 }
 
 export const LAYOUTS: Record<'markdown' | 'mirror', Layout> = {
   markdown: {
+    manifest: '.dragline-markdown',
+    mergesTwins: true,
     needed: [],
-    holds: (page) => isSuccess(page) && page.kind === 'page' && (isHtmlType(page.contentType) || page.contentType === 'text/markdown'),
+    holds: (page) => isSuccess(page) && page.kind === 'page' && possibleKind(page.contentType) !== null,
     extension: (_, own) => (PAGE_EXTENSION.test(own) ? '.md' : `${own}.md`),
   },
-  mirror: { needed: ['asset', 'resource'], holds: isSuccess, extension: mirrorExtension },
+  mirror: { manifest: '.dragline-mirror', mergesTwins: false, needed: ['asset', 'resource'], holds: isSuccess, extension: mirrorExtension },
 };

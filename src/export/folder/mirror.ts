@@ -2,7 +2,7 @@
 import type { Content } from '../../corpus/corpus.ts';
 import { decodeAs, detectEncoding } from '../../scan/charset.ts';
 import { findCssUrls } from '../../scan/css.ts';
-import { isHtmlType } from '../../scan/media-type.ts';
+import { documentKind } from '../../scan/kinds.ts';
 import type { UrlSpan } from '../../scan/span.ts';
 import { findSrcsetUrls } from '../../scan/srcset.ts';
 import type { StoredPage } from '../../store/reader.ts';
@@ -99,7 +99,7 @@ function mirrorHtml(html: string, url: string, encoding: string, localLink: Loca
 }
 
 export function mirrorFile({ url, contentType }: StoredPage, { headers, body }: Content, localLink: LocalLink): string | Buffer {
-  if (contentType !== 'text/css' && !isHtmlType(contentType)) return body;
+  if (contentType !== 'text/css' && !documentKind(contentType, body)?.isHtml) return body;
   const encoding = detectEncoding(body, headers['content-type']);
   const text = decodeAs(body, encoding);
   if (contentType !== 'text/css') return mirrorHtml(text, url, encoding, localLink);

@@ -12,7 +12,7 @@ function cell(value: unknown): string {
   return FORMULA.test(text) ? `'${text}` : text;
 }
 
-export async function* csv(batches: AsyncIterable<Row[]>, columns: Column[]): AsyncGenerator<string> {
+export async function* csv(batches: AsyncIterable<Row[]>, columns: Pick<Column, 'name'>[]): AsyncGenerator<string> {
   // Unquoted, a semicolon or a tab would begin a new cell in some locales, and a lone empty cell would be a blank line.
   const options = { quoted_match: /[;\t\r]/, quoted_empty: columns.length === 1 || undefined };
   yield stringify([columns.map(({ name }) => cell(name))], options);

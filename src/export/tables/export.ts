@@ -1,12 +1,25 @@
 // The three exports that are tables.
 import { UsageError } from '../../base/errors.ts';
+import { LIGHT_EFFORT } from '../../corpus/work/pages.ts';
+import { reported, shareOfRange } from '../../corpus/work/progress.ts';
 import type { RuleJson } from '../../extract/schema/rule.ts';
-import { isHtmlType } from '../../scan/media-type.ts';
+import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
-import { type Column, type ColumnType, isContentField, pageColumns, type Row, storedRow } from '../fields.ts';
-import { workOn } from '../pool.ts';
+import {
+  type Column,
+  type ColumnType,
+  type ContentField,
+  isContentField,
+  isProseField,
+  pageColumns,
+  type Row,
+  storedRow,
+} from '../fields.ts';
+import { needsBody } from '../jobs.ts';
 import type { ExportRun } from '../run.ts';
 import { isSuccess } from '../selection.ts';
+import { Shortfalls } from '../shortfalls.ts';
+import { proseOf, workOn } from '../work.ts';
 import { type Destination, writeTable } from './write.ts';
 
 const LINK_COLUMNS: Column[] = [
@@ -16,25 +29,48 @@ const LINK_COLUMNS: Column[] = [
   { name: 'nofollow', type: 'boolean' },
 ];
 
-const isDocument = (page: StoredPage): boolean => isSuccess(page) && isHtmlType(page.contentType);
+/** Reading headers costs next to nothing, however long the body. */
+const HEADERS_EFFORT = 0.05;
+
+const isDocument = (page: StoredPage): boolean => isSuccess(page) && mayBeHtml(page.contentType);
 
 async function* mapped<Item>(batches: AsyncIterable<Item[]>, rowsOf: (item: Item) => Row | Row[]): AsyncGenerator<Row[]> {
   for await (const batch of batches) yield batch.flatMap<Row>(rowsOf);
 }
 
-export function exportPages(run: ExportRun, asked: string | string[] | undefined, destination: Destination): Promise<number> {
+function effortFor(fields: ContentField[]): (page: StoredPage) => number {
+  const buildsTree = fields.some((field) => !['headers', 'html', 'links'].includes(field));
+  const withoutBody = fields.includes('headers') ? HEADERS_EFFORT : 0;
+  return (page) => (needsBody(fields, page) ? (buildsTree ? 1 : LIGHT_EFFORT) : withoutBody);
+}
+
+export async function exportPages(run: ExportRun, asked: string | string[] | undefined, destination: Destination): Promise<number> {
   const columns = pageColumns(asked);
   const fields = columns.map(({ name }) => name).filter(isContentField);
-  const pages = run.selection.pages();
-  if (fields.length === 0) return writeTable(mapped(pages, storedRow), columns, destination);
-  const rows = mapped(workOn(run, pages, { what: 'pages', fields }), ({ page, rows }) => ({ ...storedRow(page), ...rows?.[0] }));
-  return writeTable(rows, columns, destination);
+  const { corpus, selection, choice } = run;
+  const hasProse = fields.some(isProseField);
+  if (!hasProse && (choice.content ?? choice.omit) !== undefined)
+    run.warn('--content and --omit change only the fields text and markdown.');
+  if (fields.length === 0) {
+    const pages = reported(selection.pages(), 'Exporting', shareOfRange(selection.range), corpus.progress);
+    return writeTable(mapped(pages, storedRow), columns, destination);
+  }
+
+  const shortfalls = new Shortfalls(choice);
+  const prose = hasProse ? await proseOf(run) : { choice };
+  const rows = mapped(workOn(run, selection.pages(), { what: 'pages', fields, prose }, effortFor(fields)), ({ item: page, value }) => {
+    if (value && isSuccess(page)) shortfalls.note(page.url, value.shortfall);
+    return Object.assign(storedRow(page), value?.row);
+  });
+  const count = await writeTable(rows, columns, destination);
+  for (const line of shortfalls.summary()) run.tell(line);
+  return count;
 }
 
 export function exportLinks(run: ExportRun, destination: Destination): Promise<number> {
-  const results = workOn(run, run.selection.pages(isDocument), { what: 'links' });
+  const results = workOn(run, run.selection.pages(isDocument), { what: 'links' }, () => LIGHT_EFFORT);
   return writeTable(
-    mapped(results, ({ rows }) => rows ?? []),
+    mapped(results, ({ value }) => value ?? []),
     LINK_COLUMNS,
     destination,
   );
@@ -57,7 +93,7 @@ export async function exportRecords(run: ExportRun, schemaFile: string | undefin
 
   const report = new FillReport(schema.fields);
   const pages = run.selection.pages((page) => isDocument(page) && schema.matches(page.url));
-  const records = mapped(workOn(run, pages, { what: 'records', schema: schema.json }), ({ page, rows }) => {
+  const records = mapped(workOn(run, pages, { what: 'records', schema: schema.json }), ({ item: page, value: rows }) => {
     if (rows) report.add(rows);
     return rows?.map((fields) => ({ url: page.url, ...fields })) ?? [];
   });

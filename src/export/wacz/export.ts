@@ -4,7 +4,7 @@ import { makeZip } from 'client-zip';
 import { openArchive } from '../../archive/open.ts';
 import { packInfo, sizeOf } from '../../archive/records.ts';
 import { VERSION } from '../../base/built.ts';
-import { isHtmlType } from '../../scan/media-type.ts';
+import { dependsOnBody, mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { Failures } from '../failures.ts';
 import { type Chunks, writeOutput } from '../output.ts';
@@ -93,7 +93,9 @@ class Package {
     this.count++;
     if (page.kind !== 'page' || !isSuccess(page)) return;
     this.scratch.statement('INSERT INTO pages VALUES (?)').run(JSON.stringify({ id: String(page.id), url, ts: date, title: title ?? url }));
-    if (isHtmlType(contentType)) this.mainPage ??= { mainPageUrl: url, mainPageDate: date };
+    // Of XML, only what the crawl read as a page has a title.
+    const isHtml = dependsOnBody(contentType) ? title !== null : mayBeHtml(contentType);
+    if (isHtml) this.mainPage ??= { mainPageUrl: url, mainPageDate: date };
   }
 
   private async *lines(table: string, order: string, heading?: string): AsyncGenerator<string> {

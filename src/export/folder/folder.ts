@@ -1,0 +1,103 @@
+// What a folder of Markdown and a mirror share: knowing their earlier files, removing those that are gone, and naming new ones.
+import fs from 'node:fs';
+import path from 'node:path';
+import { UsageError } from '../../base/errors.ts';
+import { formatCount } from '../../base/units.ts';
+import { forEachPaced } from '../../corpus/indexes/pace.ts';
+import type { StoredPage } from '../../store/reader.ts';
+import { writeFailure } from '../output.ts';
+import type { ExportRun } from '../run.ts';
+import { withScratch } from '../scratch.ts';
+import { unhurried } from '../selection.ts';
+import { CATALOGUE_TABLES, Catalogue } from './catalogue.ts';
+import { type WantedName, wantedName } from './file-names.ts';
+import type { Layout } from './layouts.ts';
+import { readManifest, writeManifest } from './manifest.ts';
+
+/** With the folders that this leaves empty. */
+function removeFile(out: string, name: string): void {
+  if (!fs.lstatSync(path.join(out, name), { throwIfNoEntry: false })?.isFile()) return;
+  fs.rmSync(path.join(out, name));
+  try {
+    for (let folder = path.dirname(name); folder !== '.'; folder = path.dirname(folder)) fs.rmdirSync(path.join(out, folder));
+  } catch {
+    // The folder still holds something.
+  }
+}
+
+export class Folder {
+  private readonly counts = { written: 0, unchanged: 0, deleted: 0 };
+  private readonly manifest: string;
+
+  private constructor(
+    private readonly run: ExportRun,
+    private readonly layout: Layout,
+    readonly out: string,
+    readonly catalogue: Catalogue,
+  ) {
+    this.manifest = path.join(out, layout.manifest);
+  }
+
+  /** `fill` names and writes the files, and returns its lines for the summary. Gives the number of files that it went through. */
+  static async update(run: ExportRun, layout: Layout, out: string, fill: (folder: Folder) => Promise<string[]>): Promise<number> {
+    if (fs.existsSync(out) && !fs.statSync(out).isDirectory())
+      throw new UsageError(`${out} is a file. This export needs a folder for --out.`);
+    return withScratch(CATALOGUE_TABLES, async (scratch) => {
+      const folder = new Folder(run, layout, out, new Catalogue(scratch, out));
+      await folder.survey();
+      const notes = await fill(folder);
+      const { written, unchanged, deleted } = folder.counts;
+      run.tell(`Files: ${formatCount(written)} written, ${formatCount(unchanged)} unchanged, ${formatCount(deleted)} deleted.`);
+      for (const note of notes) run.tell(note);
+      return written + unchanged;
+    }).catch((error) => {
+      throw writeFailure(error, out);
+    });
+  }
+
+  selected(): AsyncGenerator<StoredPage[]> {
+    return this.run.selection.pages(this.layout.holds, this.layout.needed);
+  }
+
+  /** The page's file, which is named now if it is new. Null for a page that shares the file of its twin. */
+  nameFor(page: StoredPage): string | null {
+    const { catalogue } = this;
+    const earlier = catalogue.hasEarlierFiles ? catalogue.nameOf(page.url) : null;
+    if (earlier !== null) return earlier;
+    return this.layout.mergesTwins && catalogue.twinHasFile(page.url) ? null : catalogue.assign(page.url, this.wantedName(page));
+  }
+
+  /** Comes before any file is written, so that an export which is killed leaves none that the next would take for someone else's. */
+  async settleNames(): Promise<void> {
+    this.catalogue.commit();
+    await writeManifest(this.manifest, this.catalogue);
+  }
+
+  count(written: boolean): void {
+    this.counts[written ? 'written' : 'unchanged']++;
+  }
+
+  /** Goes through the whole crawl: a page that this export leaves out has not gone, so its earlier file stays. */
+  private async survey(): Promise<void> {
+    const { run, layout, catalogue } = this;
+    for await (const entry of readManifest(this.manifest)) catalogue.remember(entry);
+    for await (const pages of unhurried(run.corpus.store.pages({ kinds: ['page', ...layout.needed] }))) {
+      run.background?.throwIfAborted();
+      for (const page of pages) {
+        const target = page.redirect ?? page.duplicateOf;
+        if (target) catalogue.alias(page.url, target);
+        if (!layout.holds(page)) continue;
+        if (layout.mergesTwins) catalogue.noteIfIndex(page);
+        if (catalogue.hasEarlierFiles) catalogue.keep(page.url, () => this.wantedName(page).extension);
+      }
+    }
+    await forEachPaced(catalogue.dropGone(), ({ name }) => {
+      removeFile(this.out, name);
+      this.counts.deleted++;
+    });
+  }
+
+  private wantedName(page: StoredPage): WantedName {
+    return wantedName(page.url, (own) => this.layout.extension(page, own));
+  }
+}

@@ -1,0 +1,28 @@
+// A page's Markdown file, but for its links to other pages.
+import type { ContentChoice } from '../../extract/content/choice.ts';
+import type { PageView } from '../../extract/page-view.ts';
+import type { StoredPage } from '../../store/reader.ts';
+import { escapeControls } from '../output.ts';
+import type { Shortfall } from '../shortfalls.ts';
+import { packSections } from './sections.ts';
+
+export interface Draft {
+  text: string;
+  /** As `packSections` gives them. */
+  sections: string;
+  shortfall: Shortfall | null;
+}
+
+/** The time of the fetch is left out of the front matter, so that a file changes only when its page does. */
+export function draftOf({ url, title }: StoredPage, view: PageView, choice: ContentChoice): Draft {
+  // A JSON string is also a YAML string, whatever it holds.
+  const frontMatter = Object.entries({ url, title, ...view.meta() }).flatMap(([name, value]) =>
+    value ? `${name}: ${escapeControls(JSON.stringify(value))}\n` : [],
+  );
+  const { draft, sections } = view.markdownDraft(choice);
+  return {
+    text: `---\n${frontMatter.join('')}---\n\n${draft.trimEnd()}\n`,
+    sections: packSections(sections),
+    shortfall: view.isHtml ? view.shortfall(choice) : null,
+  };
+}

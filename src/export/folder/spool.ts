@@ -1,0 +1,38 @@
+// Drafts wait on disk until every file has its name and its sections, so each page is parsed once and memory stays level.
+import fs from 'node:fs';
+
+export interface SpoolPlace {
+  offset: number;
+  length: number;
+}
+
+export class Spool {
+  private readonly descriptor: number;
+  private size = 0;
+
+  constructor(
+    readonly file: string,
+    access: 'w' | 'r',
+  ) {
+    this.descriptor = fs.openSync(file, access);
+  }
+
+  /** `vacant` is a place that is no longer needed, and is used if the text fits. */
+  write(text: string, vacant?: SpoolPlace): SpoolPlace {
+    const bytes = Buffer.from(text);
+    const offset = vacant && bytes.length <= vacant.length ? vacant.offset : this.size;
+    for (let done = 0; done < bytes.length; ) done += fs.writeSync(this.descriptor, bytes, done, bytes.length - done, offset + done);
+    this.size = Math.max(this.size, offset + bytes.length);
+    return { offset, length: bytes.length };
+  }
+
+  read({ offset, length }: SpoolPlace): string {
+    const bytes = Buffer.allocUnsafe(length);
+    if (fs.readSync(this.descriptor, bytes, 0, length, offset) < length) throw new Error(`${this.file} was cut short`);
+    return bytes.toString();
+  }
+
+  close(): void {
+    fs.closeSync(this.descriptor);
+  }
+}

@@ -1,0 +1,4 @@
+import { serveStep } from '../corpus/work/worker.ts';
+import { linksStep } from './page-links.ts';
+
+export default await serveStep(linksStep);
