@@ -5,20 +5,31 @@ import { pathToFileURL } from 'node:url';
 import { DraglineError, UsageError } from '../base/errors.ts';
 import { inputName, readInput } from '../corpus/text-file.ts';
 import type { PageSource } from '../extract/page-view.ts';
+import { kindOfFile } from '../scan/kinds.ts';
 import { isHtmlType, isXmlType, sniffMediaType } from '../scan/media-type.ts';
 
 export interface FetchFlags {
   dns?: string[];
   delay?: string;
+  render?: 'always' | 'auto' | 'never';
 }
 
 /** `source` is the name as it was given. A missing file's error is a UsageError. */
 export type SourceResult = ({ source: string } & PageSource) | { source: string; error: Error };
 
-async function readFile(source: string): Promise<SourceResult> {
+/** A fragment of HTML looks like plain text, and Markdown may begin with a tag, so there the file's name decides. */
+function typeOfFile(name: string, sniffed: string): string {
+  const kind = kindOfFile(name);
+  const goesByName = kind?.name === 'markdown' || (kind?.name === 'text' && sniffed === 'text/plain');
+  return goesByName ? kind.mediaTypes[0] : 'text/html';
+}
+
+async function readFile(source: string, { render }: FetchFlags): Promise<SourceResult> {
   if (/^(www\.[^/]+|[\w-]+\.(com|org|net))(\/|$)/i.test(source) && !fs.existsSync(source)) {
     throw new UsageError(`There is no file ${source}. For a page on the web, write https://${source}.`);
   }
+  if (render === 'always')
+    throw new UsageError(`--render needs a URL, and ${inputName(source)} is a file. Serve its folder, and give the URL.`);
   const body = await readInput(source);
   const mediaType = sniffMediaType(body, undefined) ?? 'text/plain';
   if (mediaType !== 'text/plain' && !isHtmlType(mediaType) && !isXmlType(mediaType)) {
@@ -26,13 +37,12 @@ async function readFile(source: string): Promise<SourceResult> {
   }
   // Tools save pages as UTF-8 and leave the page's own declaration as it was.
   const charset = isUtf8(body) && !isAscii(body) ? '; charset=utf-8' : '';
-  const type = mediaType === 'text/plain' && /\.(txt|md)(\.gz)?$/i.test(source) ? 'text/plain' : 'text/html';
-  return { source, url: pathToFileURL(source).href, headers: { 'content-type': type + charset }, body };
+  return { source, url: pathToFileURL(source).href, headers: { 'content-type': typeOfFile(source, mediaType) + charset }, body };
 }
 
-async function* fetchAll(urls: string[], { dns, delay }: FetchFlags): AsyncGenerator<SourceResult, void> {
+async function* fetchAll(urls: string[], { dns, delay, render }: FetchFlags): AsyncGenerator<SourceResult, void> {
   const { fetchSources } = await import('../api/fetch-sources.ts');
-  yield* fetchSources(urls, { dns, delay });
+  yield* fetchSources(urls, { dns, delay, render });
 }
 
 /** One result for each source, in order. A source that fails does not stop the others. */
@@ -44,7 +54,7 @@ export async function* readSources(sources: string[], flags: FetchFlags = {}): A
   );
   try {
     for (const source of sources) {
-      if (!isUrl(source)) yield await readFile(source).catch((error: Error) => ({ source, error }));
+      if (!isUrl(source)) yield await readFile(source, flags).catch((error: Error) => ({ source, error }));
       else if (!URL.canParse(source)) yield { source, error: new UsageError(`"${source}" is not a valid URL.`) };
       else yield (await fetched.next()).value as SourceResult;
     }

@@ -10,6 +10,7 @@ import { formatSize } from '../base/units.ts';
 import { peek } from './peek.ts';
 
 const LARGEST_INPUT = 500e6;
+const LARGEST_AT_ONCE = 50e6;
 const LONGEST_LINE = 16e6;
 
 export const inputName = (path: string): string => (path === '-' ? 'standard input' : path);
@@ -26,8 +27,22 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   }
 }
 
+/** Null unless it is an ordinary file of a size that is best read in one go. A stream costs several times as much. */
+function readAtOnce(path: string): Buffer | null {
+  try {
+    const stats = path === '-' ? null : fs.statSync(path);
+    const bytes = stats?.isFile() && stats.size <= LARGEST_AT_ONCE ? fs.readFileSync(path) : null;
+    return bytes && isGzip(bytes) ? zlib.gunzipSync(bytes, { maxOutputLength: LARGEST_AT_ONCE }) : bytes;
+  } catch {
+    // The stream meets the same fault, and puts it in words.
+    return null;
+  }
+}
+
 /** A whole file, or standard input for `-`, gunzipped. */
 export async function readInput(path: string): Promise<Buffer> {
+  const whole = readAtOnce(path);
+  if (whole) return whole;
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of chunksOf(path)) {
