@@ -13,9 +13,9 @@ import { DAMAGED, hasContent } from '../graph/link-recorder.ts';
 import type { LinkTable } from '../graph/link-table.ts';
 import { possibleKind } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
+import { indexedForm } from './indexed-form.ts';
 import { type PageText, textStep } from './page-text.ts';
 import { damagedUrls } from './schema.ts';
-import { indexedForm } from './terms.ts';
 
 const CHARACTERS_IN_A_TRANSACTION = 2_000_000;
 const PAGES_IN_A_TRANSACTION = 500;
@@ -35,6 +35,8 @@ interface Fields {
 export class Indexer {
   private writes: (() => void)[] = [];
   private characters = 0;
+  /** By page. They are written last in a transaction and in order, since FTS5 begins a new segment after most other statements. */
+  private readonly words = new Map<number, string[]>();
 
   constructor(
     private readonly corpus: Corpus,
@@ -119,6 +121,7 @@ export class Indexer {
 
   private remove(key: string): void {
     for (const { id } of this.database.rows<{ id: number }>('DELETE FROM pages WHERE key = ? RETURNING id', key)) {
+      this.words.delete(id);
       this.database.run('DELETE FROM texts WHERE id = ?', id);
       this.database.run('DELETE FROM words WHERE rowid = CAST(? AS INTEGER)', id);
     }
@@ -144,8 +147,7 @@ export class Indexer {
 
   private writeFields(id: number, { title, anchors, body }: Fields, terms = indexedForm(body)): void {
     this.database.run('INSERT OR REPLACE INTO texts VALUES (?, ?, ?)', id, anchors, body);
-    const fields = [indexedForm(title ?? ''), indexedForm(anchors), terms];
-    this.database.run('INSERT OR REPLACE INTO words (rowid, title, anchors, body) VALUES (CAST(? AS INTEGER), ?, ?, ?)', id, ...fields);
+    this.words.set(id, [indexedForm(title ?? ''), indexedForm(anchors), terms]);
   }
 
   private async updateStanding(revision: number): Promise<void> {
@@ -172,7 +174,11 @@ export class Indexer {
     const { writes } = this;
     [this.writes, this.characters] = [[], 0];
     this.database.transaction(() => {
+      this.words.clear();
       for (const write of writes) write();
+      for (const [id, fields] of [...this.words].sort(([a], [b]) => a - b)) {
+        this.database.run('INSERT OR REPLACE INTO words (rowid, title, anchors, body) VALUES (CAST(? AS INTEGER), ?, ?, ?)', id, ...fields);
+      }
     });
   }
 }

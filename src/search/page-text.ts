@@ -3,7 +3,7 @@ import { storable } from '../corpus/indexes/database.ts';
 import { contentStep } from '../corpus/work/pages.ts';
 import type { Step } from '../corpus/work/runner.ts';
 import type { StoredPage } from '../store/reader.ts';
-import { indexedForm } from './terms.ts';
+import { indexedForm } from './indexed-form.ts';
 
 const LONGEST_TEXT = 1_000_000;
 

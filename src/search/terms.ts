@@ -20,6 +20,7 @@ const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'v');
 const IGNORED = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|[\ufe00-\ufe0f]|[\u00ad\u0640]/g;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const LONGEST_TERM = 64;
+const PLAIN_WORD = new RegExp(`^[a-zA-Z]{1,${LONGEST_TERM}}$`);
 
 const terms = new RecentMap<string, string>(100_000);
 
@@ -44,13 +45,8 @@ function termOf(word: string): string {
 }
 
 export function termsOf(text: string): string[] {
+  if (PLAIN_WORD.test(text)) return [stem(text.toLowerCase())];
   return (text.match(WORD) ?? []).map(termOf).filter(Boolean);
-}
-
-/** Terms as the index takes them. The one between two lines matches nothing, so no phrase runs from one link's text into the next. */
-export function indexedForm(text: string): string {
-  const lines = text.split('\n').map((line) => termsOf(line).join(' '));
-  return lines.join(' # ');
 }
 
 export interface Token {

@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { indexedForm } from '../../src/search/indexed-form.ts';
 import { readQuery, toMatch } from '../../src/search/query.ts';
 import { snippetOf } from '../../src/search/snippet.ts';
-import { termsOf } from '../../src/search/terms.ts';
+import { termsOf, tokensOf } from '../../src/search/terms.ts';
 import { words } from '../support/web.ts';
 
 describe('terms', () => {
@@ -68,4 +70,33 @@ describe('a snippet', () => {
   it('is the beginning of a page whose text has no match', () => {
     expect(snippetOf('Some text.', [['absent']])).toEqual({ snippet: 'Some text.', highlights: [] });
   });
+});
+
+it('indexes the terms that snippets find, whatever it remembers', () => {
+  const parts = [
+    'Runs',
+    'c',
+    '++',
+    '#',
+    "'s",
+    '’s',
+    ' ',
+    '.',
+    '\n',
+    'é',
+    '\u0301',
+    '東京',
+    'ﷺ'.repeat(9),
+    '𝐀',
+    '\ud800',
+    '9',
+    '—',
+    'x'.repeat(70),
+  ];
+  const texts = fc.sample(fc.array(fc.constantFrom(...parts)), { seed: 1, numRuns: 2000 }).map((chosen) => chosen.join(''));
+  const overflowing = Array.from({ length: 140_000 }, (_, i) => `w${i}`).join(' ');
+  for (const text of [...texts, overflowing, ...texts]) {
+    const lines = text.split('\n').map((line) => tokensOf(line).map(({ term }) => `${term} `));
+    expect(indexedForm(text)).toBe(lines.map((terms) => terms.join('')).join('# '));
+  }
 });

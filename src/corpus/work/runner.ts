@@ -64,18 +64,19 @@ function attempt<Value>(work: () => Value): Outcome<Value> {
  */
 function runWithDeadline<Value>(tasks: (() => Outcome<Value>)[], deadline: number): Outcome<Value>[] {
   const outcomes: Outcome<Value>[] = [];
-  let began = { cpu: cpuMilliseconds(), clock: performance.now() };
+  let [cpuAtStart, taskBegan] = [0, 0];
   const runRest = (): void => {
+    cpuAtStart = cpuMilliseconds();
     while (outcomes.length < tasks.length) {
-      began = { cpu: cpuMilliseconds(), clock: performance.now() };
+      taskBegan = performance.now();
       outcomes.push(tasks[outcomes.length]());
       // A task holds its page, which may have been unpacked to many times its weight.
       tasks[outcomes.length - 1] = NO_WORK;
     }
   };
   for (let patience = 1.1; !endsWithin(patience * deadline, runRest) && outcomes.length < tasks.length; ) {
-    // The process's CPU time includes other threads', and so may run faster than the clock.
-    const worked = Math.min(cpuMilliseconds() - began.cpu, performance.now() - began.clock);
+    // Each is a bound: the CPU time includes that of other threads and of earlier tasks.
+    const worked = Math.min(cpuMilliseconds() - cpuAtStart, performance.now() - taskBegan);
     if (worked >= deadline) outcomes.push({ failure: { message: `It took over ${formatDuration(deadline)}.`, blame: 'item' } });
     patience = worked >= deadline ? 1.1 : patience * 1.5;
   }
