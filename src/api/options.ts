@@ -22,9 +22,12 @@ export interface CrawlOptions extends LoopOptions, OpenOptions {
   seeds?: string;
   /** A JSON file of options. Those given directly win. */
   config?: string;
-  /** Export when the crawl ends. */
+  /** An export, which is complete when the crawl ends. */
   format?: (typeof FORMATS)[number];
   out?: string;
+  /** For `format: 'markdown'`: CSS for the elements that are the content, and for those to leave out. */
+  content?: string;
+  omit?: string;
   /** Serve the dashboard and the API while the crawl runs. */
   port?: number | string;
   /** Files whose default export is a plugin. */

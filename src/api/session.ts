@@ -7,14 +7,15 @@ import { absoluteLocation, corpusOver, type OpenCrawl } from '../corpus/open.ts'
 import { Delivery } from '../crawl/delivery.ts';
 import type { Ending } from '../crawl/loop.ts';
 import { checkTogether, readOptions, settingsFrom } from '../crawl/options/settings.ts';
-import { oneOf } from '../crawl/options/values.ts';
 import { callPlugin } from '../crawl/policy/plugins.ts';
 import { Run } from '../crawl/run.ts';
 import { type Configuration, configure } from '../crawl/setup/configure.ts';
+import type { Exported, ExportOptions } from '../export/index.ts';
 import { noCrawlAt, openStore, stateFile } from '../store/open.ts';
 import { lockFolder } from '../store/sqlite/lock.ts';
 import type { Store } from '../store/store.ts';
-import { type CrawlOptions, FORMATS, type Plugin } from './options.ts';
+import { beginExport, type CrawlExport, exportOptionsOf } from './crawl-export.ts';
+import type { CrawlOptions, Plugin } from './options.ts';
 import type { Page } from './page.ts';
 import { pluginsOf } from './plugins.ts';
 import { openSeeds } from './seeds.ts';
@@ -39,13 +40,14 @@ async function proposeArchive(store: Store, { archive, dir }: Place): Promise<vo
 export class Session {
   private readonly told = new Set<string>();
   private stopped = false;
+  private crawlExport: CrawlExport | undefined;
   readonly run: Run;
   private readonly delivery: Delivery | undefined;
 
   private constructor(
     readonly crawl: OpenCrawl,
     readonly configuration: Configuration,
-    private readonly parts: { options: CrawlOptions; plugins: Plugin[]; unlock(): void; warn(message: string): void },
+    private readonly parts: { exporting: ExportOptions | null; plugins: Plugin[]; unlock(): void; warn(message: string): void },
     { given, consumes }: { given: ReturnType<typeof readOptions>; consumes: boolean },
   ) {
     const { plugins } = parts;
@@ -73,7 +75,9 @@ export class Session {
       archive,
       seeds: seedFile,
       format,
-      out,
+      out: _out,
+      content: _content,
+      omit: _omit,
       port: _port,
       plugin: _plugin,
       plugins: _plugins,
@@ -82,12 +86,10 @@ export class Session {
     } = options;
     const place = { dir, db, name, archive };
     if (Array.isArray(seedFile)) throw new UsageError('"seeds" names a file of URLs. Give the URLs themselves as arguments.');
-    for (const [option, value] of Object.entries({ ...place, seeds: seedFile, out })) {
+    for (const [option, value] of Object.entries({ ...place, seeds: seedFile })) {
       if (value !== undefined && typeof value !== 'string') throw new UsageError(`--${option} takes text, not ${typeof value}.`);
     }
-    if (format !== undefined) oneOf(...FORMATS)(format, '--format');
-    if (out === undefined && format !== undefined && format !== 'jsonl' && format !== 'csv')
-      throw new UsageError(`--format ${format} needs --out.`);
+    const exporting = await exportOptionsOf(options);
     const given = readOptions(format === 'mirror' || format === 'wacz' ? { assets: true, ...rest } : rest);
     const plugins = await pluginsOf(options);
     const seeds = await openSeeds(urls, seedFile, warn);
@@ -108,7 +110,7 @@ export class Session {
       // A folder that holds its own archive may be moved, so that place is not saved.
       const elsewhere = db || crawl.archive !== absoluteLocation(path.join(dir, 'archive'));
       if (archive !== undefined) await store.remember('archive', elsewhere ? crawl.archive : null);
-      return new Session(crawl, configuration, { options, plugins: plugins ?? [], unlock, warn }, { given, consumes });
+      return new Session(crawl, configuration, { exporting, plugins: plugins ?? [], unlock, warn }, { given, consumes });
     } catch (error) {
       await crawl?.close();
       unlock();
@@ -132,6 +134,7 @@ export class Session {
   /** Runs the crawl, giving its pages if anyone takes them. Leaving early stops it cleanly. */
   async *pages(): AsyncGenerator<Page, Ending> {
     const { delivery } = this;
+    if (this.parts.exporting) this.crawlExport = await beginExport(this.crawl, this.parts.exporting);
     const running = this.run.go();
     running.then(
       () => delivery?.end(true),
@@ -165,24 +168,17 @@ export class Session {
     }
   }
 
-  /** Makes the export that `format` and `out` ask for, if any. */
-  async export(tell?: (message: string) => void): Promise<{ count: number; cursor: string } | null> {
-    const { out, format = out === undefined ? undefined : formatOf(out) } = this.parts.options;
-    if (format === undefined) return null;
-    const { exportCrawl } = await import('../export/index.ts');
-    const table = format === 'jsonl' || format === 'csv' || format === 'parquet';
-    return exportCrawl(this.crawl, table ? { what: 'pages', format, out } : { what: format, out }, { warn: this.parts.warn, tell });
+  /** Completes the export that `format` and `out` ask for, if any. */
+  async export(tell?: (message: string) => void): Promise<Exported | null> {
+    return (await this.crawlExport?.finish({ warn: this.parts.warn, tell })) ?? null;
   }
 
   async close(): Promise<void> {
     try {
+      await this.crawlExport?.stop();
       await this.crawl.close();
     } finally {
       this.parts.unlock();
     }
   }
-}
-
-function formatOf(out: string): (typeof FORMATS)[number] {
-  return FORMATS.find((format) => out.toLowerCase().endsWith(`.${format}`)) ?? 'jsonl';
 }

@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import type { Corpus } from '../corpus/corpus.ts';
-import { type ContentChoice, checkChoice } from '../extract/content/choice.ts';
+import type { ContentChoice } from '../extract/content/choice.ts';
 import type { Drafts } from './folder/drafts.ts';
 import type { ExportRun, Messages } from './run.ts';
 import { type Filters, Selection } from './selection.ts';
@@ -50,7 +50,7 @@ export async function exportCrawl(
 ): Promise<Exported> {
   const { warn, tell = (): void => {} } = messages;
   const choice = { content: options.content, omit: options.omit };
-  checkChoice(choice);
+  if ((choice.content ?? choice.omit) !== undefined) (await import('../extract/content/choice.ts')).checkChoice(choice);
   const selection = new Selection(corpus.store, await corpus.store.cursor(), options);
   const count = await exportAs({ corpus, selection, choice, warn, tell, background }, options, drafts);
   for (const warning of selection.warnings()) warn(warning);

@@ -3,7 +3,9 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { open } from '../../src/index.ts';
 import { draglineRows } from '../support/command.ts';
-import { html, words } from '../support/web.ts';
+import { crawlOf, eventually } from '../support/crawl.ts';
+import { scratch } from '../support/scratch.ts';
+import { html, serveWeb, words } from '../support/web.ts';
 import { crawled, filesIn, typed } from './crawled.ts';
 
 const page = (title, body) => `<!doctype html><title>${title}</title><main><h1>${title}</h1><p>${words(title, 80)}</p>${body}</main>`;
@@ -82,4 +84,25 @@ it('lets the user choose the content, and points to pages that came out empty', 
   const out = path.join(dir, 'none');
   await expect(exported('markdown', { out, content: 'p[' })).rejects.toMatchObject({ name: 'UsageError' });
   expect(fs.existsSync(out)).toBe(false);
+});
+
+it('writes files while it crawls, and ends with those that one export would give', async () => {
+  const out = scratch();
+  const notice = `<p>${words('notice', 60)}</p>`;
+  const home = () => filesIn(out).find((name) => name.endsWith('index.md'));
+  let early = '';
+  const site = {
+    '/': page('Home', `${notice}<p class="ad">Buy now</p>${linking('/last')}`),
+    '/last': async () => {
+      early = fs.readFileSync(path.join(out, await eventually(home)), 'utf8');
+      return page('Last', notice + linking('/1', '/2', '/3'));
+    },
+    ...Object.fromEntries(['/1', '/2', '/3'].map((at) => [at, page(at, linking('/') + notice)])),
+  };
+  const web = await serveWeb({ 'a.test': site });
+  const { crawl, run } = crawlOf(web);
+  await crawl(web.url('a.test'), '--format', 'markdown', '--out', out, '--omit', '.ad');
+  expect([linksIn(early), early.includes('Buy now')]).toEqual([[web.url('a.test', '/last')], false]);
+  expect(linksIn(fs.readFileSync(path.join(out, home()), 'utf8'))).toEqual(['last.md']);
+  expect((await run('export', 'markdown', '--out', out, '--omit', '.ad')).stderr).toContain('0 written, 5 unchanged, 0 deleted');
 });

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { FORMATS } from '../../api/options.ts';
 import { flagOf, OPTIONS, type OptionSpec } from '../../crawl/options/table.ts';
-import { addCommand, collect } from '../common.ts';
+import { addChoice, addCommand, collect } from '../common.ts';
 
 const EXAMPLES = [
   'crawl https://example.org/docs/                                  the folder and all below it, politely',
@@ -26,8 +26,9 @@ export function registerCrawl(program: Command): void {
   const command = addCommand(program, 'crawl [url...]', 'start a crawl, or resume the one in --dir', EXAMPLES)
     .option('--seeds <file>', 'a list or a table of URLs; - is standard input')
     .option('--config <file>', 'options in JSON, under their library names')
-    .option('--format <format>', `export when the crawl ends: ${FORMATS.join(', ')}`)
-    .option('--out <path>', 'where that export goes')
+    .option('--format <format>', `also export, as one of ${FORMATS.join(', ')}`)
+    .option('--out <path>', 'where that export goes');
+  addChoice(command)
     .option('--port <n>', 'serve the dashboard and the API while crawling')
     .option('--plugin <file>', 'a module whose default export is a plugin; repeatable', collect)
     .addOption(new Option('--no-plugin').hideHelp())

@@ -2,20 +2,11 @@ import type { createLogUpdate } from 'log-update';
 import type { Session } from '../../api/session.ts';
 import { formatCount, formatDuration, formatSize } from '../../base/units.ts';
 import type { Status } from '../../store/reader.ts';
-import { paint, tell, warn } from '../output.ts';
+import { tell, warn, withBar } from '../output.ts';
 
 const RATE_WINDOW = 15_000;
-const BAR_WIDTH = 24;
 /** The delay is worth a word when the crawl has taken this long, or will. */
 const SLOW_CRAWL = 5000;
-
-/** The bar takes the room that the line leaves. */
-function withBar(line: string, share: number): string {
-  const width = Math.min(BAR_WIDTH, (process.stderr.columns || 80) - line.length - 2);
-  if (width < 4) return line;
-  const filled = Math.round(width * share);
-  return `${paint('cyan', '━'.repeat(filled), process.stderr)}${paint('dim', '─'.repeat(width - filled), process.stderr)} ${line}`;
-}
 
 /** A live display on a terminal, and a line every few seconds elsewhere. */
 export class Progress {

@@ -3,6 +3,7 @@ import { Session } from '../../api/session.ts';
 import { plural } from '../../base/units.ts';
 import type { Ending } from '../../crawl/loop.ts';
 import { printJson, tell } from '../output.ts';
+import { progressDisplay } from '../work-progress.ts';
 import { tuneEngine } from './engine.ts';
 import { Progress } from './progress.ts';
 import { describeScope } from './scope.ts';
@@ -55,6 +56,8 @@ export async function runCrawl(urls: string[], flags: CrawlOptions, json: boolea
     const ending = await crawlToEnd(session, progress);
     if (ending !== 'waiting') progress.explainPace(session.run, Date.now() - began);
     const { lines, code, status } = await summarize(session, { ending, before, elapsed: Date.now() - began, place: { ...options, dir } });
+    const printsRows = options.out === undefined && process.stdout.isTTY;
+    if (!printsRows) session.crawl.progress = progressDisplay();
     const exported = ending === 'stopped' || code === 1 ? null : await session.export((line) => lines.splice(-1, 0, line));
     if (exported) lines.splice(-1, 0, `Exported ${plural(exported.count, 'page')}${options.out ? ` to ${options.out}` : ''}.`);
     tell(lines.join('\n'));
