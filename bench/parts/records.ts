@@ -3,12 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { decodeHTML } from 'entities';
-import { parseHtml, squeeze } from '../../src/extract/dom.ts';
+import { parseHtml } from '../../src/extract/dom.ts';
+import { squeeze } from '../../src/extract/flat/head.ts';
+import { parseMarkup } from '../../src/extract/flat/parse.ts';
 import { learnFromExamples, type Page } from '../../src/extract/learn/from-examples.ts';
 import { findProduct } from '../../src/extract/product/index.ts';
 import { statedProduct } from '../../src/extract/product/stated.ts';
 import { compileSchema } from '../../src/extract/schema/index.ts';
-import { readMarkup } from '../../src/extract/structured/markup.ts';
+import { markupOf } from '../../src/extract/structured/markup.ts';
 import { words } from '../content/sets.ts';
 import { type BenchOptions, CASES } from '../support/options.ts';
 import { printTable } from '../support/table.ts';
@@ -16,6 +18,7 @@ import { printTable } from '../support/table.ts';
 interface Labelled extends Page {
   site: string;
   fields: Record<string, string[] | undefined>;
+  html: string;
   heldOut: boolean;
 }
 
@@ -25,9 +28,9 @@ function loadPages(set: string): Labelled[] {
   const rows: (Labelled & { file: string })[] = JSON.parse(fs.readFileSync(path.join(CASES, set, 'cases.json'), 'utf8'));
   const sites = [...new Set(rows.map(({ site }) => site))].sort();
   return rows.map(({ site, fields, file }) => {
-    const document = parseHtml(gunzipSync(fs.readFileSync(path.join(CASES, set, file))).toString());
+    const html = gunzipSync(fs.readFileSync(path.join(CASES, set, file))).toString();
     // As with a saved file, the page's address is not given.
-    return { site, fields, document, source: file, url: '', heldOut: sites.indexOf(site) % 3 === 2 };
+    return { site, fields, html, document: parseHtml(html), source: file, url: '', heldOut: sites.indexOf(site) % 3 === 2 };
   });
 }
 
@@ -61,8 +64,9 @@ function row<Item extends { heldOut: boolean }>(measure: string, items: Item[], 
 }
 
 function productRows(): Record<string, string>[] {
-  const pages = loadPages('products').map(({ document, url, fields, heldOut }) => {
-    const { price, skus } = statedProduct(readMarkup(document, url), '', []);
+  const pages = loadPages('products').map(({ html, url, fields, heldOut }) => {
+    const document = parseMarkup(html);
+    const { price, skus } = statedProduct(markupOf(document, url), '', []);
     return { fields, heldOut, dragline: findProduct(document, url), 'markup alone': { price, sku: skus[0]?.code } };
   });
   const same = { price: (a: string, b: string) => Number(a) === Number(b), sku: (a: string, b: string) => a === b };

@@ -1,6 +1,6 @@
 import type { Business } from '../extract/business/index.ts';
 import type { ContentChoice } from '../extract/content/choice.ts';
-import type { PageMeta } from '../extract/meta.ts';
+import type { PageMeta } from '../extract/meta/index.ts';
 import type { Product } from '../extract/product/index.ts';
 import type { SchemaJson } from '../extract/schema/index.ts';
 import type { StructuredData } from '../extract/structured/index.ts';

@@ -1,5 +1,5 @@
-// The tree that every extractor reads, and the questions they all ask of it.
-import { type AnyNode, type Document, type Element, isTag, isText, type ParentNode } from 'domhandler';
+// The tree that a browser builds, which schemas, `learn` and `select` read, and the questions they all ask of it.
+import { type AnyNode, type Document, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler';
 
 export type { AnyNode, Document, Element, ParentNode } from 'domhandler';
 export { parseHtml } from './html-parser.ts';
@@ -79,4 +79,28 @@ function webUrl(href: string | undefined, base: string): string | null {
 export function baseUrl(document: Document, url: string): string {
   const address = webUrl(url, '') ?? webUrl(linkHref(document, 'canonical'), '') ?? url;
   return webUrl(findElement(document, ({ name, attribs }) => name === 'base' && 'href' in attribs)?.attribs.href, address) ?? address;
+}
+
+/** The runs of text that a reader sees below `root`, in order, without the blank ones. */
+export function textNodes(root: ParentNode, found: Text[] = []): Text[] {
+  for (const child of root.children) {
+    if (isText(child) && /\S/.test(child.data)) found.push(child);
+    else if (isTag(child) && !UNSEEN.has(child.name)) textNodes(child, found);
+  }
+  return found;
+}
+
+/** The element just before or just after another, past any text between them. */
+export function neighbourOf(element: Element, direction: 'prev' | 'next'): Element | null {
+  let node = element[direction];
+  while (node && !isTag(node)) node = node[direction];
+  return node;
+}
+
+/** Whether an element holds at most `most` runs of text. It stops counting there, so it is cheap to ask of large ones. */
+export function holdsFewTexts(root: ParentNode, most: number): boolean {
+  let left = most;
+  const isOver = (node: AnyNode): boolean =>
+    isText(node) ? /\S/.test(node.data) && --left < 0 : isTag(node) && !UNSEEN.has(node.name) && node.children.some(isOver);
+  return !root.children.some(isOver);
 }

@@ -2,8 +2,11 @@
 // fast, but implies no `tbody` and nested the text differently on 4 of 78 real pages. Both take quadratic time on deep nesting.
 // The limits reach into parse5's parser class, which is why package.json pins its exact version.
 import type { Document } from 'domhandler';
-import { html, Parser, Token, Tokenizer } from 'parse5';
-import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
+import type { Token, Tokenizer } from 'parse5';
+import type { Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
+import { requireLazily } from '../base/built.ts';
+
+type Parse5 = typeof import('parse5');
 
 /** Elements nested deeper become siblings, as in a browser. So code that reads the tree may recurse. */
 const MAX_DEPTH = 256;
@@ -19,68 +22,81 @@ const SPACE = 0x20;
 const MARKUP = [...'<&"'].map((char) => char.charCodeAt(0));
 
 /** Takes ordinary characters a run at a time, where parse5 takes them one by one. Most of a page is scripts, styles and attributes. */
-class SkimmingTokenizer extends Tokenizer {
-  protected override _stateData(code: number): void {
-    super._stateData(code);
-    this.skim(code, TEXT_END);
-  }
+const skimmingTokenizer = (parse5: Parse5): typeof Tokenizer =>
+  class extends parse5.Tokenizer {
+    protected override _stateData(code: number): void {
+      super._stateData(code);
+      this.skim(code, TEXT_END);
+    }
 
-  protected override _stateScriptData(code: number): void {
-    super._stateScriptData(code);
-    this.skim(code, SCRIPT_END);
-  }
+    protected override _stateScriptData(code: number): void {
+      super._stateScriptData(code);
+      this.skim(code, SCRIPT_END);
+    }
 
-  protected override _stateRawtext(code: number): void {
-    super._stateRawtext(code);
-    this.skim(code, SCRIPT_END);
-  }
+    protected override _stateRawtext(code: number): void {
+      super._stateRawtext(code);
+      this.skim(code, SCRIPT_END);
+    }
 
-  protected override _stateAttributeValueDoubleQuoted(code: number): void {
-    super._stateAttributeValueDoubleQuoted(code);
-    this.skim(code, VALUE_END);
-  }
+    protected override _stateAttributeValueDoubleQuoted(code: number): void {
+      super._stateAttributeValueDoubleQuoted(code);
+      this.skim(code, VALUE_END);
+    }
 
-  /** Only when `code` itself was taken as text. Leading white space is left alone, since the tree's rules depend on it. */
-  private skim(code: number, end: RegExp): void {
-    const { preprocessor } = this;
-    if (code <= SPACE || MARKUP.includes(code) || this.runEnd !== preprocessor.pos + 1) return;
-    end.lastIndex = this.runEnd;
-    this.runEnd = end.exec(preprocessor.html)?.index ?? this.runEnd;
-    preprocessor.pos = this.runEnd - 1;
-  }
-}
+    /** Only when `code` itself was taken as text. Leading white space is left alone, since the tree's rules depend on it. */
+    private skim(code: number, end: RegExp): void {
+      const { preprocessor } = this;
+      if (code <= SPACE || MARKUP.includes(code) || this.runEnd !== preprocessor.pos + 1) return;
+      end.lastIndex = this.runEnd;
+      this.runEnd = end.exec(preprocessor.html)?.index ?? this.runEnd;
+      preprocessor.pos = this.runEnd - 1;
+    }
+  };
 
-class BoundedParser extends Parser<Htmlparser2TreeAdapterMap> {
-  override tokenizer: Tokenizer = new SkimmingTokenizer(this.options, this);
-  private elements = 0;
+function loadParser(): (text: string) => Document {
+  const parse5: Parse5 = requireLazily('parse5');
+  const { adapter } = requireLazily('parse5-htmlparser2-tree-adapter') as typeof import('parse5-htmlparser2-tree-adapter');
+  const SkimmingTokenizer = skimmingTokenizer(parse5);
 
-  override onStartTag(token: Token.TagToken): void {
-    if (this.openElements.stackTop >= MAX_DEPTH) this.closeCurrent();
-    if (this.openElements.stackTop < 2 * MAX_DEPTH) super.onStartTag(token);
-    this.forgetOldFormatting();
-  }
+  class BoundedParser extends parse5.Parser<Htmlparser2TreeAdapterMap> {
+    override tokenizer: Tokenizer = new SkimmingTokenizer(this.options, this);
+    private elements = 0;
 
-  override onItemPush(node: Htmlparser2TreeAdapterMap['parentNode'], tagId: number, isTop: boolean): void {
-    super.onItemPush(node, tagId, isTop);
-    if (++this.elements > MAX_ELEMENTS) this.tokenizer.pause();
-  }
+    override onStartTag(token: Token.TagToken): void {
+      if (this.openElements.stackTop >= MAX_DEPTH) this.closeCurrent();
+      if (this.openElements.stackTop < 2 * MAX_DEPTH) super.onStartTag(token);
+      this.forgetOldFormatting();
+    }
 
-  private forgetOldFormatting(): void {
-    let entry = this.activeFormattingElements.newest;
-    for (let count = 0; entry && 'element' in entry; count++, entry = entry.older) {
-      if (count === MAX_REOPENED) this.activeFormattingElements.removeEntry(entry);
+    override onItemPush(node: Htmlparser2TreeAdapterMap['parentNode'], tagId: number, isTop: boolean): void {
+      super.onItemPush(node, tagId, isTop);
+      if (++this.elements > MAX_ELEMENTS) this.tokenizer.pause();
+    }
+
+    private forgetOldFormatting(): void {
+      let entry = this.activeFormattingElements.newest;
+      for (let count = 0; entry && 'element' in entry; count++, entry = entry.older) {
+        if (count === MAX_REOPENED) this.activeFormattingElements.removeEntry(entry);
+      }
+    }
+
+    private closeCurrent(): void {
+      const { current } = this.openElements;
+      const tagName = current && 'name' in current ? current.name.toLowerCase() : '';
+      const tag = { tagName, tagID: parse5.html.getTagID(tagName), selfClosing: false, ackSelfClosing: false, attrs: [], location: null };
+      this.onEndTag({ type: parse5.Token.TokenType.END_TAG, ...tag });
     }
   }
 
-  private closeCurrent(): void {
-    const { current } = this.openElements;
-    const tagName = current && 'name' in current ? current.name.toLowerCase() : '';
-    const tag = { tagName, tagID: html.getTagID(tagName), selfClosing: false, ackSelfClosing: false, attrs: [], location: null };
-    this.onEndTag({ type: Token.TokenType.END_TAG, ...tag });
-  }
+  return (text) => BoundedParser.parse(text, { treeAdapter: adapter, scriptingEnabled: false });
 }
+
+/** Loading parse5 takes tens of milliseconds on each thread, and only schemas and selectors need it. */
+let parse: ((text: string) => Document) | undefined;
 
 /** Parses as a browser with scripts turned off does, so what is in `noscript` becomes elements. */
 export function parseHtml(text: string): Document {
-  return BoundedParser.parse(text, { treeAdapter: adapter, scriptingEnabled: false });
+  parse ??= loadParser();
+  return parse(text);
 }

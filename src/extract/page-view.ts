@@ -10,8 +10,11 @@ import type { ContentChoice } from './content/choice.ts';
 import { ADDRESS_MARK, type MarkdownDraft } from './content/draft.ts';
 import { type MainContent, type MarkdownOptions, mainContent, plainContent } from './content/index.ts';
 import type { SiteTemplate } from './content/template.ts';
-import { type AnyNode, baseUrl, type Document, type Element, parseHtml } from './dom.ts';
-import { type PageMeta, pageMeta, pageTitle } from './meta.ts';
+import { type AnyNode, type Document, type Element, parseHtml } from './dom.ts';
+import type { FlatDocument } from './flat/document.ts';
+import { baseUrl, titleOf } from './flat/head.ts';
+import { parseBody, parseMarkup } from './flat/parse.ts';
+import { type PageMeta, pageMeta } from './meta/index.ts';
 import { findProduct, type Product } from './product/index.ts';
 import { type StructuredData, structuredData } from './structured/index.ts';
 
@@ -50,19 +53,19 @@ export class PageView {
   /** The body as text, whatever its type. */
   readonly html: () => string = once(() => decodeText(this.source.body, this.source.headers['content-type']));
   readonly document: () => Document = once(() => parseHtml(this.isHtml ? this.html() : ''));
-  readonly title: () => string | null = once(() => pageTitle(this.document()));
-  readonly structured: () => StructuredData = once(() => structuredData(this.document(), this.source.url));
-  readonly product: () => Product | null = once(() => findProduct(this.document(), this.source.url));
-  readonly business: () => Business | null = once(() => findBusiness(this.document(), this.source.url));
+  readonly flat: () => FlatDocument = once(() =>
+    this.isHtml ? parseBody(this.source.body, this.source.headers['content-type'], /xml/.test(this.mediaType ?? '')) : parseMarkup(''),
+  );
+  readonly title: () => string | null = once(() => titleOf(this.flat()));
+  readonly structured: () => StructuredData = once(() => structuredData(this.flat(), this.source.url));
+  readonly product: () => Product | null = once(() => findProduct(this.flat(), this.source.url));
+  readonly business: () => Business | null = once(() => findBusiness(this.flat(), this.source.url));
 
-  readonly meta: () => PageMeta = once(() => {
-    const meta = pageMeta(this.document(), this.source.url);
-    return { ...meta, language: meta.language ?? (this.source.headers['content-language']?.split(',')[0].trim() || null) };
-  });
+  readonly meta: () => PageMeta = once(() => pageMeta(this.flat(), this.source.url, this.source.headers['content-language']));
 
   readonly links: () => Anchor[] = once(() => {
     const { url } = this.source;
-    return scanAnchors({ ...this.source, url: url.startsWith('file:') ? baseUrl(this.document(), url) : url });
+    return scanAnchors({ ...this.source, url: url.startsWith('file:') ? baseUrl(this.flat(), url) : url });
   });
 
   private readonly content: () => MainContent = once(() =>

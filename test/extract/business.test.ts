@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { findBusiness } from '../../src/extract/business/index.ts';
-import { parseHtml } from '../../src/extract/dom.ts';
+import { parseMarkup } from '../../src/extract/flat/parse.ts';
 
-const business = (html, language = 'en') => findBusiness(parseHtml(`<html lang="${language}">${html}`), 'https://cafe.test/');
+const business = (html, language = 'en') => findBusiness(parseMarkup(`<html lang="${language}">${html}`), 'https://cafe.test/');
 const script = (json) => `<script type="application/ld+json">${JSON.stringify(json)}</script>`;
 const table = (...rows) => `<table>${rows.map((row) => `<tr><td>${row.split('|').join('<td>')}`).join('')}</table>`;
 

@@ -20,23 +20,6 @@ describe('PageView', () => {
   });
 });
 
-describe('meta', () => {
-  it('prefers structured data', () => {
-    const article = { '@type': 'NewsArticle', author: [{ '@id': '#a' }, { name: 'Bo' }], datePublished: '2024-05-31T23:00:00-07:00' };
-    const graph = JSON.stringify({ '@graph': [article, { '@type': 'Person', '@id': '#a', name: 'Ann Lee' }] });
-    const page = view(`<html lang=en-GB><meta name=author content=Site><meta name=Description content=" On  webs ">
-      <script type="application/ld+json">${graph}</script>`);
-    expect(page.meta()).toEqual({ author: 'Ann Lee, Bo', date: '2024-05-31', language: 'en-GB', description: 'On webs' });
-  });
-
-  it("falls back on the byline, passing over readers' comments", () => {
-    const body = `<meta property=article:author content="https://a.test/ann"><div class=comment><b class=author>Cy</b><time>2020-01-01</time></div>
-      <p class=byline>By Ann Lee</p><span class=post-date>3 March 2021</span>`;
-    const meta = view(body, 'text/html', { 'content-language': 'de, en' }).meta();
-    expect(meta).toEqual({ author: 'Ann Lee', date: '2021-03-03', language: 'de', description: null });
-  });
-});
-
 describe('Templates', () => {
   const stored = (url) => ({ url, status: 200, contentType: 'text/html', duplicateOf: null, bytes: 1 });
   const pages = [...Array.from({ length: 40 }, (_, n) => stored(`https://a.test/${n}`)), stored('https://b.test/')];

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { parseHtml } from '../../src/extract/dom.ts';
+import { parseMarkup } from '../../src/extract/flat/parse.ts';
 import { findProduct } from '../../src/extract/product/index.ts';
 
-const product = (html, url = 'https://shop.test/kettle') => findProduct(parseHtml(`<title>Blue kettle | Shop</title>${html}`), url);
+const product = (html, url = 'https://shop.test/kettle') => findProduct(parseMarkup(`<title>Blue kettle | Shop</title>${html}`), url);
 const script = (json) => `<script type="application/ld+json">${JSON.stringify(json)}</script>`;
 const cards = (count) =>
   Array.from(

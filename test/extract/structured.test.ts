@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { parseHtml } from '../../src/extract/dom.ts';
+import { parseMarkup } from '../../src/extract/flat/parse.ts';
 import { structuredData } from '../../src/extract/structured/index.ts';
 
-const read = (html) => structuredData(parseHtml(html), 'https://shop.test/a/');
+const read = (html) => structuredData(parseMarkup(html), 'https://shop.test/a/');
 const jsonLd = (text) => read(`<script type="application/ld+json">${text}</script>`).jsonLd;
 
 test.each([

@@ -37,6 +37,13 @@ const TIME =
 
 const UNSPACED_DAY = '(?<!\\d)(?:[月火水木金土日](?:曜日?)?|(?:星期|周)[一二三四五六日]|[월화수목금토일](?:요일)?)';
 const { to: TO, ...LEADING_PHRASES } = PHRASES;
+const CLOCK = String.raw`(?:[:.h]| h )[0-5]\d(?![\d]|[./]\d)| ?(?:[ap]\.?m?|uhr|uur|hrs|hs|h|u)\b|[時时点시]`;
+/** Matches, in text that is not yet folded, wherever `tokenize` may find two times that make a range, or "24 hours". */
+export const TIME_RANGE = new RegExp(
+  String.raw`\d(?<![\d.]\d\d|[.:/]\d|\d[:/]\d\d)(?:(?:${CLOCK})[^\d]{0,16}(?:\d|noon|mi[dn])| ?[-‐‑–—~～〜] ?[012]?\d(?![\d]|[.,/-]\d{3}|[/-]\d)|` +
+    String.raw` \S{1,7} [012]?\d(?:${CLOCK})|(?<=(?:noon|midi)\D{1,8}\d)|(?<=24) ?(?:h|\/ ?(?:7|24)|stunden|ore|uur|часа|時間|小时|시간))`,
+  'gi',
+);
 const IS_TO = new RegExp(`^(?:${TO})$`);
 /** One pattern serves every language, since compiling one for each took most of a second. */
 const TOKEN = new RegExp(

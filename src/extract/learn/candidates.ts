@@ -1,9 +1,19 @@
 // Every rule that might read a target, with a cost. Labels and names are cheap; positions and patterns are dear.
 import { isTag, isText, type Text } from 'domhandler';
-import { type AnyNode, childElements, type Element, findElement, type ParentNode, parentElement, squeeze } from '../dom.ts';
-import { findLabelled, splitLabel } from '../schema/label.ts';
+import {
+  type AnyNode,
+  childElements,
+  type Element,
+  findElement,
+  holdsFewTexts,
+  type ParentNode,
+  parentElement,
+  squeeze,
+  textNodes,
+} from '../dom.ts';
+import { findLabelled } from '../schema/label.ts';
 import type { RuleJson } from '../schema/rule.ts';
-import { holdsFewTexts, textNodes } from '../values/page.ts';
+import { splitLabel } from '../values/label.ts';
 import { selectorsFor, stepsFor } from './selectors.ts';
 import { elementOf, type Target } from './targets.ts';
 

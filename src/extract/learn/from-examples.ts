@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities';
 import { childElements, type Document, type Element, findElements, type ParentNode, parentElement, textOf } from '../dom.ts';
-import { pageContext, type SchemaJson } from '../schema/index.ts';
+import type { SchemaJson } from '../schema/index.ts';
+import { pageContext } from '../schema/page-context.ts';
 import { compileRule, type RuleJson } from '../schema/rule.ts';
 import { parseNumber } from '../values/number.ts';
 import { contains } from './candidates.ts';

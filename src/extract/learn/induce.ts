@@ -1,7 +1,8 @@
 // Chooses a field's rule: the cheapest candidate that gives the example value on every example page.
 import type { AnyNode, ParentNode } from '../dom.ts';
-import { compileFinder, compileRule, type Finder, isEmpty, type PageContext, type RuleJson } from '../schema/rule.ts';
-import { textNodes } from '../values/page.ts';
+import { textNodes } from '../dom.ts';
+import type { PageContext } from '../schema/page-context.ts';
+import { compileFinder, compileRule, type Finder, isEmpty, type RuleJson } from '../schema/rule.ts';
 import { type Candidate, candidatesFor, contains, sharedPatterns } from './candidates.ts';
 import { looseKey, type Target } from './targets.ts';
 

@@ -1,7 +1,6 @@
 // The repeated records of list pages: rows, cards and results.
-import { type AnyNode, childElements, type Document, type Element, findElements, textOf } from '../dom.ts';
+import { type AnyNode, childElements, type Document, type Element, findElements, textNodes, textOf } from '../dom.ts';
 import { compileFinder } from '../schema/rule.ts';
-import { textNodes } from '../values/page.ts';
 import { selectorsFor } from './selectors.ts';
 import { isFurniture, kindOf, likeness, pathOf, unitsOf } from './units.ts';
 

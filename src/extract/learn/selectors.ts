@@ -1,8 +1,7 @@
 // Ways to name an element in CSS, each with a cost: how likely it is to fail on the site's other pages.
 
-import { childElements, type Element, nameSet, type ParentNode, parentElement } from '../dom.ts';
+import { childElements, type Element, nameSet, neighbourOf, type ParentNode, parentElement } from '../dom.ts';
 import { longPattern } from '../values/long-pattern.ts';
-import { neighbourOf } from '../values/page.ts';
 
 export interface Selector {
   css: string;

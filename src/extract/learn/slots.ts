@@ -1,11 +1,10 @@
 // Lines up the values of several pages or records, and names each column that varies.
 import { isText, type Text } from 'domhandler';
-import { type Element, findElement, parentElement, textOf } from '../dom.ts';
-import { splitLabel } from '../schema/label.ts';
+import { type Element, findElement, neighbourOf, parentElement, textNodes, textOf } from '../dom.ts';
 import type { RuleJson } from '../schema/rule.ts';
 import { parseDate } from '../values/date.ts';
+import { splitLabel } from '../values/label.ts';
 import { findPrices } from '../values/number.ts';
-import { neighbourOf, textNodes } from '../values/page.ts';
 import { labelCost, textsBefore } from './candidates.ts';
 import type { Scope } from './induce.ts';
 import { elementOf, type Target } from './targets.ts';

@@ -1,8 +1,7 @@
 // Where on a page an example value stands.
 import { isTag, isText } from 'domhandler';
-import { type AnyNode, type Element, findElements, type ParentNode, parentElement, squeeze, textOf } from '../dom.ts';
-import type { PageContext } from '../schema/rule.ts';
-import { textNodes } from '../values/page.ts';
+import { type AnyNode, type Element, findElements, type ParentNode, parentElement, squeeze, textNodes, textOf } from '../dom.ts';
+import type { PageContext } from '../schema/page-context.ts';
 
 export interface Target {
   /** An element or a run of text. */

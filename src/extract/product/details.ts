@@ -1,10 +1,12 @@
 // A product's brand, picture, rating and stock, where only the page's text gives them.
 
-import { type Element, findElements, squeeze, textOf } from '../dom.ts';
-import { findLabelled } from '../schema/label.ts';
+import type { Node } from '../flat/document.ts';
+import { Tag } from '../flat/names.ts';
+import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
 import { longPattern, longSource } from '../values/long-pattern.ts';
-import { ancestorsOf, isHidden, type Layout, namesOf, shareIn } from './layout.ts';
+import { ancestorsOf, elementsMentioning } from '../values/nodes.ts';
+import { type Layout, shareIn } from './layout.ts';
 
 const AVAILABILITIES =
   'InStock OutOfStock PreOrder BackOrder Discontinued SoldOut LimitedAvailability InStoreOnly OnlineOnly PreSale MadeToOrder'.split(' ');
@@ -21,18 +23,22 @@ const BUY = longPattern()`
 const BRAND_LABELS = longSource`
   brand|brand name|marke|marque|marca|merk|marka|značka|бренд|ブランド|品牌|manufacturer|hersteller|fabricant|producent|výrobca|
   производитель`.split('|');
+const findBrands = labelSearch(BRAND_LABELS);
 const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,])/;
 const NEAR = 0.15;
 
-/** The short texts about this product, nearest to its name first. */
+/** The short texts about this product's stock and rating, nearest to its name first. */
 function nearbyTexts(layout: Layout): string[] {
-  return layout.texts
-    .map((node, index) => ({ node, nearness: layout.nearness(index) }))
-    .filter(({ node, nearness }) => nearness > NEAR && node.data.trim().length < 70)
+  const { document } = layout;
+  return layout.runs
+    .map((run, index) => ({ run, nearness: layout.nearness(index) }))
+    .filter(({ run, nearness }) => nearness > NEAR && layout.textOf(run).length < 70)
     .slice(0, 1000)
-    .filter(({ node }) => !layout.isElsewhere(node) && !ancestorsOf(node).some((element) => element.name === 'option' || isHidden(element)))
+    .map(({ run, nearness }) => ({ run, nearness, text: fold(document.textOf(run)) }))
+    .filter(({ text }) => OUT_OF_STOCK.test(text) || IN_STOCK.test(text) || RATING.test(text))
+    .filter(({ run }) => !layout.isElsewhere(run) && !ancestorsOf(document, run).some(layout.isHidden))
     .sort((a, b) => b.nearness - a.nearness)
-    .map(({ node }) => fold(squeeze(node.data)));
+    .map(({ text }) => text);
 }
 
 /** schema.org's name for what the markup says, however it is spelt. */
@@ -52,12 +58,12 @@ export interface Details {
 
 export function shownDetails(layout: Layout): Details {
   const texts = nearbyTexts(layout);
-  const isBuyButton = (element: Element): boolean =>
-    /^(button|input|a)$/.test(element.name) &&
-    !('disabled' in element.attribs) &&
-    BUY.test(fold(`${element.attribs.value ?? ''} ${textOf(element)}`)) &&
+  const { document } = layout;
+  const isBuyButton = (element: Node): boolean =>
+    BUY.test(fold(`${document.attribute(element, 'value') ?? ''} ${document.textOf(element)}`)) &&
+    document.attribute(element, 'disabled') === undefined &&
     !layout.isElsewhere(element);
-  const canBuy = findElements(layout.document, isBuyButton).length > 0;
+  const canBuy = [Tag.button, Tag.input, Tag.a].some((tag) => document.all(tag).some(isBuyButton));
   const notice = texts.find((text) => OUT_OF_STOCK.test(text) || IN_STOCK.test(text));
   const rating = texts.map((text) => RATING.exec(text)).find((match) => match && /[.,]|\p{L}/u.test(match[0]))?.[1];
   return {
@@ -68,25 +74,30 @@ export function shownDetails(layout: Layout): Details {
 }
 
 export function shownBrand(layout: Layout): string | null {
-  const labelled = BRAND_LABELS.flatMap((label) => findLabelled(layout.document, label).slice(0, 1));
-  const named = findElements(layout.document, (element) => /\b(product (brand|vendor|manufacturer)|brand name)\b/.test(namesOf(element)));
-  const brands = [...labelled, ...named.slice(0, 20)]
-    .filter((node) => !layout.isElsewhere(node))
-    .map((node) => textOf(node).replace(/[\u200e\u200f]/g, ''));
+  const { document } = layout;
+  const labelled = findBrands(document).map(({ label, rest, nodes: [node = label] }) => ({ node, text: rest || document.textOf(node) }));
+  const named = elementsMentioning(document, /brand|vendor|manufacturer/gi)
+    .filter((element) => /\b(product (brand|vendor|manufacturer)|brand name)\b/.test(layout.namesOf(element)))
+    .slice(0, 20)
+    .map((node) => ({ node, text: document.textOf(node) }));
+  const brands = [...labelled, ...named]
+    .filter(({ node }) => !layout.isElsewhere(node))
+    .map(({ text }) => text.replace(/^[:：]|[\u200e\u200f]/g, '').trim());
   return brands.find((brand) => brand && brand.length <= 40) ?? null;
 }
 
 export function shownImage(layout: Layout, name: string): string | null {
-  const sourceOf = ({ attribs }: Element): string | undefined =>
-    [attribs['data-src'], attribs['data-old-hires'], attribs.src].find(
-      (source) => source && !/^\s*data:|\.(svg|gif)\b|logo|icon|sprite/i.test(source),
-    );
-  const score = (image: Element): number => {
-    const names = [image, ...layout.ownAncestors(image).slice(0, 3)].map(namesOf).join(' ');
+  const { document } = layout;
+  const sourceOf = (image: Node): string | undefined =>
+    ['data-src', 'data-old-hires', 'src']
+      .map((attribute) => document.attribute(image, attribute))
+      .find((source) => source && !/^\s*data:|\.(svg|gif)\b|logo|icon|sprite/i.test(source));
+  const score = (image: Node): number => {
+    const names = [image, ...layout.ownAncestors(image).slice(0, 3)].map(layout.namesOf).join(' ');
     const isMain = /\b(main|product|primary|zoom|gallery)\b/.test(names) && !/\bthumb/.test(names);
-    return 2 * shareIn(name, image.attribs.alt ?? '') + Number(isMain) + (layout.isElsewhere(image) ? -1.5 : 0.5);
+    return 2 * shareIn(name, document.attribute(image, 'alt') ?? '') + Number(isMain) + (layout.isElsewhere(image) ? -1.5 : 0.5);
   };
-  const images = findElements(layout.document, (element) => element.name === 'img' && sourceOf(element) !== undefined).slice(0, 300);
+  const images = document.all(Tag.img).filter(sourceOf).slice(0, 300);
   const [best] = images.map((image) => ({ image, score: score(image) })).sort((a, b) => b.score - a.score);
   return best?.score > 0 ? (sourceOf(best.image) ?? null) : null;
 }

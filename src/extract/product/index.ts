@@ -1,12 +1,14 @@
-import { type Document, findElement, textOf } from '../dom.ts';
-import { readMarkup } from '../structured/markup.ts';
+import { type FlatDocument, NO_NODE } from '../flat/document.ts';
+import { titleOf } from '../flat/head.ts';
+import { Hint } from '../flat/hints.ts';
+import { type Markup, markupOf } from '../structured/markup.ts';
 import { currencyOf } from '../values/currency.ts';
 import { addressesOf, languageOf, linkResolver } from '../values/page.ts';
 import { availabilityNamed, shownBrand, shownDetails, shownImage } from './details.ts';
 import { Layout } from './layout.ts';
-import { choosePrice, isPriceList, shownPrices } from './price.ts';
-import { findSku } from './sku.ts';
-import { statedProduct } from './stated.ts';
+import { choosePrice, isPriceList, shownPrices, showsAmount } from './price.ts';
+import { findSku, showsLabelledCode } from './sku.ts';
+import { statedProduct, statesProduct } from './stated.ts';
 
 export interface Product {
   name: string | null;
@@ -28,19 +30,26 @@ const TELLING_PRICE = 4.5;
 const TELLING_SKU = 4;
 
 /** The country of the address, then those of the page's language: they say whose dollar or crown is meant. */
-function regionsOf(document: Document, addresses: string[]): string[] {
+function regionsOf(document: FlatDocument, addresses: string[]): string[] {
   const countries = addresses.map((address) => new URL(address).hostname.split('.').at(-1) ?? '');
   const [language = '', region = ''] = (languageOf(document) ?? '').toLowerCase().split(/[-_]/);
   return [...countries.filter((country) => country !== 'co'), region, /^(da|nb|nn|no|is|zh)$/.test(language) ? language : ''];
 }
 
+/** Most pages have none of the signs from which a product is found, and these are far cheaper to look for than to weigh. */
+function mayOfferProduct(document: FlatDocument, markup: Markup): boolean {
+  return (
+    statesProduct(markup) || document.hints.some((hints) => hints & Hint.product) || showsAmount(document) || showsLabelledCode(document)
+  );
+}
+
 /** The product that a page is about, from its markup and its text. Null for other pages, lists of products among them. */
-export function findProduct(document: Document, url: string): Product | null {
-  const markup = readMarkup(document, url);
+export function findProduct(document: FlatDocument, url: string): Product | null {
+  const markup = markupOf(document, url);
+  if (!mayOfferProduct(document, markup)) return null;
   const addresses = addressesOf(document, url);
-  const titleElement = findElement(document, ({ name }) => name === 'title');
-  const layout = new Layout(document, markup.openGraph('og:title') ?? (titleElement ? textOf(titleElement) : ''));
-  const heading = layout.heading && textOf(layout.heading);
+  const layout = new Layout(document, markup.openGraph('og:title') ?? titleOf(document) ?? '');
+  const heading = layout.heading === NO_NODE ? null : document.textOf(layout.heading);
   const stated = statedProduct(markup, `${layout.title} ${heading ?? ''}`, addresses);
   const details = shownDetails(layout);
   const shown = shownPrices(layout);

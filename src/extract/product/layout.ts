@@ -1,33 +1,26 @@
 // Where things stand on a product's page: how far from its name, and whether among other products.
 
-import type { Text } from 'domhandler';
-import { type AnyNode, type Document, type Element, findElement, findElements, parentElement, textOf } from '../dom.ts';
+import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
+import { Flag, headingLevel, Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
 import { longPattern } from '../values/long-pattern.ts';
-import { holdsFewTexts, neighbourOf, pageTexts, textNodes } from '../values/page.ts';
+import {
+  ancestorsOf,
+  elementsMentioning,
+  holdsFewRuns,
+  neighbourOf,
+  nextSibling,
+  previousSibling,
+  rawText,
+  runsOf,
+} from '../values/nodes.ts';
 
 const ELSEWHERE = longPattern()`
   \b(related|similar|recommend\w*|reco|recs|upsell\w*|cross ?sell\w*|up sell\w*|recent\w*|viewed|also|sponsor\w*|carousel|
   accessor\w*|suggest\w*|bestsell\w*|compar(ison|e table)|together|bundle|mini ?(cart|basket)|footer|menu|navbar|nav|newsletter|
   cookies?|reviews?|comments?)\b`;
-const HIDDEN_STYLE = /display:\s*none|visibility:\s*hidden/i;
-
-const knownNames = new WeakMap<Element, string>();
-
-/** An element's class, id and test hooks as lower-case words: `oldPrice_x` gives "old price x". */
-export function namesOf(element: Element): string {
-  const known = knownNames.get(element);
-  if (known !== undefined) return known;
-  const { attribs } = element;
-  const names = [attribs.class, attribs.id, attribs.itemprop, attribs['data-testid'], attribs['data-test'], attribs['data-price-type']];
-  const words = names
-    .join(' ')
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[^A-Za-z]+/g, ' ')
-    .toLowerCase();
-  knownNames.set(element, words);
-  return words;
-}
+const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-price-type'];
+const MAY_NAME_PRODUCT = /(?:product|item|prod)[^a-z]{0,3}(?:title|name)|itemprop=["']?name/gi;
 
 export function wordsOf(text: string): string[] {
   return fold(text.slice(0, 500)).match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -39,60 +32,51 @@ export function shareIn(text: string, other: string): number {
   return words.filter((word) => known.has(word)).length / Math.max(1, words.length);
 }
 
-export function ancestorsOf(node: AnyNode): Element[] {
-  const ancestors: Element[] = [];
-  for (let element = parentElement(node); element; element = parentElement(element)) ancestors.push(element);
-  return ancestors;
-}
-
-function findHeading(document: Document, title: string): Element | null {
-  const isNamed = (element: Element): boolean =>
-    /\b(product|item|prod) ?(title|name)\b/.test(namesOf(element)) || element.attribs.itemprop === 'name';
-  const isLogo = (element: Element): boolean =>
-    /\b(logo|site (title|name))\b/.test(namesOf(element)) || findElement(element, ({ attribs }) => attribs.href === '/') !== null;
-  // An h1 says little on a page that has many.
-  const h1Weight = findElements(document, ({ name }) => name === 'h1').length > 3 ? 0.7 : 2;
-  const score = (element: Element): number => {
-    const text = holdsFewTexts(element, 20) ? textOf(element) : '';
-    const likeness = shareIn(text, title) + shareIn(title, text);
-    return text && !isLogo(element)
-      ? likeness * 2.5 +
-          (element.name === 'h1' ? h1Weight : 0) +
-          (isNamed(element) ? 0.3 : 0) -
-          (ancestorsOf(element).some(isHidden) ? 1 : 0)
-      : 0;
-  };
-  const headings = findElements(document, (element) => /^h[1-3]$/.test(element.name) || isNamed(element)).slice(0, 200);
-  const [best] = headings.map((element) => ({ element, score: score(element) })).sort((a, b) => b.score - a.score);
-  return best?.score >= 1.5 ? best.element : null;
-}
-
-export function isHidden(element: Element): boolean {
-  const { style = '', class: classes = '', hidden } = element.attribs;
-  return hidden !== undefined || HIDDEN_STYLE.test(style) || /(^|[\s-])(hidden|hide)(\s|$)/.test(classes);
-}
-
 export class Layout {
-  readonly texts: Text[];
-  /** The element that shows the product's name. */
-  readonly heading: Element | null;
+  /** The page's runs of text. */
+  readonly runs: Node[];
+  /** The element that shows the product's name, if one does. */
+  readonly heading: Node;
   private readonly start: number;
-  private readonly aroundHeading: Set<Element>;
-  private readonly elsewhere = new Map<Element, boolean>();
+  /** The first run of the name. */
+  private readonly name: Node;
+  private readonly names = new Map<Node, string>();
+  private readonly elsewhere = new Map<Node, boolean>();
 
   constructor(
-    readonly document: Document,
+    readonly document: FlatDocument,
     /** What the page calls itself in its `title` and Open Graph. */
     readonly title: string,
   ) {
-    this.texts = pageTexts(document);
-    this.heading = findHeading(document, title);
-    const first = this.heading
-      ? textNodes(this.heading)[0]
-      : this.texts.find(({ data }) => shareIn(title, data) > 0.5 && shareIn(data, title) > 0.8);
-    this.start = first ? this.texts.indexOf(first) : -1;
-    this.aroundHeading = new Set(first ? ancestorsOf(first) : findElements(document, ({ name }) => name === 'html' || name === 'body'));
+    this.runs = runsOf(document);
+    this.heading = this.findHeading();
+    const titleWords = wordsOf(title).length;
+    const isTitle = (run: Node): boolean =>
+      document.lengthOf(run) >= titleWords && shareIn(title, this.textOf(run)) > 0.5 && shareIn(this.textOf(run), title) > 0.8;
+    this.start = this.runs.findIndex(this.heading === NO_NODE ? isTitle : (run) => run > this.heading);
+    this.name = this.runs[this.start] ?? document.body;
   }
+
+  textOf(run: Node | undefined): string {
+    return run === undefined ? '' : rawText(this.document, run).trim();
+  }
+
+  /** An element's class, id and test hooks as lower-case words: `oldPrice_x` gives "old price x". */
+  readonly namesOf = (element: Node): string => {
+    const words =
+      this.names.get(element) ??
+      NAMING_ATTRIBUTES.map((name) => this.document.attribute(element, name))
+        .join(' ')
+        .replace(/([a-z])([A-Z])/g, '$1 $2')
+        .replace(/[^A-Za-z]+/g, ' ')
+        .toLowerCase();
+    this.names.set(element, words);
+    return words;
+  };
+
+  readonly isHidden = (element: Node): boolean =>
+    (this.document.flags[element] & Flag.hidden) !== 0 ||
+    (/hid/.test(this.namesOf(element)) && /(^|[\s-])(hidden|hide)(\s|$)/.test(this.document.attribute(element, 'class') ?? ''));
 
   /** From 1 beside the name to 0 far from it, counted in runs of text. What precedes the name is less likely to be about it. */
   nearness(index: number): number {
@@ -102,30 +86,59 @@ export class Layout {
   }
 
   /** The ancestors of a node that do not also hold the name. The others describe the whole page. */
-  ownAncestors(node: AnyNode): Element[] {
-    return ancestorsOf(node).filter((element) => !this.aroundHeading.has(element));
+  ownAncestors(node: Node): Node[] {
+    return ancestorsOf(this.document, node).filter((element) => !this.document.holds(element, this.name));
   }
 
   /** Whether a node is in a menu, a review, or the card of another product. */
-  isElsewhere(node: AnyNode): boolean {
+  isElsewhere(node: Node): boolean {
     return this.ownAncestors(node).some((element) => {
+      const tag = this.document.tag[element];
       const answer =
-        this.elsewhere.get(element) ?? (/^(nav|footer)$/.test(element.name) || ELSEWHERE.test(namesOf(element)) || isCard(element));
+        this.elsewhere.get(element) ??
+        (tag === Tag.nav || tag === Tag.footer || ELSEWHERE.test(this.namesOf(element)) || isCard(this.document, element));
       this.elsewhere.set(element, answer);
       return answer;
     });
   }
+
+  private findHeading(): Node {
+    const { document, title } = this;
+    const isNamed = (element: Node): boolean =>
+      /\b(product|item|prod) ?(title|name)\b/.test(this.namesOf(element)) || document.attribute(element, 'itemprop') === 'name';
+    const isLogo = (element: Node): boolean =>
+      /\b(logo|site (title|name))\b/.test(this.namesOf(element)) ||
+      document.find(element, (inner) => document.attribute(inner, 'href') === '/') !== NO_NODE;
+    // An h1 says little on a page that has many.
+    const h1Weight = document.all(Tag.h1).length > 3 ? 0.7 : 2;
+    const score = (element: Node): number => {
+      const text = holdsFewRuns(document, element, 20) ? document.textOf(element) : '';
+      if (!text || isLogo(element)) return 0;
+      const likeness = shareIn(text, title) + shareIn(title, text);
+      const weight = (headingLevel(document.tag[element]) === 1 ? h1Weight : 0) + (isNamed(element) ? 0.3 : 0);
+      return likeness * 2.5 + weight - (ancestorsOf(document, element).some(this.isHidden) ? 1 : 0);
+    };
+    const headings = [Tag.h1, Tag.h2, Tag.h3].flatMap((tag) => document.all(tag));
+    const candidates = [...headings, ...elementsMentioning(document, MAY_NAME_PRODUCT).filter(isNamed)].sort((a, b) => a - b);
+    const scored = [...new Set(candidates)].slice(0, 200).map((element) => ({ element, score: score(element) }));
+    const [best] = scored.sort((a, b) => b.score - a.score);
+    return best?.score >= 1.5 ? best.element : NO_NODE;
+  }
 }
 
-const leadsAway = ({ name, attribs }: Element): boolean =>
-  name === 'a' && /^(?!#|javascript:)./.test(attribs.href ?? '') && !/\.(jpe?g|png|webp)/i.test(attribs.href);
+function leadsAway(document: FlatDocument, element: Node): boolean {
+  const href = document.tag[element] === Tag.a ? (document.attribute(element, 'href') ?? '') : '';
+  return /^(?!#|javascript:)./.test(href) && !/\.(jpe?g|png|webp)/i.test(href);
+}
 
 /** A linked picture with a little text, beside others of its kind. */
-function isCard(element: Element): boolean {
-  const kindOf = ({ name, attribs }: Element): string => `${name} ${attribs.class?.trim().split(/\s/)[0]}`;
-  const hasPicture = (card: Element): boolean =>
-    [card, ...findElements(card, leadsAway)].some((link) => leadsAway(link) && findElement(link, ({ name }) => name === 'img'));
-  const neighbours = [neighbourOf(element, 'prev') ?? [], neighbourOf(element, 'next') ?? []].flat();
-  const twin = neighbours.find((other) => kindOf(other) === kindOf(element));
-  return twin !== undefined && holdsFewTexts(element, 30) && hasPicture(element) && hasPicture(twin);
+function isCard(document: FlatDocument, element: Node): boolean {
+  if (!holdsFewRuns(document, element, 30)) return false;
+  const kindOf = (card: Node): string => `${document.nameOf(card)} ${document.attribute(card, 'class')?.trim().split(/\s/)[0]}`;
+  const hasPicture = (card: Node): boolean =>
+    [card, ...document.all(Tag.a, card)].some((link) => document.all(Tag.img, link).length > 0 && leadsAway(document, link));
+  if (!hasPicture(element)) return false;
+  const neighbours = [previousSibling, nextSibling].map((step) => neighbourOf(document, element, step));
+  const twin = neighbours.find((other) => other !== NO_NODE && kindOf(other) === kindOf(element));
+  return twin !== undefined && hasPicture(twin);
 }

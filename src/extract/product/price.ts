@@ -1,12 +1,13 @@
 // Picks a product's price from the amounts on its page, by the signs that shops give to their readers and style sheets.
 
-import type { Text } from 'domhandler';
-import { type Element, parentElement, squeeze } from '../dom.ts';
+import type { FlatDocument, Node } from '../flat/document.ts';
+import { Tag, tagSet } from '../flat/names.ts';
+import { CURRENCY_SIGN } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
 import { longPattern } from '../values/long-pattern.ts';
+import { ancestorsOf, holdsFewRuns, isInCode, runAt } from '../values/nodes.ts';
 import { findPrices, parseAmount } from '../values/number.ts';
-import { holdsFewTexts } from '../values/page.ts';
-import { isHidden, type Layout, namesOf } from './layout.ts';
+import type { Layout } from './layout.ts';
 
 export interface ShownPrice {
   amount: number;
@@ -38,14 +39,22 @@ const RATE = longPattern()`
   \d ?x ?\D{0,3}\d|\/мес`;
 const PRICE_WORDS =
   /\b(price|preis|prix|prezzo|precio|preco|prijs|pris|cena|cijena|pret|fiyat|hinta|kaina|now)\b|цена|ціна|価格|价格|판매가|מחיר|السعر/;
+/** It starts from a digit, since most characters are none and cost the search next to nothing. */
+const AMOUNT = new RegExp(
+  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<=(?:${CURRENCY_SIGN}|[Pp]r[a-zç]{2,4}:|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?)[\s\u200e\u200f.,-]{0,3}.)|` +
+    String.raw`[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
+  'gu',
+);
+const STRUCK = tagSet('del s strike');
+const PROMINENT = tagSet('h1 h2 h3 h4 strong b ins');
 const FORMER = -4;
 const LONGEST_PRICE_TEXT = 80;
 const MOST_CANDIDATES = 2000;
 
 /** Shops set cents in an element of their own, often with no separator: `<b>19</b><sup>99</sup>`. */
-function joined(texts: Text[]): string {
-  return texts
-    .map(({ data }) => squeeze(data))
+function joined(document: FlatDocument, runs: Node[]): string {
+  return runs
+    .map((run) => document.textOf(run))
     .join('\n')
     .replace(/(\d)\n?([.,])\n?(?=\d|-)/g, '$1$2')
     .replace(
@@ -56,57 +65,65 @@ function joined(texts: Text[]): string {
 }
 
 /** The run of texts that spells one amount with the text at `index`: its cents, and a currency on either side. */
-function spanAt({ texts }: Layout, index: number): Text[] {
-  const holder = parentElement(texts[index])?.parent?.parent;
-  const isClose = (text: Text | undefined): text is Text =>
-    text !== undefined &&
-    text.data.trim().length <= 8 &&
-    [text.parent, text.parent?.parent, text.parent?.parent?.parent, text.parent?.parent?.parent?.parent].includes(holder);
-  const span = [texts[index]];
-  const hasSign = (): boolean => findPrices(joined(span)).length > 0;
-  const before = texts[index - 1];
-  if (!hasSign() && isClose(before) && !/\d/.test(before.data) && findPrices(`${before.data}1`).length > 0) span.unshift(before);
-  for (const next of texts.slice(index + 1, index + 4)) {
-    const lacksCents = !/[.,]\d\d?(?!\d)/.test(joined(span));
-    const isCents = lacksCents && /^[.,]?(\d\d\s?\D{0,4})?$/.test(next.data.trim()) && /[\d.,€]$/.test(joined(span));
-    if (!isClose(next) || !(isCents || (!hasSign() && !/\d/.test(next.data)))) break;
+function spanAt(layout: Layout, index: number): Node[] {
+  const { document, runs } = layout;
+  const holder = ancestorsOf(document, runs[index])[2];
+  const isClose = (run: Node | undefined): run is Node =>
+    run !== undefined && layout.textOf(run).length <= 8 && ancestorsOf(document, run).slice(0, 4).includes(holder);
+  const span = [runs[index]];
+  const hasSign = (): boolean => findPrices(joined(document, span)).length > 0;
+  const before = layout.textOf(runs[index - 1]);
+  if (isClose(runs[index - 1]) && !/\d/.test(before) && findPrices(`${before}1`).length > 0 && !hasSign()) span.unshift(runs[index - 1]);
+  for (const next of runs.slice(index + 1, index + 4)) {
+    if (!isClose(next)) break;
+    const [sofar, text] = [joined(document, span), layout.textOf(next)];
+    const lacksCents = !/[.,]\d\d?(?!\d)/.test(sofar);
+    const isCents = lacksCents && /^[.,]?(\d\d\s?\D{0,4})?$/.test(text) && /[\d.,€]$/.test(sofar);
+    if (!isCents && (/\d/.test(text) || hasSign())) break;
     span.push(next);
   }
   return span;
 }
 
-function isStruck({ name, attribs }: Element): boolean {
-  return /^(del|s|strike)$/.test(name) || /line-through/.test(attribs.style ?? '') || attribs['data-a-strike'] === 'true';
+function isStruck(document: FlatDocument, element: Node): boolean {
+  return (
+    STRUCK[document.tag[element]] === 1 ||
+    /line-through/.test(document.attribute(element, 'style') ?? '') ||
+    document.attribute(element, 'data-a-strike') === 'true'
+  );
 }
+
+const isLink = (document: FlatDocument, element: Node): boolean =>
+  document.tag[element] === Tag.a && /^[^#j]/.test(document.attribute(element, 'href') ?? '');
 
 /** The words that introduce an amount: those in its own text, and a short text just before it. */
 function captionOf(layout: Layout, index: number, text: string): string {
-  const before = squeeze(layout.texts[index - 1]?.data ?? '');
+  const before = layout.textOf(layout.runs[index - 1]);
   return fold(`${before.length < 30 && !/\d/.test(before) ? before : ''} ${text}`);
 }
 
 /** `follows` is the amount just before this one. */
-function judge(layout: Layout, span: Text[], index: number, follows?: ShownPrice): ShownPrice | null {
-  const text = joined(span);
-  const ancestors = layout.ownAncestors(span.find(({ data }) => /\d/.test(data)) ?? span[0]);
+function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice): ShownPrice | null {
+  const { document, namesOf } = layout;
+  const text = joined(document, span);
+  const [price] = findPrices(text);
+  if (!price && !/^[\d\s.,'-]+$/.test(text)) return null;
+  const ancestors = layout.ownAncestors(span.find((run) => /\d/.test(layout.textOf(run))) ?? span[0]);
   // A wrapper's name speaks for an amount only while it holds little else.
-  const close = ancestors.slice(0, 4).filter((element, i) => i === 0 || holdsFewTexts(element, span.length + 3));
+  const close = ancestors.slice(0, 4).filter((element, i) => i === 0 || holdsFewRuns(document, element, span.length + 3));
   const names = close.map(namesOf).join(' ');
   const caption = captionOf(layout, index, text);
   const isNamed = PRICE_NAME.test(names);
-  const [price] = findPrices(text);
-  const amount =
-    price?.amount ??
-    ((isNamed || PRICE_WORDS.test(caption)) && /^[\d\s.,'-]+$/.test(text) ? parseAmount(text.replace(/\.(?=\d{3}$)/, '')) : null);
+  const amount = price?.amount ?? (isNamed || PRICE_WORDS.test(caption) ? parseAmount(text.replace(/\.(?=\d{3}$)/, '')) : null);
   if (!amount || amount < 0) return null;
 
-  const isFormer = close.some(isStruck) || FORMER_NAME.test(names) || FORMER_WORDS.test(caption);
+  const isFormer = close.some((element) => isStruck(document, element)) || FORMER_NAME.test(names) || FORMER_WORDS.test(caption);
   const clues: [boolean, number][] = [
     [isNamed, 2],
     [!isNamed && ancestors.slice(0, 5).some((element) => PRICE_NAME.test(namesOf(element))), 1],
     [isNamed && CURRENT_NAME.test(names), 1],
     [PRICE_WORDS.test(caption), 1],
-    [ancestors.length === 0 || close.some(({ name }) => /^(h[1-4]|strong|b|ins)$/.test(name)), 0.5],
+    [ancestors.length === 0 || close.some((element) => PROMINENT[document.tag[element]]), 0.5],
     [!price, -1.5],
     [text.replace(/[^\p{L}]/gu, '').length > 15, -1.5],
     [isFormer, FORMER],
@@ -114,23 +131,32 @@ function judge(layout: Layout, span: Text[], index: number, follows?: ShownPrice
     [/\d ?(?:[MBK]\b|[mb]illion)/.test(text), -4],
     [OTHER_NAME.test(names) || OTHER_WORDS.test(caption) || /^\s*[+-]/.test(text), -3.5],
     [RATE.test(fold(text)), -3],
-    [ancestors.some(isHidden), -1.5],
-    [ancestors.some(({ name, attribs }) => name === 'option' || (name === 'a' && /^[^#j]/.test(attribs.href ?? ''))), -2.5],
+    [ancestors.some(layout.isHidden), -1.5],
+    [ancestors.some((element) => isLink(document, element)), -2.5],
     [layout.isElsewhere(span[0]), -5],
   ];
   const score = clues.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 4 * layout.nearness(index));
   return { amount, sign: price?.sign ?? null, score, isFormer, names };
 }
 
+/** Whether a short text outside code has an amount of money. In code, `$1` is a parameter. */
+export function showsAmount(document: FlatDocument): boolean {
+  for (const { index } of document.text.matchAll(AMOUNT)) {
+    const run = runAt(document, index);
+    if (document.lengthOf(run) <= LONGEST_PRICE_TEXT + 2 && !isInCode(document, run)) return true;
+  }
+  return false;
+}
+
 /** The amounts that a page shows, the likeliest to be the product's price first. */
 export function shownPrices(layout: Layout): ShownPrice[] {
   const prices: ShownPrice[] = [];
   let lastIndex = 0;
-  for (let index = 0; index < layout.texts.length && prices.length < MOST_CANDIDATES; index++) {
-    const { data } = layout.texts[index];
-    if (!/\p{Nd}/u.test(data) || squeeze(data).length > LONGEST_PRICE_TEXT) continue;
+  for (let index = 0; index < layout.runs.length && prices.length < MOST_CANDIDATES; index++) {
+    const text = layout.textOf(layout.runs[index]);
+    if (text.length > LONGEST_PRICE_TEXT || !/\p{Nd}/u.test(text)) continue;
     const span = spanAt(layout, index);
-    const lead = span.indexOf(layout.texts[index]);
+    const lead = span.indexOf(layout.runs[index]);
     const price = judge(layout, span, index - lead, index - lastIndex <= 3 ? prices.at(-1) : undefined);
     if (price) {
       prices.push(price);

@@ -1,9 +1,12 @@
 // The shop's own code for a product. Each place that may give it casts a vote.
 
-import { type Element, findElements, squeeze } from '../dom.ts';
+import type { FlatDocument, Node } from '../flat/document.ts';
+import { squeeze } from '../flat/head.ts';
+import { Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
 import { longSource } from '../values/long-pattern.ts';
-import { type Layout, namesOf } from './layout.ts';
+import { elementsMentioning, isInCode, isRun, rawText, runAt } from '../values/nodes.ts';
+import type { Layout } from './layout.ts';
 
 export interface Sku {
   code: string;
@@ -31,45 +34,78 @@ const CODE = /^(?=.*\d)[\p{L}\d][\p{L}\d._/-]{1,39}$/u;
 const LABEL_THEN_CODE = /^(.{1,40}?)[\s:：#.]+([\p{L}\d][\w./-]*)$/u;
 const SKU_FIELD = /^(data-)?(product[-_]?)?(sku|asin)$/i;
 const ID_FIELD = /^(data-)?((products?|item|article|prod|offer|listing)[-_]?(id|code|number)|id[-_]product|pid|add-to-cart)$/i;
+const MAY_BE_FIELD = /sku|asin|(?:products?|item|article|prod|offer|listing)[-_]?(?:id|code|number)|id[-_]product|pid|add-to-cart/gi;
+const DIGIT = /\d/g;
+const TELLING_LABEL = 4;
 
 function labelWeight(written: string): number {
   const label = fold(written).replace(/[\u200e\u200f]|^[\s(]+|[\s:：.\u200e\u200f]+$/g, '');
   if (label.length > 40) return 0;
-  if (LABEL.test(label)) return OTHER_CODE.test(label) ? 1 : 4;
+  if (LABEL.test(label)) return OTHER_CODE.test(label) ? 1 : TELLING_LABEL;
   return WEAK_LABEL.test(label) ? 2 : 0;
 }
 
+/** The two runs of text before this one may be a label and its colon. */
+function labelBefore(document: FlatDocument, run: Node): string {
+  let left = 2;
+  for (let node = run - 1; node > 0 && left > 0; node--) {
+    if (!isRun(document, node)) continue;
+    if (!/^[\s:#]*$/.test(rawText(document, node))) return document.lengthOf(node) > 100 ? '' : document.textOf(node);
+    left--;
+  }
+  return '';
+}
+
+/** The code that a run of text is or ends with, and the weight of the label before it. */
+function codeIn(document: FlatDocument, run: Node): { code: string; weight: number } | null {
+  if (document.lengthOf(run) > 90 || !/\d/.test(rawText(document, run))) return null;
+  const text = squeeze(rawText(document, run).replace(/[\u200e\u200f]/g, '')).replace(/^[:#(] ?|\)$/g, '');
+  const [, label, code = text] = (CODE.test(text) ? null : LABEL_THEN_CODE.exec(text)) ?? [];
+  return CODE.test(code) ? { code, weight: labelWeight(label ?? labelBefore(document, run)) } : null;
+}
+
+/** Whether some text outside code is labelled as a product's code. */
+export function showsLabelledCode(document: FlatDocument): boolean {
+  const { text, textEnd } = document;
+  DIGIT.lastIndex = 0;
+  while (DIGIT.test(text)) {
+    const run = runAt(document, DIGIT.lastIndex - 1);
+    DIGIT.lastIndex = Math.max(DIGIT.lastIndex, textEnd[run]);
+    if (!isInCode(document, run) && codeIn(document, run)?.weight === TELLING_LABEL) return true;
+  }
+  return false;
+}
+
 function* labelledCodes(layout: Layout): Generator<Sku> {
-  for (const [index, node] of layout.texts.entries()) {
-    if (node.data.length > 300 || !/\d/.test(node.data)) continue;
-    const text = squeeze(node.data.replace(/[\u200e\u200f]/g, '')).replace(/^[:#(] ?|\)$/g, '');
-    const before = layout.texts.slice(Math.max(0, index - 2), index).findLast(({ data }) => !/^[\s:#]*$/.test(data));
-    const [, label = squeeze(before?.data ?? ''), code = text] = (CODE.test(text) ? null : LABEL_THEN_CODE.exec(text)) ?? [];
-    if (!CODE.test(code)) continue;
+  for (const [index, run] of layout.runs.entries()) {
+    const found = codeIn(layout.document, run);
+    if (!found) continue;
     const isNamed = layout
-      .ownAncestors(node)
+      .ownAncestors(run)
       .slice(0, 2)
-      .some((element) => /\b(sku|product (code|number|reference|id))\b/.test(namesOf(element)));
-    const weight = Math.max(labelWeight(label), isNamed ? 3 : 0);
-    if (weight > 0) yield { code, score: (weight + layout.nearness(index)) * (layout.isElsewhere(node) ? 0.3 : 1) };
+      .some((element) => /\b(sku|product (code|number|reference|id))\b/.test(layout.namesOf(element)));
+    const weight = Math.max(found.weight, isNamed ? 3 : 0);
+    if (weight > 0) yield { code: found.code, score: (weight + layout.nearness(index)) * (layout.isElsewhere(run) ? 0.3 : 1) };
   }
 }
 
-function fieldsOf({ name, attribs }: Element): [string, string | undefined][] {
-  return name === 'input' || name === 'button'
-    ? [[attribs.name ?? attribs.id ?? '', attribs.value], ...Object.entries(attribs)]
-    : Object.entries(attribs);
+function fieldsOf(document: FlatDocument, element: Node): [string, string | undefined][] {
+  const attributes = document.attributes(element);
+  const isControl = document.tag[element] === Tag.input || document.tag[element] === Tag.button;
+  return isControl ? [[attributes.get('name') ?? attributes.get('id') ?? '', attributes.get('value')], ...attributes] : [...attributes];
 }
 
 /** Codes in forms and data attributes. Cards of other products have them too, so only the first of each kind counts. */
 function* codesInFields(layout: Layout): Generator<Sku> {
+  const { document } = layout;
   const seen = new Set<string>();
-  for (const element of findElements(layout.document, () => true)) {
-    for (const [field, code] of fieldsOf(element)) {
+  for (const element of elementsMentioning(document, MAY_BE_FIELD)) {
+    const inside = Math.min(element + 1, document.end[element] - 1);
+    for (const [field, code] of fieldsOf(document, element)) {
       const score = SKU_FIELD.test(field) ? 2 : ID_FIELD.test(field) ? 1.2 : 0;
-      if (score === 0 || !code || !CODE.test(code) || seen.has(field) || layout.isElsewhere(element.firstChild ?? element)) continue;
+      if (score === 0 || !code || !CODE.test(code) || seen.has(field) || layout.isElsewhere(inside)) continue;
       seen.add(field);
-      yield { code, score: score + (element.name === 'input' ? 0.5 : 0) };
+      yield { code, score: score + (document.tag[element] === Tag.input ? 0.5 : 0) };
     }
   }
 }

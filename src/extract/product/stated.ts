@@ -60,6 +60,15 @@ function ratingOf(products: Thing[]): number | null {
   return Math.round((500 * value) / scale) / 100;
 }
 
+/** Whether the markup speaks of any product, be it the page's own or not. */
+export function statesProduct({ things, openGraph }: Markup): boolean {
+  return (
+    things.some((thing) => thing.is(/product|offer|^(vehicle|car)$/) || thing.values('offers').length > 0) ||
+    /product/i.test(openGraph('og:type') ?? '') ||
+    openGraph('product:price:amount', 'og:price:amount', 'product:sale_price:amount', 'og:sale_price:amount') !== null
+  );
+}
+
 export function statedProduct(markup: Markup, title: string, addresses: string[]): Stated {
   const own = ownProducts(markup, title);
   // Of several variants, the one that this address selects comes first.

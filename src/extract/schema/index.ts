@@ -3,9 +3,9 @@ import { readText } from '../../corpus/text-file.ts';
 import { compilePattern } from '../../url/pattern.ts';
 import type { Document } from '../dom.ts';
 import { withoutComments } from '../values/json.ts';
-import { languageOf, linkResolver } from '../values/page.ts';
 import { checkSchema, type SchemaJson } from './check.ts';
-import { compileFields, compileFinder, expandRule, type PageContext } from './rule.ts';
+import { pageContext } from './page-context.ts';
+import { compileFields, compileFinder, expandRule } from './rule.ts';
 
 export type { SchemaJson } from './check.ts';
 export { FillReport } from './fill-report.ts';
@@ -20,10 +20,6 @@ export interface Schema {
 }
 
 const LONGEST_FILE = 1_000_000;
-
-export function pageContext(document: Document, url: string): PageContext {
-  return { language: languageOf(document), resolve: linkResolver(document, url) };
-}
 
 /** Puts the name of a file or a line before the message of a UsageError. */
 export function blaming<Result>(culprit: string, work: () => Result): Result {

@@ -1,27 +1,11 @@
 // Values found by the words beside them. A label outlasts a redesign and an optional row, which a position does not.
 import { isTag, isText, Text } from 'domhandler';
-import { type AnyNode, childElements, type Element, nameSet, type ParentNode, parentElement, squeeze, textOf, UNSEEN } from '../dom.ts';
-import { textNodes } from '../values/page.ts';
+import { type AnyNode, childElements, type Element, nameSet, type ParentNode, parentElement, textNodes, textOf, UNSEEN } from '../dom.ts';
+import { labelKey, SEPARATOR, splitLabel } from '../values/label.ts';
 
 const LONGEST_LABEL = 60;
 const MOST_TRIED = 50;
 const CELLS = nameSet('td th');
-const SEPARATOR = /^[\s:：|=–—-]*$/;
-
-/** Labels are equal whatever their case, spacing and colon, and "Author" becomes "Authors" on a page with two. */
-export function labelKey(text: string): string {
-  return squeeze(text.replace(/[\u200b-\u200f]/g, ''))
-    .replace(/ ?[:：]$/, '')
-    .toLowerCase()
-    .replace(/(?<=\p{L}{3})(s|\(s\))$/u, '');
-}
-
-/** The label in a run of text that is "Label" or "Label: value", and what follows it there. */
-export function splitLabel(text: string): { label: string; rest: string } {
-  const line = squeeze(text);
-  const colon = /^([^:：]{1,60}?) ?(?:：|:(?!\/\/)(?!(?<=\d:)\d))/.exec(line);
-  return colon ? { label: colon[1], rest: line.slice(colon[0].length).trim() } : { label: line, rest: '' };
-}
 
 function hasText(node: AnyNode): boolean {
   return isText(node) ? !SEPARATOR.test(node.data) : isTag(node) && !UNSEEN.has(node.name) && node.children.some(hasText);

@@ -5,6 +5,7 @@ import { type AnyNode, type Element, type ParentNode, squeeze, textOf } from '..
 import { parseDate } from '../values/date.ts';
 import { parseNumber } from '../values/number.ts';
 import { findLabelled } from './label.ts';
+import type { PageContext } from './page-context.ts';
 import { compileXPath } from './xpath.ts';
 
 export const TYPES = ['text', 'number', 'date', 'url'] as const;
@@ -21,11 +22,6 @@ export interface RuleJson {
   list?: boolean;
   fields?: Record<string, RuleJson | string>;
   or?: RuleJson | string;
-}
-
-export interface PageContext {
-  language: string | null;
-  resolve(link: string): string;
 }
 
 export type Finder = (scope: ParentNode) => AnyNode[];

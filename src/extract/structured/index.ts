@@ -1,7 +1,8 @@
-import { type Document, findElements } from '../dom.ts';
+import { type FlatDocument, perDocument } from '../flat/document.ts';
+import { Tag } from '../flat/names.ts';
 import type { JsonObject } from '../values/json.ts';
-import { linkResolver, perDocument } from '../values/page.ts';
-import { MICRODATA, readItems } from './items.ts';
+import { linkResolver } from '../values/page.ts';
+import { MICRODATA, readItems, trimmed } from './items.ts';
 import { readJsonLd } from './json-ld.ts';
 
 export interface StructuredData {
@@ -16,19 +17,22 @@ export interface StructuredData {
 const OPEN_GRAPH = /^(og|article|book|books|business|music|place|product|profile|restaurant|video):/i;
 const jsonLdOf = perDocument(readJsonLd);
 
-function readOpenGraph(document: Document): StructuredData['openGraph'] {
+function readOpenGraph(document: FlatDocument): StructuredData['openGraph'] {
   const values = new Map<string, string[]>();
-  for (const { attribs } of findElements(document, (element) => element.name === 'meta')) {
-    const name = [attribs.property, attribs.name].find((candidate) => OPEN_GRAPH.test(candidate ?? ''))?.trim();
-    if (!name || attribs.content === undefined) continue;
+  for (const meta of document.all(Tag.meta)) {
+    const name = [document.attribute(meta, 'property'), document.attribute(meta, 'name')]
+      .find((candidate) => OPEN_GRAPH.test(candidate ?? ''))
+      ?.trim();
+    const content = name && document.attribute(meta, 'content');
+    if (!name || content === undefined) continue;
     const known = values.get(name) ?? [];
     values.set(name, known);
-    known.push(attribs.content.trim());
+    known.push(trimmed(content));
   }
   return Object.fromEntries([...values].map(([name, found]) => [name, found.length === 1 ? found[0] : found]));
 }
 
-export function structuredData(document: Document, url: string): StructuredData {
+export function structuredData(document: FlatDocument, url: string): StructuredData {
   return {
     jsonLd: jsonLdOf(document),
     microdata: readItems(document, MICRODATA, linkResolver(document, url)),

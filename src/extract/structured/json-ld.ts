@@ -1,7 +1,7 @@
-import { isText } from 'domhandler';
-import { decodeHTML } from 'entities';
 import { requireLazily } from '../../base/built.ts';
-import { type Document, findElements } from '../dom.ts';
+import { decodeEntities } from '../../scan/entities.ts';
+import type { FlatDocument } from '../flat/document.ts';
+import { Tag } from '../flat/names.ts';
 import { isObject, type JsonObject, withoutComments } from '../values/json.ts';
 
 export const DEEPEST_ITEM = 64;
@@ -26,7 +26,7 @@ function repaired(json: string): string {
 }
 
 function cleaned(text: string): string {
-  const unescaped = /^[^"]*&(quot|#34);/.test(text) ? decodeHTML(text) : text;
+  const unescaped = /^[^"]*&(quot|#34);/.test(text) ? decodeEntities(text, 'text') : text;
   return unwrapped(withoutComments(unescaped).replace(/<!\[CDATA\[|\]\]>\s*$/g, ''));
 }
 
@@ -42,7 +42,7 @@ const READINGS: ((text: string) => string)[] = [
 function parseLoosely(text: string): JsonObject[] {
   for (const reading of READINGS) {
     try {
-      const objects = [shallow(JSON.parse(reading(text)), DEEPEST_ITEM)].flat(2).filter(isObject);
+      const objects = [cutDeeperThan(JSON.parse(reading(text)), DEEPEST_ITEM)].flat(2).filter(isObject);
       if (objects.length > 0) return objects;
     } catch {
       // The next reading may do better.
@@ -52,16 +52,19 @@ function parseLoosely(text: string): JsonObject[] {
 }
 
 /** Cuts off nesting that would overflow the stack of whoever walks or prints the value. */
-function shallow(value: unknown, depth: number): unknown {
+function cutDeeperThan(value: unknown, depth: number): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (depth === 0) return null;
-  if (Array.isArray(value)) return value.map((item) => shallow(item, depth - 1));
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, shallow(item, depth - 1)]));
+  const object = value as JsonObject;
+  for (const name in object) if (typeof object[name] === 'object') object[name] = cutDeeperThan(object[name], depth - 1);
+  return object;
 }
 
-export function readJsonLd(document: Document): JsonObject[] {
-  return findElements(document, ({ name, attribs }) => name === 'script' && /^\s*application\/ld\+json/i.test(attribs.type ?? ''))
-    .map((script) => script.children.map((child) => (isText(child) ? child.data : '')).join(''))
+export function readJsonLd(document: FlatDocument): JsonObject[] {
+  return document
+    .all(Tag.script)
+    .filter((script) => /^\s*application\/ld\+json/i.test(document.attribute(script, 'type') ?? ''))
+    .map((script) => document.sourceOf(script).replace(/\r\n?/g, '\n'))
     .filter((text) => /\S/.test(text))
     .flatMap(parseLoosely)
     .filter((item) => Object.keys(item).length > 0);

@@ -1,17 +1,21 @@
 // One way to ask about a page's schema.org data, whichever syntax it came in and however carelessly it was written.
-import { decodeHTML } from 'entities';
-import { type Document, squeeze } from '../dom.ts';
+import { decodeEntities } from '../../scan/entities.ts';
+import type { FlatDocument } from '../flat/document.ts';
+import { squeeze } from '../flat/head.ts';
 import { isObject, type JsonObject, listOf } from '../values/json.ts';
 import { linkResolver } from '../values/page.ts';
 import { structuredData } from './index.ts';
 import { RDFA, readItems } from './items.ts';
 
 /** `http://schema.org/Product`, `schema:Product` and `product` are one name. */
-const shortName = (name: string): string => name.trim().replace(/\/$/, '').split(/[/#:]/).at(-1)?.toLowerCase() ?? '';
+function shortName(name: string): string {
+  const last = /[\s/#:]/.test(name) ? name.trim().replace(/\/$/, '').split(/[/#:]/).at(-1) : name;
+  return last?.toLowerCase() ?? '';
+}
 
 function plainText(value: unknown): string {
   if (typeof value === 'number') return String(value);
-  if (typeof value === 'string') return squeeze(decodeHTML(value));
+  if (typeof value === 'string') return squeeze(decodeEntities(value, 'text'));
   const inner = isObject(value) ? (value['@value'] ?? value.name ?? value.url ?? value['@id']) : undefined;
   return inner === undefined ? '' : plainText(listOf(inner)[0]);
 }
@@ -74,7 +78,17 @@ export interface Markup {
   openGraph(...names: string[]): string | null;
 }
 
-export function readMarkup(document: Document, url: string): Markup {
+const known = new WeakMap<FlatDocument, { url: string; markup: Markup }>();
+
+/** It is read once, for `meta`, `product` and `business` together. */
+export function markupOf(document: FlatDocument, url: string): Markup {
+  const last = known.get(document);
+  const markup = last?.url === url ? last.markup : readMarkup(document, url);
+  known.set(document, { url, markup });
+  return markup;
+}
+
+function readMarkup(document: FlatDocument, url: string): Markup {
   const { jsonLd, microdata, openGraph } = structuredData(document, url);
   const byId = new Map<unknown, JsonObject>();
   const found: [JsonObject, string[]][] = [];

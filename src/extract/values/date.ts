@@ -1,5 +1,6 @@
 // Dates in the languages that the runtime knows. Date libraries read either one given format or a handful of languages.
-import { fold, languagesFor, namesOf, plainDigits, putsMonthFirst } from './locale.ts';
+import { fold, plainDigits, putsMonthFirst } from './locale.ts';
+import { monthNamed } from './months.ts';
 
 interface Day {
   year: number;
@@ -7,6 +8,8 @@ interface Day {
   day: number;
   /** The text after the date. */
   rest: string;
+  /** Where it starts in the text. */
+  index: number;
 }
 
 const LONGEST_TEXT = 1000;
@@ -28,27 +31,18 @@ const TIME = new RegExp(
 
 export const twoDigits = (value: number): string => String(value).padStart(2, '0');
 
-function monthNamed(name: string, language?: string | null): number {
-  // Hebrew joins "in" to the month.
-  const spelling = name.replace(/^sept$/, 'sep').replace(/^ב/, '');
-  for (const candidate of languagesFor(language)) {
-    const month = namesOf('month', candidate).get(spelling);
-    if (month !== undefined) return month + 1;
-  }
-  return Number.NaN;
-}
-
-function* readDays(text: string, language?: string | null): Generator<Day> {
+function* readDays(text: string, language: string | null | undefined, isProse: boolean): Generator<Day> {
   const day = (match: RegExpExecArray, year: string, month: string | number, date: string): Day => ({
     year: year.length === 4 ? Number(year) : Number(year) + (Number(year) < 70 ? 2000 : 1900),
     month: Number(month),
     day: Number(date),
     rest: text.slice(match.index + match[0].length),
+    index: match.index,
   });
   for (const match of text.matchAll(YEAR_FIRST)) yield day(match, match[1], match[2], match[3]);
-  for (const match of text.matchAll(DAY_THEN_NAME)) yield day(match, match[3], monthNamed(match[2], language), match[1]);
-  for (const match of text.matchAll(NAME_THEN_DAY)) yield day(match, match[3], monthNamed(match[1], language), match[2]);
-  for (const match of text.matchAll(YEAR_THEN_NAME)) yield day(match, match[1], monthNamed(match[2], language), match[3]);
+  for (const match of text.matchAll(DAY_THEN_NAME)) yield day(match, match[3], monthNamed(match[2], language, isProse), match[1]);
+  for (const match of text.matchAll(NAME_THEN_DAY)) yield day(match, match[3], monthNamed(match[1], language, isProse), match[2]);
+  for (const match of text.matchAll(YEAR_THEN_NAME)) yield day(match, match[1], monthNamed(match[2], language, isProse), match[3]);
   for (const match of text.matchAll(YEAR_LAST)) {
     const [, first, separator, second, year] = match;
     const monthFirst = Number(second) > 12 || (Number(first) <= 12 && separator !== '.' && putsMonthFirst(language));
@@ -70,11 +64,23 @@ function timeOf(text: string): string {
   return `T${twoDigits(hour)}:${minutes}:${seconds}${hasOffset ? `${offset}:${offsetMinutes}` : (ZONES[zone] ?? '')}`;
 }
 
+function firstDay(text: string, language: string | null | undefined, isProse: boolean): Day | undefined {
+  return [...readDays(text, language, isProse)].filter(exists).sort((a, b) => b.rest.length - a.rest.length)[0];
+}
+
+const isoDay = ({ year, month, day }: Day): string => `${year}-${twoDigits(month)}-${twoDigits(day)}`;
+
 /** The first date in a text as ISO 8601, with a time and a zone only where the text has them. `language` settles 03/04/2025. */
 export function parseDate(written: string, language?: string | null): string | null {
   const text = fold(plainDigits(written.slice(0, LONGEST_TEXT))).trim();
   if (/^1\d{9}(\d{3})?$/.test(text)) return `${new Date(Number(text.padEnd(13, '0'))).toISOString().slice(0, 19)}Z`;
-  const days = [...readDays(text.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'), language)].filter(exists);
-  const [first] = days.sort((a, b) => b.rest.length - a.rest.length);
-  return first ? `${first.year}-${twoDigits(first.month)}-${twoDigits(first.day)}${timeOf(first.rest)}` : null;
+  const first = firstDay(text.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'), language, false);
+  return first ? `${isoDay(first)}${timeOf(first.rest)}` : null;
+}
+
+/** The first day in a line that may well have none, with the folded text on either side. */
+export function findDay(line: string, language: string | null): { day: string; before: string; after: string } | null {
+  const text = fold(line);
+  const first = firstDay(text, language, true);
+  return first ? { day: isoDay(first), before: text.slice(0, first.index), after: first.rest } : null;
 }

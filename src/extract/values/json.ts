@@ -8,7 +8,8 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 export function listOf(value: unknown): unknown[] {
-  return value === undefined || value === null ? [] : [value].flat();
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
 }
 
 /** Turns comments and trailing commas into spaces, so that what remains keeps its lines and columns. */

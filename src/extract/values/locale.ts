@@ -19,6 +19,7 @@ export function plainDigits(text: string): string {
 
 /** Lower case without accents, for comparing words. */
 export function fold(text: string): string {
+  if (!/[^\0-\x7f]/.test(text)) return text.toLowerCase();
   return text
     .toLowerCase()
     .normalize('NFD')

@@ -1,0 +1,191 @@
+// The day of publication. Markup, the address and the dates that the page shows each vote for a day.
+import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
+import { headingLevel, Tag } from '../flat/names.ts';
+import { findDay, parseDate } from '../values/date.ts';
+import { fold } from '../values/locale.ts';
+import { longPattern } from '../values/long-pattern.ts';
+import { isInCode, runAt } from '../values/nodes.ts';
+import type { Statements } from './statements.ts';
+import { lineAt, type Surroundings, weigh } from './surroundings.ts';
+
+type Vote = [day: string | null | undefined, weight: number];
+
+const PUBLISHED_TAG =
+  /publi(?:sh|cation)|pub[-_]?date|issued|(?:date|dcterms)[._]?created|^created$|citation_(?:online_)?date|sailthru\.date/;
+/** These may as well hold the day of the last change, or that of the request. */
+const VAGUE_TAG = /^(?:(?:dc|dcterms|og|article)[.:])?dat(?:e|um)$/;
+const MODIFIED_TAG = /^(?:article|og|dc|dcterms)[.:].*(?:modified|updated)|^datemodified$/;
+const IN_SCRIPT =
+  /["'](?:date_?published|published_?(?:date|at|time)?|publi(?:sh|cation)_?date|pub_?date)\\?["']: ?\\?["'](\d{4}-\d\d-\d\d)/gi;
+
+// All words are folded.
+const PUBLISHED_WORDS = longPattern()`
+  publi(?:shed|ziert|e|cad|cat|k|c[ae])|pubblicat|posted|written|created|submitted|veroffentlich|erstellt|geschrieben|verfasst|gepostet|erschienen|
+  eingestellt|\bdat(?:e|um|a)\b|fecha|mis en ligne|poste le|geplaatst|opublikowan|dodano|pressemitteilung|meldung|опубликован|发布|發布|公開|投稿|时间|日期`;
+const MODIFIED_WORDS = longPattern()`
+  update|modifi|edited|revised|aktualis|aktualiz|geandert|anderung|bearbeitet|\bstand\b|mise? a jour|actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新`;
+const OTHER_WORDS = longPattern()`
+  ©|copyright|\b(?:since|until|born|joined|registered|retrieved|accessed|deadline|expires|seit|bis|ab|geboren|abgerufen|registriert|termin|
+  depuis|jusqu|desde|hasta|heute|today|version|foto|photo)\b`;
+const BY_WORDS = /\b(?:by|von|par|por|autor|author|kommentare?|comments?)\b/;
+const PUBLISHED_NAME = /publish|pubdate|(?:entry|post|article|news)[-_]*date|date-header|created/i;
+/** As in "Berlin, 3 May 2021 – The". */
+const BEFORE_DATELINE = /^(?:[^ ]*(?: [^ ]+)? ?[,(] ?(?:den |le )?|\(?)$/;
+const AFTER_DATELINE = /^\)?\.? ?[-–—:.|)]/;
+
+/** A year, or the end of a date with a year of two digits. */
+const YEAR = /(?:19|20)\d\d(?!\d)|\d\d[./]\d\d[./]\d\d(?![\d.]\d)/g;
+const IN_ADDRESS = /[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)/;
+const MONTH_IN_ADDRESS = /\/((?:19|20)\d\d)\/([01]\d)\//;
+const EARLIEST_DAY = '1991';
+const DAY_MS = 86_400_000;
+const MOST_SHOWN = 40;
+const LONGEST_LINE = 250;
+const ABOVE_HEADLINE = 1000;
+const SOLE_DAY = 1.4;
+const LEAST = 2.5;
+
+function dayOf(written: string | undefined, language: string | null): string | undefined {
+  if (!written || !/\d\d/.test(written)) return undefined;
+  const iso = /^\d{4}-\d\d-\d\d/.exec(written)?.[0];
+  if (iso) return new Date(Date.parse(iso) || 0).toISOString().startsWith(iso) ? iso : undefined;
+  // Java writes the time between the day and the year.
+  const untimed = written.slice(0, LONGEST_LINE).replace(/ [\d:]{8} \w+(?= \d{4}$)/, '');
+  return (/^\d+$/.test(written) ? parseDate(written)?.slice(0, 10) : findDay(untimed, language)?.day) ?? undefined;
+}
+
+function statedVotes({ works, tagsLike, addresses, language }: Statements): Vote[] {
+  const first = (texts: string[]): string | undefined =>
+    texts.map((text) => dayOf(text, language)).find((day) => day && day > EARLIEST_DAY);
+  const inWorks = (name: string): string[] => works.slice(0, 3).flatMap((work) => work.texts(name));
+  const [, year, , month, day] = addresses.map((address) => IN_ADDRESS.exec(address)).find(Boolean) ?? [];
+  return [
+    [first([...inWorks('datePublished'), ...inWorks('dateCreated'), ...inWorks('uploadDate')]), 6],
+    [first(tagsLike(PUBLISHED_TAG)), 6],
+    [first(tagsLike(VAGUE_TAG)), 3],
+    [first([...inWorks('dateModified'), ...tagsLike(MODIFIED_TAG)]), 2.5],
+    [year && dayOf(`${year}-${month}-${day}`, null), 5],
+  ];
+}
+
+/** A date that the page shows, and the folded words around it on its line. */
+interface Sighting {
+  day: string;
+  node: Node;
+  place: number;
+  before: string;
+  after: string;
+}
+
+function weightOf(around: Surroundings, { node, place, before, after }: Sighting): number {
+  const { document } = around;
+  const { tag } = document;
+  const own = around.ownAncestors(node).filter((outer) => document.lengthOf(outer) < LONGEST_LINE);
+  const names = own
+    .slice(0, 3)
+    .flatMap((outer) => [document.attribute(outer, 'class'), document.attribute(outer, 'itemprop')])
+    .join(' ');
+  const label = before.slice(-40);
+  const isModified = MODIFIED_WORDS.test(label) || (/updated|modified/i.test(names) && !/publish/i.test(names));
+  const isPublished = !isModified && (PUBLISHED_WORDS.test(label) || PUBLISHED_NAME.test(names));
+  const isMarked = around.isInByline(node) || /date|datum/i.test(names) || own.some((outer) => tag[outer] === Tag.time);
+  const opensLead = after.length > 60 && BEFORE_DATELINE.test(before) && AFTER_DATELINE.test(after);
+  const words = opensLead ? 0 : ((before + after).match(/[a-z]{3,}/g)?.length ?? 0);
+  const clues = weigh(
+    [isMarked, 2],
+    [isPublished, 1.5],
+    [isModified, isMarked ? -0.7 : 1],
+    [opensLead, 0.7],
+    [words <= 3, 0.7],
+    [BY_WORDS.test(before + after) && words < 15, 0.7],
+    [words > 8 && !isMarked, isPublished ? -1 : -2],
+    [OTHER_WORDS.test(label), -3],
+    [around.isInPageFooter(node), isPublished ? -1 : -2],
+    [!isMarked && own.some((outer) => tag[outer] === Tag.td || tag[outer] === Tag.li), -0.7],
+    [around.headline !== NO_NODE && document.holds(around.headline, node) && !isMarked, -3],
+    [words > 3 && own.some((outer) => headingLevel(tag[outer]) > 0), -1],
+  );
+  return clues + 3 * around.nearness(place) - 5 * around.strangeness(node);
+}
+
+/** What stands before a place on its line, or else a label of a word or two on the line above. */
+function wordsBefore(document: FlatDocument, place: number, onLine: string): string {
+  const [start] = lineAt(document, place);
+  if (/[a-z]/.test(onLine) || start < 2) return onLine;
+  const above = document.text.slice(Math.max(start - 30, lineAt(document, start - 2)[0]), start).trim();
+  return /^[^\s©]+(?: [^\s:]+)?(?: ?:)?$/.test(above) && !above.includes(': ') ? `${fold(above)} ${onLine}` : onLine;
+}
+
+/** Dates in attributes: that of `time`, and the `title` of microformats. */
+function* markedDates(around: Surroundings, from: number, language: string | null): Generator<Sighting> {
+  const { document } = around;
+  const times = document.all(Tag.time).map((node) => ({ node, attribute: 'datetime' }));
+  const titled = around.bylines.map((node) => ({ node, attribute: 'title' }));
+  for (const elements of [times, titled]) {
+    for (const { node, attribute } of elements.filter((one) => document.textStart[one.node] >= from).slice(0, MOST_SHOWN / 2)) {
+      const day = dayOf(document.attribute(node, attribute), language);
+      if (!day) continue;
+      const place = document.textStart[node];
+      const onLine = fold(document.text.slice(Math.max(place - 40, lineAt(document, place)[0]), place));
+      yield { day, node, place, before: wordsBefore(document, place, onLine), after: '' };
+    }
+  }
+}
+
+/** The first date of each short line, and that which opens a paragraph near the headline. */
+function* writtenDates(around: Surroundings, from: number, language: string | null): Generator<Sighting> {
+  const { document } = around;
+  const { text } = document;
+  let at = from;
+  for (let left = MOST_SHOWN; left > 0; ) {
+    YEAR.lastIndex = at;
+    if (!YEAR.test(text)) return;
+    const place = YEAR.lastIndex - 1;
+    const [start, end] = lineAt(document, place);
+    at = end;
+    const mayOpenLead = place - start < 50 && around.nearness(place) > 0.2;
+    if (end - start > LONGEST_LINE && !mayOpenLead) continue;
+    left--;
+    const node = runAt(document, place);
+    const found = isInCode(document, node) ? null : findDay(text.slice(start, Math.min(end, start + LONGEST_LINE)), language);
+    if (found) yield { ...found, node, place, before: wordsBefore(document, place, found.before) };
+  }
+}
+
+/** The weight of each day that the page shows, where it stands best. */
+function shownDays(around: Surroundings, language: string | null): Map<string, number> {
+  const from = around.headline === NO_NODE ? 0 : Math.max(0, around.document.textStart[around.headline] - ABOVE_HEADLINE);
+  const days = new Map<string, number>();
+  for (const sighting of [...writtenDates(around, from, language), ...markedDates(around, from, language)]) {
+    const weight = weightOf(around, sighting);
+    if (weight > (days.get(sighting.day) ?? 0)) days.set(sighting.day, weight);
+  }
+  // A date on a line of its own may be an entry in a list. If the page has no other, it is the page's.
+  if (days.size === 1) for (const [day, weight] of days) days.set(day, weight + SOLE_DAY);
+  return days;
+}
+
+/** The state of an application may tell, if it names one day only. */
+function dayInScripts(document: FlatDocument): string | null {
+  const scripts = document.all(Tag.script).filter((script) => document.contentEnd[script] > document.contentStart[script]);
+  const days = new Set(scripts.flatMap((script) => [...document.sourceOf(script).matchAll(IN_SCRIPT)].map((match) => match[1])));
+  const day = days.size === 1 ? dayOf([...days][0], null) : undefined;
+  return day && day > EARLIEST_DAY ? day : null;
+}
+
+export function findDate(around: Surroundings, stated: Statements): string | null {
+  const shown = shownDays(around, stated.language);
+  const totals = new Map(shown);
+  for (const [statedDay, weight] of statedVotes(stated)) {
+    if (!statedDay) continue;
+    // Markup often gives the time in UTC, and the page the day at home.
+    const isLocal = ([day, seen]: [string, number]): boolean =>
+      seen >= Math.max(3, (shown.get(statedDay) ?? 0) + 1) && Math.abs(Date.parse(day) - Date.parse(statedDay)) === DAY_MS;
+    const day = [...shown].find(isLocal)?.[0] ?? statedDay;
+    totals.set(day, (totals.get(day) ?? 0) + weight);
+  }
+  const [, year, month] = stated.addresses.map((address) => MONTH_IN_ADDRESS.exec(address)).find(Boolean) ?? [];
+  const scored = [...totals].map(([day, total]) => ({ day, score: total + (day.startsWith(`${year}-${month}`) ? 2 : 0) }));
+  const [best] = scored.filter(({ day, score }) => day > EARLIEST_DAY && score >= LEAST).sort((a, b) => b.score - a.score);
+  return best?.day ?? dayInScripts(around.document);
+}

@@ -1,0 +1,32 @@
+// What a page says about itself: its headline, author, date, language and description.
+import type { FlatDocument } from '../flat/document.ts';
+import { findAuthor } from './author.ts';
+import { findDate } from './date.ts';
+import { findHeadline } from './headline.ts';
+import { readStatements } from './statements.ts';
+import { Surroundings } from './surroundings.ts';
+
+export interface PageMeta {
+  /** The page's own title, without the site's name. */
+  headline: string | null;
+  /** Several are parted by commas, or by the page's own "and". */
+  author: string | null;
+  /** The day of publication, as `2024-05-31`. */
+  date: string | null;
+  language: string | null;
+  description: string | null;
+}
+
+/** `servedLanguage` is the response's `Content-Language`. */
+export function pageMeta(document: FlatDocument, url: string, servedLanguage?: string): PageMeta {
+  const stated = readStatements(document, url, servedLanguage);
+  const headline = findHeadline(document, stated);
+  const around = new Surroundings(document, headline.element);
+  return {
+    headline: headline.text,
+    author: findAuthor(around, stated),
+    date: findDate(around, stated),
+    language: stated.language,
+    description: stated.tags('description', 'og:description', 'twitter:description')[0] ?? stated.works[0]?.text('description') ?? null,
+  };
+}

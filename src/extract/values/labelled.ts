@@ -1,0 +1,81 @@
+// Values that a flat document gives beside a label: in the same text, in the next cell, in the cell below, or in what comes next.
+import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
+import { headingLevel, Tag, tagSet } from '../flat/names.ts';
+import { labelKey, SEPARATOR, splitLabel } from './label.ts';
+import { nextSibling, rawText, runAt } from './nodes.ts';
+
+/** The value is the text of `nodes`, unless it shares its run with the label. Then it is `rest`. */
+export interface Labelled {
+  label: Node;
+  rest: string;
+  nodes: Node[];
+}
+
+const MOST_TRIED = 50;
+const CELLS = tagSet('td th');
+const TERMS = tagSet('dt label');
+
+const hasText = (document: FlatDocument, node: Node): boolean => !SEPARATOR.test(rawText(document, node));
+const endsAsLabel = (document: FlatDocument, node: Node): boolean => /[:：]$/.test(rawText(document, node).trimEnd());
+
+function nextWithText(document: FlatDocument, node: Node): Node {
+  let next = nextSibling(document, node);
+  while (next !== NO_NODE && !hasText(document, next)) next = nextSibling(document, next);
+  return next;
+}
+
+function valueOfCell(document: FlatDocument, cell: Node): Node[] {
+  const { tag, parent } = document;
+  const cells = document.children(parent[cell]);
+  const headsColumn = cells.length > 1 && (tag[parent[parent[cell]]] === Tag.thead || cells.every((other) => tag[other] === Tag.th));
+  // A cell alone in its row is a heading for the next row.
+  const below =
+    headsColumn || cells.length === 1 ? document.all(Tag.tr, parent[parent[parent[cell]]]).find((row) => row > cell) : undefined;
+  if (below !== undefined) return headsColumn ? document.children(below).slice(cells.indexOf(cell)).slice(0, 1) : [below];
+  const next = headsColumn ? NO_NODE : nextWithText(document, cell);
+  return next === NO_NODE ? [] : [next];
+}
+
+/** The siblings after a label, up to the next one that looks like it. */
+function untilNextLabel(document: FlatDocument, label: Node, first: Node): Node[] {
+  const { tag, classKey } = document;
+  const isAlike = (node: Node): boolean => tag[node] !== Tag.text && tag[node] === tag[label] && classKey[node] === classKey[label];
+  const isNextTerm = isAlike(first) && (TERMS[tag[first]] === 1 || headingLevel(tag[first]) > 0);
+  if (isNextTerm || endsAsLabel(document, first)) return [];
+  const nodes = [first];
+  for (let next = nextSibling(document, first); next !== NO_NODE && !isAlike(next); next = nextSibling(document, next)) {
+    if (endsAsLabel(document, next) && hasText(document, next)) break;
+    nodes.push(next);
+  }
+  return nodes;
+}
+
+function nodesAfter(document: FlatDocument, run: Node): Node[] {
+  for (let label = run; label !== NO_NODE; label = document.parent[label]) {
+    if (CELLS[document.tag[label]]) return valueOfCell(document, label);
+    const first = nextWithText(document, label);
+    if (first !== NO_NODE) return untilNextLabel(document, label, first);
+  }
+  return [];
+}
+
+/**
+ * Makes a search for the first value under each of these labels, in their order. A label with a colon is preferred, since menus and
+ * tabs use the same words.
+ */
+export function labelSearch(labels: string[]): (document: FlatDocument) => Labelled[] {
+  const anyLabel = new RegExp(labels.join('|'), 'gi');
+  return (document) => {
+    const runs = new Set([...document.text.matchAll(anyLabel)].map(({ index }) => runAt(document, index)));
+    const split = [...runs].map((run) => ({ run, ...splitLabel(rawText(document, run)) })).filter(({ label }) => label.length < 30);
+    const rank = (run: Node): number => (/[:：]/.test(rawText(document, run)) ? 0 : document.tag[document.parent[run]] === Tag.a ? 2 : 1);
+    return (split.length === 0 ? [] : labels).flatMap((wanted) => {
+      const places = split.filter(({ label }) => labelKey(label) === labelKey(wanted)).slice(0, MOST_TRIED);
+      for (const { run, rest } of places.sort((a, b) => rank(a.run) - rank(b.run))) {
+        const nodes = rest ? [] : nodesAfter(document, run);
+        if (rest || nodes.length > 0) return [{ label: run, rest, nodes }];
+      }
+      return [];
+    });
+  };
+}
