@@ -1,44 +1,58 @@
 // Turns labelled pages into weighted rows for training.
-import { hashText } from '../../src/base/hash.ts';
-import { describeLines, type Features } from '../../src/extract/content/features.ts';
-import { ASIDES, FURNITURE } from '../../src/extract/content/hints.ts';
-import { layOut } from '../../src/extract/content/layout.ts';
-import { type Survey, survey } from '../../src/extract/content/survey.ts';
-import { type Document, findElements, parseHtml } from '../../src/extract/dom.ts';
-import type { Examples } from './boost.ts';
-import { doubtfulLines, labelLines } from './label.ts';
-import { labelManual, MANUALS, manualPages } from './manuals.ts';
-import { type LabelledPage, type SetName, words } from './sets.ts';
+import { mix } from '../../src/base/hash.ts';
+import { LineDescriber, Row } from '../../src/extract/content/choose/features.ts';
+import { layOut } from '../../src/extract/content/choose/layout.ts';
+import { type Survey, survey } from '../../src/extract/content/choose/survey.ts';
+import type { FlatDocument } from '../../src/extract/flat/document.ts';
+import { parseBody, parseMarkup } from '../../src/extract/flat/parse.ts';
+import type { Example } from './boost.ts';
+import { doubtfulLines, labelLines, labelPassages, textOf } from './label.ts';
+import { MANUALS, manualPages } from './manuals.ts';
+import { type LabelledPage, words } from './sets.ts';
 
-export interface Lesson {
-  features: Features;
-  labels: number[];
-  /** 0 for a line to leave out. */
-  weights: number[];
-}
-
-const PAGE_WEIGHT = { articles: 20, 'page-types': 10, manuals: 4 };
-const PAGES_PER_MANUAL = 30;
+export const WEIGHT = { articles: 20, 'page-types': 10, languages: 0.8, manuals: 3, scrambled: 0.6 };
+const PAGES_PER_MANUAL = 14;
+/** Of a page's many light lines, a sample stands for all. */
+const LEAST_WEIGHT = 0.02;
 
 // With so few pages, trees learn accidents unless they are told which way a feature must point.
-const AGAINST = new Set([
-  ...[...FURNITURE, ...ASIDES, 'mobile'].map((hint) => `hint.${hint}`),
-  ...'furniture aside inUserText underExtras legal appeal pointer teaser counter credit repeated copies linkShare peerLinks'.split(' '),
-]);
-const FOR = new Set([
-  ...'length inMain likeCore peerProse peerText onTopic inDescription sentenceEnd inlineCode'.split(' '),
-  ...'hint.body hint.main hint.post hint.summary'.split(' '),
-]);
+const AGAINST = new RegExp(
+  `^(?:${[
+    'hint.(?:navigation|trail|footer|sidebar|advert|sharing|related|signup|overlay|consent|filter)',
+    'hint.(?:byline|tags|caption|control|profile|hidden|form|widget|comments|review)',
+    'furniture|aside|inUserText|underExtras|legal|appeal|pointer|extras|startsPointer|startsCredit|counter|credit|repeated|copies',
+    'linkShare|peerLinks|cutShort|separators|.*\\.links|.*\\.branchLinks|.*\\.linksBetween',
+  ].join('|')})$`,
+);
+const FOR =
+  /^(?:length|inMain|likeCore|peerProse|peerText|onTopic|inDescription|sentenceEnd|inlineCode|hint.(?:body|main|post|summary)|.*\.(?:prose|branchProse|topical))$/;
 
-function direction(feature: string): number {
-  if (AGAINST.has(feature) || /\.(links|branchLinks)$/.test(feature)) return -1;
-  return Number(FOR.has(feature) || /\.(prose|branchProse)$/.test(feature));
+export const direction = (feature: string): number => (AGAINST.test(feature) ? -1 : Number(FOR.test(feature)));
+
+const surveyOf = (document: FlatDocument): Survey => survey(layOut(document), false);
+
+class NamingRow extends Row {
+  readonly names: string[] = [];
+
+  override put(name: string): void {
+    this.names.push(this.subject ? `${this.subject}.${name}` : name);
+  }
 }
 
-export function surveyOf(document: Document): Survey {
-  const layout = layOut(document);
-  if (!layout) throw new Error('A training page has no body.');
-  return survey(document, layout);
+export function featureNames(): string[] {
+  const [page, row] = [surveyOf(parseMarkup('a')), new NamingRow()];
+  new LineDescriber(page).describe(page.lines[0], row);
+  return row.names;
+}
+
+function examplesOf(page: Survey, labels: number[], weights: number[]): Example[] {
+  const [describer, row] = [new LineDescriber(page), new Row()];
+  return page.lines.flatMap((line) => {
+    const weight = weights[line.index];
+    if (weight / LEAST_WEIGHT <= mix(line.wording.key + line.index) / 2 ** 32) return [];
+    describer.describe(line, row);
+    return { values: row.values.slice(0, row.count), label: labels[line.index], weight: Math.max(weight, LEAST_WEIGHT) };
+  });
 }
 
 /** Scores are averages over pages, so each page weighs the same, and within it a line weighs by its words. */
@@ -48,51 +62,45 @@ function weigh(page: Survey, labels: number[], pageWeight: number): number[] {
   return sizes.map((lineSize) => (lineSize === 0 ? 0 : (pageWeight * (lineSize + 2)) / size));
 }
 
-function lessonFrom(set: SetName, document: Document, text: string, importance: number): Lesson {
+function teach(labelled: LabelledPage, document: FlatDocument, importance: number): Example[] {
   const page = surveyOf(document);
-  const [features, labels] = [describeLines(page), labelLines(page, text)];
-  const found = page.lines.reduce((sum, line) => sum + labels[line.index] * words(line.text).length, 0);
-  const isUsable = found >= words(text).length / 2;
-  const weights = weigh(page, labels, isUsable ? importance * PAGE_WEIGHT[set] : 0);
-  if (set === 'page-types') for (const line of doubtfulLines(page, labels, features.repeated)) weights[line.index] = 0;
-  return { features, labels, weights };
+  const pageWeight = importance * WEIGHT[labelled.set];
+  if (labelled.set === 'languages') {
+    const { labels, weights } = labelPassages(page, labelled);
+    return examplesOf(
+      page,
+      labels,
+      weights.map((weight) => weight * pageWeight),
+    );
+  }
+  const labels = labelLines(page, labelled.text);
+  const found = page.lines.reduce((sum, line) => sum + labels[line.index] * words(textOf(page, line)).length, 0);
+  const weights = weigh(page, labels, found >= words(labelled.text).length / 2 ? pageWeight : 0);
+  if (labelled.set === 'page-types') for (const line of doubtfulLines(page, labels)) weights[line.index] = 0;
+  return examplesOf(page, labels, weights);
 }
 
 /** Makes two thirds of the class names and ids meaningless, as a build tool does. */
-function scrambleNames(document: Document, seed: string): void {
-  for (const { attribs } of findElements(document, () => true)) {
-    for (const key of ['class', 'id']) {
-      if (attribs[key] && hashText(seed + attribs[key]) % 3 > 0)
-        attribs[key] = `c${hashText(attribs[key]).toString(26).replace(/\d/g, 'q')}`;
-    }
-  }
+function scrambleNames({ size, hints, classKey }: FlatDocument, seed: number): void {
+  for (let node = 0; node < size; node++) if (mix(seed + (classKey[node] || node)) % 3 > 0) hints[node] = 0;
 }
 
 /** A page is taught twice, the second time with scrambled names, so that the model does not lean on names alone. */
-export function lessonsFrom(set: SetName, { id, html, text }: LabelledPage): Lesson[] {
-  const document = parseHtml(html);
-  const asItIs = lessonFrom(set, document, text, 1);
-  scrambleNames(document, id);
-  return [asItIs, lessonFrom(set, document, text, 0.7)];
+export function examplesFrom(page: LabelledPage): Example[] {
+  const document = parseBody(page.body, page.contentType, false);
+  const asItIs = teach(page, document, 1);
+  scrambleNames(document, page.site);
+  return [...asItIs, ...teach(page, document, WEIGHT.scrambled)];
 }
 
-export function manualLessons(): Lesson[] {
-  return MANUALS.filter((manual) => !manual.heldOut).flatMap((manual) => {
-    const pages = manualPages(manual, PAGES_PER_MANUAL);
-    if (pages.length === 0) throw new Error(`Training needs the manual in /usr/share/doc/${manual.folder}.`);
-    return pages.map(({ html }) => {
-      const document = parseHtml(html);
-      const page = surveyOf(document);
-      const labels = labelManual(manual, document, page);
-      return { features: describeLines(page), labels, weights: weigh(page, labels, PAGE_WEIGHT.manuals) };
-    });
+export function manualExamples(): Example[] {
+  const pages = MANUALS.filter((manual) => !manual.heldOut).flatMap((manual) => [...manualPages(manual, PAGES_PER_MANUAL)]);
+  return pages.flatMap(({ document, isContent }, number) => {
+    if (number % 3 === 0) scrambleNames(document, number);
+    const page = surveyOf(document);
+    const labels = page.lines.map((line) => isContent[line.first]);
+    // A manual's frame is small beside its content, and is what there is to learn.
+    const weights = weigh(page, labels, WEIGHT.manuals).map((weight, index) => weight * (labels[index] ? 1 : 2));
+    return examplesOf(page, labels, weights);
   });
-}
-
-export function examplesFrom(lessons: Lesson[]): Examples {
-  const gather = (column: (lesson: Lesson) => ArrayLike<number>): number[] =>
-    lessons.flatMap((lesson) => Array.from(column(lesson)).filter((_, row) => lesson.weights[row] > 0));
-  const columns = Object.keys(lessons[0].features).map((name) => [name, Float32Array.from(gather((lesson) => lesson.features[name]))]);
-  const [labels, weights] = [gather((lesson) => lesson.labels), gather((lesson) => lesson.weights)];
-  return { columns: Object.fromEntries(columns), labels, weights, direction };
 }

@@ -34,3 +34,12 @@ export function installCondaPeers(name: string, packages: string[]): string {
     });
   });
 }
+
+/** Unpacks a Debian package without installing it, and returns the folder that holds its files. Needs `apt-get update` first. */
+export function unpackDebian(name: string): string {
+  return installOnce(`debian-${name}`, [name], (folder) => {
+    fs.mkdirSync(folder, { recursive: true });
+    execFileSync('apt-get', ['-qq', '-o', 'APT::Sandbox::User=root', 'download', name], { cwd: folder, stdio: ['ignore', 2, 2] });
+    execFileSync('dpkg', ['-x', fs.readdirSync(folder)[0], '.'], { cwd: folder });
+  });
+}

@@ -1,5 +1,5 @@
 // Everything that can be read from one response. Each part is worked out when it is first asked for, and once.
-import { selectAll } from 'css-select';
+import { requireLazily } from '../base/built.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { type Anchor, scanAnchors } from '../scan/anchors.ts';
 import { decodeText } from '../scan/charset.ts';
@@ -7,13 +7,16 @@ import { type DocumentKind, documentKind } from '../scan/kinds.ts';
 import { sniffMediaType } from '../scan/media-type.ts';
 import { type Business, findBusiness } from './business/index.ts';
 import type { ContentChoice } from './content/choice.ts';
-import { ADDRESS_MARK, type MarkdownDraft } from './content/draft.ts';
-import { type MainContent, type MarkdownOptions, mainContent, plainContent } from './content/index.ts';
-import type { SiteTemplate } from './content/template.ts';
-import { type AnyNode, type Document, type Element, parseHtml } from './dom.ts';
+import type { SiteTemplate } from './content/choose/template.ts';
+import type { MarkdownDraft } from './content/draft.ts';
+import { type MainContent, mainContent, plainContent, wholeContent } from './content/index.ts';
+import { parseMarkdown } from './content/markdown-source.ts';
+import { shortfallOf } from './content/shortfall.ts';
+import type { AnyNode, Document, Element } from './dom.ts';
 import type { FlatDocument } from './flat/document.ts';
 import { baseUrl, titleOf } from './flat/head.ts';
 import { parseBody, parseMarkup } from './flat/parse.ts';
+import { parseHtml } from './html-parser.ts';
 import { type PageMeta, pageMeta } from './meta/index.ts';
 import { findProduct, type Product } from './product/index.ts';
 import { type StructuredData, structuredData } from './structured/index.ts';
@@ -40,6 +43,7 @@ export class PageView {
   /** Null for a response that is no document. */
   readonly kind: DocumentKind | null;
   readonly isHtml: boolean;
+  private lastContent: (ContentChoice & { found: MainContent }) | undefined;
 
   constructor(
     private readonly source: PageSource,
@@ -52,10 +56,11 @@ export class PageView {
 
   /** The body as text, whatever its type. */
   readonly html: () => string = once(() => decodeText(this.source.body, this.source.headers['content-type']));
-  readonly document: () => Document = once(() => parseHtml(this.isHtml ? this.html() : ''));
   readonly flat: () => FlatDocument = once(() =>
-    this.isHtml ? parseBody(this.source.body, this.source.headers['content-type'], /xml/.test(this.mediaType ?? '')) : parseMarkup(''),
+    this.isHtml ? parseBody(this.source.body, this.source.headers['content-type'], this.kind?.name === 'xhtml') : parseMarkup(''),
   );
+  /** The tree that a browser builds, for schemas and `select`. All else reads the flat document. */
+  readonly document: () => Document = once(() => parseHtml(this.isHtml ? this.html() : ''));
   readonly title: () => string | null = once(() => titleOf(this.flat()));
   readonly structured: () => StructuredData = once(() => structuredData(this.flat(), this.source.url));
   readonly product: () => Product | null = once(() => findProduct(this.flat(), this.source.url));
@@ -68,39 +73,39 @@ export class PageView {
     return scanAnchors({ ...this.source, url: url.startsWith('file:') ? baseUrl(this.flat(), url) : url });
   });
 
-  private readonly content: () => MainContent = once(() =>
-    this.kind && !this.isHtml ? plainContent(this.html()) : mainContent(this.document(), { url: this.source.url, template: this.template }),
-  );
-
   text(choice?: ContentChoice): string {
-    return this.chosen(choice).text();
+    return this.content(choice).text();
   }
 
-  markdown(choice?: ContentChoice & MarkdownOptions): string {
-    return this.chosen(choice).markdown(choice);
+  markdown(choice?: ContentChoice): string {
+    return this.content(choice).markdown();
   }
 
   markdownDraft(choice?: ContentChoice): MarkdownDraft {
-    const urls: string[] = [];
-    const written = this.chosen(choice).markdown({ rewriteLink: (url) => `\uffff${urls.push(url) - 1}\uffff` });
-    return { draft: written.replace(/\uffff(\d+)\uffff/g, (_, i) => ADDRESS_MARK + urls[i] + ADDRESS_MARK), sections: new Map() };
+    return this.content(choice).markdownDraft();
   }
 
   /** Whether the content came out empty or nearly so; 'scripts' if rendering the page would probably help. */
   shortfall(choice?: ContentChoice): 'scripts' | 'empty' | null {
-    if (this.text(choice).length >= (choice?.content === undefined ? 20 : 1)) return null;
-    return this.select('script').length > 0 ? 'scripts' : 'empty';
+    return shortfallOf(this.flat(), this.content(choice), choice?.content !== undefined);
   }
 
-  private chosen({ content, omit }: ContentChoice = {}): MainContent {
-    if (!this.isHtml || (content === undefined && omit === undefined)) return this.content();
-    const copy = new PageView(this.source);
-    for (const element of omit === undefined ? [] : copy.select(omit)) element.children = [];
-    const within = content === undefined ? undefined : new Set(copy.select(content));
-    return mainContent(copy.document(), { url: this.source.url, template: this.template, within });
+  private content({ content, omit }: ContentChoice = {}): MainContent {
+    const last = this.lastContent;
+    if (last && last.content === content && last.omit === omit) return last.found;
+    this.lastContent = { content, omit, found: this.findContent({ content, omit }) };
+    return this.lastContent.found;
+  }
+
+  private findContent(choice: ContentChoice): MainContent {
+    const { url } = this.source;
+    if (this.kind?.name === 'text') return plainContent(this.html());
+    if (this.kind?.name === 'markdown') return wholeContent(parseMarkdown(this.html()), url);
+    return mainContent(this.flat(), url, choice, { template: this.template });
   }
 
   select(css: string): Element[] {
+    const { selectAll } = requireLazily('css-select') as typeof import('css-select');
     try {
       return selectAll<AnyNode, Element>(css, this.document());
     } catch (error) {

@@ -1,17 +1,15 @@
 // The template of each site in a crawl, learnt from a sample of its pages.
 import { hashText } from '../base/hash.ts';
-import { RecentMap } from '../base/recent-map.ts';
 import type { Content, Corpus } from '../corpus/corpus.ts';
-import { isHtmlType } from '../scan/media-type.ts';
+import { mayBeHtml } from '../scan/kinds.ts';
 import type { StoredPage, StoreReader } from '../store/reader.ts';
-import { LEAST_PAGES, SiteTemplate } from './content/template.ts';
+import { LEAST_PAGES, type Sample, SiteTemplate, sampleOf } from './content/choose/template.ts';
 import { PageView } from './page-view.ts';
 
 const SAMPLE_SIZE = 12;
 const LARGEST_SAMPLE_PAGE = 2_000_000;
 /** The pages of further sites are read one by one, as single pages are. */
 const MAX_SITES = 5000;
-const TEMPLATES_IN_MEMORY = 100;
 
 /** Sample pages by origin. It survives structured cloning, so one thread can choose for all. */
 export type Samples = Map<string, StoredPage[]>;
@@ -21,10 +19,12 @@ export interface SampleReader {
   content(page: StoredPage): Promise<Content | null>;
 }
 
+const NO_TEMPLATE = new SiteTemplate([]);
+
 const originOf = (url: string): string => URL.parse(url)?.origin ?? url;
 
 function isWorthSampling({ status, contentType, duplicateOf, bytes }: StoredPage): boolean {
-  return (status === 200 || status === 304) && isHtmlType(contentType) && duplicateOf === null && (bytes ?? 0) <= LARGEST_SAMPLE_PAGE;
+  return (status === 200 || status === 304) && mayBeHtml(contentType) && duplicateOf === null && (bytes ?? 0) <= LARGEST_SAMPLE_PAGE;
 }
 
 function dropSmallSites(samples: Samples): void {
@@ -51,7 +51,7 @@ export async function chooseSamples(store: Pick<StoreReader, 'pages'>): Promise<
 
 /** Given the same samples, it gives the same answer on every thread. */
 export class Templates {
-  private readonly learnt = new RecentMap<string, Promise<SiteTemplate>>(TEMPLATES_IN_MEMORY);
+  private readonly learnt = new Map<string, Promise<SiteTemplate>>();
   private samples: Samples | Promise<Samples> | undefined;
 
   constructor(private readonly reader: SampleReader) {}
@@ -60,21 +60,26 @@ export class Templates {
     return new Templates({ samples: () => chooseSamples(corpus.store), content: (page) => corpus.content(page) });
   }
 
-  for(url: string): Promise<SiteTemplate> {
+  async for(url: string): Promise<SiteTemplate> {
+    this.samples ??= this.reader.samples();
     const origin = originOf(url);
-    const template = this.learnt.get(origin) ?? this.learn(origin);
+    const pages = (await this.samples).get(origin);
+    if (!pages) return NO_TEMPLATE;
+    const template = this.learnt.get(origin) ?? this.learn(pages);
     this.learnt.set(origin, template);
     return template;
   }
 
-  private async learn(origin: string): Promise<SiteTemplate> {
-    this.samples ??= this.reader.samples();
-    const template = new SiteTemplate();
-    for (const page of (await this.samples).get(origin) ?? []) {
-      // A damaged record is reported when its own page is read. It must not fail the site's other pages.
-      const content = await this.reader.content(page).catch(() => null);
-      if (content) template.add(new PageView({ ...content, url: page.url }).document());
+  private async learn(pages: StoredPage[]): Promise<SiteTemplate> {
+    const samples: Sample[] = [];
+    for (const page of pages) {
+      try {
+        const content = await this.reader.content(page);
+        if (content) samples.push(sampleOf(new PageView({ ...content, url: page.url }).flat()));
+      } catch {
+        // A damaged record is reported when its own page is read. It must not fail the site's other pages.
+      }
     }
-    return template;
+    return new SiteTemplate(samples);
   }
 }

@@ -1,14 +1,17 @@
 // The HTML standard's order for finding an encoding. It is written out here because html-encoding-sniffer stops at byte 1,024,
 // where browsers go on, and because most pages are UTF-8, for which no encoding table need be loaded.
 import { isAscii, isUtf8 } from 'node:buffer';
-import { requireLazily } from '../base/built.ts';
+import { builtFile, requireLazily } from '../base/built.ts';
 import { asBuffer, isXmlType, opening, parseContentType } from './media-type.ts';
 
+type EncodingDetector = import('chardetng-wasm/dist/chardetng_wasm.js').EncodingDetector;
 type Encodings = typeof import('@exodus/bytes/encoding.js');
 
 /** How far into a page a `<meta>` tag may declare its encoding. Most do so at once, so a short look comes first. */
 const FIRST_LOOK = 512;
 const LAST_LOOK = 65_536;
+const SAMPLE = 32_768;
+const LEAD_IN = 16;
 const COMMON_LABELS = new Map([
   ['utf-8', 'utf-8'],
   ['utf8', 'utf-8'],
@@ -111,5 +114,15 @@ function guessEncoding(body: Uint8Array, mediaType: string | null): string {
     const whole = body.subarray(0, -lost);
     return body[whole.length] >= 0xc2 && isUtf8(whole) && !isAscii(whole);
   });
-  return cutShort ? 'utf-8' : 'windows-1252';
+  return cutShort ? 'utf-8' : legacyEncoding(body);
+}
+
+/** As Firefox guesses it. Its detector reads only a few megabytes a second, so it gets a sample from where ASCII first ends. */
+function legacyEncoding(body: Uint8Array): string {
+  const start = Math.max(0, body.findIndex((byte) => byte > 0x7f) - LEAD_IN);
+  const detector: EncodingDetector = requireLazily(builtFile('chardetng.cjs')).EncodingDetector.new();
+  detector.feed(body.subarray(start, start + SAMPLE), false);
+  const name = detector.guess(undefined, false);
+  detector.free();
+  return name.toLowerCase();
 }

@@ -1,66 +1,247 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, it } from 'vitest';
-import { layOut } from '../../src/extract/content/layout.ts';
-import { writeMarkdown } from '../../src/extract/content/markdown.ts';
-import { writeText } from '../../src/extract/content/text.ts';
-import { findElements, parseHtml, textOf } from '../../src/extract/dom.ts';
+import { completeDraft } from '../../src/extract/content/draft.ts';
+import { fragmentMarkdown, wholeContent } from '../../src/extract/content/index.ts';
+import { parseMarkup } from '../../src/extract/flat/parse.ts';
+import { PageView } from '../../src/extract/page-view.ts';
 
-function markdown(html, options = {}) {
-  const layout = layOut(parseHtml(html));
-  return writeMarkdown(layout, new Set(layout.lines), { base: 'https://a.test/docs/', ...options });
-}
+const URL = 'https://a.test/docs/';
+const whole = (html) => wholeContent(parseMarkup(html), URL);
+const markdown = (html) => whole(html).markdown();
+const writes = (cases) => it.each(cases)('writes %s', (_, html, expected) => expect(markdown(html)).toBe(expected));
+const fence = (language, ...lines) => `\`\`\`${language}\n${lines.join('\n')}\n\`\`\``;
+const tex = String.raw;
 
-describe('structure', () => {
-  it.each([
+describe('blocks', () => {
+  writes([
     ['headings', '<h2>Use <code>x</code><a class="headerlink" href="#u">¶</a></h2>', '## Use `x`'],
-    ['emphasis', '<p>a<b> b </b><i>c</i> <del>d</del> snake_case', 'a **b** *c* ~~d~~ snake_case'],
+    ['a heading that links to itself', '<h2 id=u><a class=header href="#u">Use</a></h2>', '## Use'],
     ['line breaks', '<p>a<br>b<br><br>c', 'a  \nb\n\nc'],
     ['nested lists', '<ol start=9><li>a<ul><li>b<li>c</ul><li>d</ol>', '9. a\n   - b\n   - c\n10. d'],
+    ['the numbers that items have', '<ol reversed><li>a<li value=7>b<li>c</ol>', '3. a\n7. b\n6. c'],
     ['a list directly in a list', '<ul><li>a</li><ul><li>b</ul></ul>', '- a\n  - b'],
-    ['a table of contents', '<dl><dt>a<dd><dl><dt>b</dl><dt>c</dl>', '- a\n  - b\n- c'],
+    ['tasks', '<ul><li><input type=checkbox checked disabled> a<li><p><input type=checkbox> b</ul>', '- [x] a\n- [ ] b'],
+    ['a table of contents', '<dl><dt><a href=a>a</a><dd><dl><dt><a href=b>b</a></dl></dl>', `- [a](${URL}a)\n  - [b](${URL}b)`],
     ['definitions', '<dl><dt>a<dd>b</dl>', 'a\n\nb'],
     ['quotes', '<blockquote><p>a<p>b</blockquote>', '> a\n>\n> b'],
-    ['code', '<pre><code class="language-js">if (a &lt; b) {\n  c();\n}\n</code></pre>', '```js\nif (a < b) {\n  c();\n}\n```'],
-    ['a language on a wrapper', '<div class="highlight-python3"><div><pre>x</pre></div></div>', '```python3\nx\n```'],
-    ['code with a line to an element', '<pre><div>a</div><div>  b</div></pre>', '```\na\n  b\n```'],
-    ['code that holds a fence', '<pre>```\nx</pre>', '````\n```\nx\n````'],
-    ['code in a list', '<ul><li>a<pre>b\nc</pre></ul>', '- a\n\n  ```\n  b\n  c\n  ```'],
-    [
-      'links',
-      '<a href="x (1).html#y">a</a> <a href="mailto:b@a.test">b</a>',
-      '[a](https://a.test/docs/x%20%281%29.html#y) [b](mailto:b@a.test)',
-    ],
+    ['rules, between blocks only', '<hr>a<hr><hr>b<hr>', 'a\n\n* * *\n\nb'],
     ['a link around a card', '<a href="/x"><h3>a</h3><p>b</p></a>', '### [a](https://a.test/x)\n\n[b](https://a.test/x)'],
+    [
+      'signatures as headings, by their nesting',
+      `<h2>Jars</h2><dl class="py class"><dt class="sig" id=cookie.Jar><em>class </em>Jar(<a href=/p>policy</a>)<a class=reference href=/s><span class=viewcode-link>[source]</span></a>
+       <dd>A jar.<dl class=method><dt id=cookie.Jar.add>add(*items)<dd>Adds.</dl></dl>`,
+      '## Jars\n\n### `class Jar(policy)`\n\nA jar.\n\n#### `add(*items)`\n\nAdds.',
+    ],
+  ]);
+
+  it('grows with the page, however deep its lists and wide its spans', () => {
+    const html = `${'<ul><li>a'.repeat(100)}</ul><table><tr><td colspan=99999999 rowspan=99999999>b<td>c<tr><td>d</table>`;
+    expect(markdown(html).length).toBeLessThan(8000);
+  });
+
+  it('parts cells with tabs and paragraphs with empty lines in plain text', () => {
+    expect(whole('<p>a<ul><li>b<li>c</ul><p>d<table><tr><td>e<td>f<tr><td>g<td>h</table>').text()).toBe('a\n\nb\nc\n\nd\n\ne\tf\ng\th');
+  });
+
+  it('writes a piece of a table', () => expect(fragmentMarkdown('<td>a <b>b</b></td>', URL)).toBe('a **b**'));
+});
+
+describe('within a line', () => {
+  writes([
+    ['emphasis', '<p>a<b> b </b><i>c</i> <del>d</del> snake_case', 'a **b** *c* ~~d~~ snake_case'],
+    ['emphasis beside full-width punctuation', '<p><b>注意：</b>この数字と<em>「港」</em>は', '**注意**：この数字と「*港*」は'],
+    ['no emphasis that would stay as asterisks', '<p>a<b><code>x</code></b>b', 'a`x`b'],
+    ['signs as they are', '<p>a &lt; b, c &lt;= d, &lt;T&gt;, R&amp;D, &amp;lt;', tex`a < b, c <= d, \<T>, R&D, \&lt;`],
+    [
+      'scripts',
+      '<p>2<sup>32</sup> H<sub>2</sub>O 10<sup>−9</sup> e<sup>k+1</sup> 2<sup>2<sup>n</sup></sup>',
+      '2³² H₂O 10⁻⁹ e^(k+1) 2^(2ⁿ)',
+    ],
+    ['what is raised only for looks', '<p>1<sup>st</sup> Acme<sup>®</sup>', '1st Acme®'],
+    ['links', '<a href="x (1).html#y">a</a> <a href="mailto:b@a.test">b</a>', `[a](${URL}x%20%281%29.html#y) [b](mailto:b@a.test)`],
+    ['a space that stood in what is left out', '<p>a<span class=sr-only> (new tab) </span>b', 'a b'],
     [
       'a lazy picture',
       '<img src="data:," data-src="/p.png" alt="A"><noscript><img src="/p.png" alt="A"></noscript>',
       '![A](https://a.test/p.png)',
     ],
-    ['a tracking pixel', '<p>a<img src="/t.gif" width=1>', 'a'],
+    ['a picture by any data attribute', '<img src="/blank.gif" data-actualsrc="/p.png">', '![](https://a.test/p.png)'],
+    ['a picture by its sources', '<picture><source srcset="/p.webp 1x, /q.webp 2x"><img alt=A></picture>', '![A](https://a.test/p.webp)'],
+    ['no tracking pixel', '<p>a<img src="/t.gif" width=1>', 'a'],
+  ]);
+
+  it('keeps an exponent in plain text and in code', () => {
+    expect(whole('<p>2<sup>32</sup><pre>x<sub>1</sub></pre>').text()).toBe('2³²\n\nx₁');
+  });
+});
+
+describe('controls', () => {
+  writes([
+    ['no edit link', '<h2>A<span class="mw-editsection">[<a href=/e>edit</a>]</span></h2>', '## A'],
+    ['no permalink', '<h3>A<span><a class="mark" href="#a" id="a">#</a></span></h3>', '### A'],
+    ['no link to the source', '<div><a class="src" href=/s>Source</a><h4>f()</h4></div>', '#### f()'],
+    ['no button to copy', '<div><button>Copy</button><pre>x</pre></div>', fence('', 'x')],
+    ['no link that skips', '<a href="#nav">Jump to navigation</a><p>a', 'a'],
+    [
+      'the same words in a sentence',
+      '<p>Press <button>Copy</button> and see the <a href=/s>source</a>.',
+      'Press Copy and see the [source](https://a.test/s).',
+    ],
+    [
+      'text whose class only sounds like a control',
+      '<p class="copy">Copy the file first, and then run it.<p class=source>Reuters',
+      'Copy the file first, and then run it.\n\nReuters',
+    ],
+    ["an accordion's title", '<h3><button aria-expanded=false>Is it free?</button></h3><div hidden>Yes.</div>', '### Is it free?\n\nYes.'],
+    ['an index entry that is a sign', '<ul><li><a href="/x#hash">#</a></ul>', '- [#](https://a.test/x#hash)'],
+  ]);
+});
+
+describe('code', () => {
+  writes([
+    ['code', '<pre><code class="language-js">if (a &lt; b) {\r\n  c();\n}\n</code></pre>', fence('js', 'if (a < b) {', '  c();', '}')],
+    [
+      'a language on a wrapper',
+      '<div class="highlight-python3 notranslate"><div class=highlight><pre>x</pre></div></div>',
+      fence('python3', 'x'),
+    ],
+    ['a line to an element', '<pre><div>a</div><div>  b</div></pre>', fence('', 'a', '  b')],
+    ['empty lines', '<pre><span class=line>a</span>\n<span class=line></span>\n<span class=line>b</span></pre>', fence('', 'a', '', 'b')],
+    ['lines that only a style sheet breaks', '<pre><span class=line>a</span><span class=line>b</span></pre>', fence('', 'a', 'b')],
+    ['code that holds a fence', '<pre>```\nx</pre>', '````\n```\nx\n````'],
+    ['code in a list', '<ul><li>a<pre>b\nc</pre></ul>', '- a\n\n  ```\n  b\n  c\n  ```'],
+    ['no line numbers', '<pre><span class=linenos> 1</span>a\n<span class=linenos>10</span>  b</pre>', fence('', 'a', '  b')],
+    ['a number that starts a line', '<pre><span class=number>1</span> + <span class=number>2</span></pre>', fence('', '1 + 2')],
+    [
+      'code beside a gutter',
+      '<div class="highlight-c"><table><tr><td><pre>1\n2</pre><td><div><pre>a\n  b\n</pre></div></table></div>',
+      fence('c', 'a', '  b'),
+    ],
+    [
+      'a row for each line',
+      '<table>\n<tr><td class=blob-num></td>\n <td class=blob-code>a</td></tr>\n<tr><td class=blob-num></td>\n <td class=blob-code>  b</td></table>',
+      fence('', 'a', '  b'),
+    ],
+    [
+      'code of divs',
+      '<div class=fragment><div class=line><span class=lineno>  1</span>a {</div>\n<div class=line> </div>\n<div class=line>  b</div></div>',
+      fence('', 'a {', ' ', '  b'),
+    ],
+    ['code between breaks', '<p><code>a<br>\n&nbsp;&nbsp;b</code></p>', fence('', 'a', '  b')],
+    [
+      'diff marks that only a class gives',
+      '<pre class=language-js><span class=line>a</span>\n<span class="line diff remove">b</span>\n<span class="line diff add">c</span></pre>',
+      fence('js', ' a', '-b', '+c'),
+    ],
+  ]);
+});
+
+describe('formulas', () => {
+  const mathml = '<math><semantics><mi>x</mi><annotation encoding="application/x-tex">x_1 &lt; y</annotation></semantics></math>';
+  writes([
+    [
+      'KaTeX',
+      `<p>a <span class=katex><span class=katex-mathml>${mathml}</span><span class=katex-html aria-hidden=true>x1</span></span>.`,
+      'a $x_1 < y$.',
+    ],
+    ['MathML', '<p><math display=block><mfrac><mn>3</mn><mi>&pi;</mi></mfrac></math>', tex`$$\frac{3}{\pi}$$`],
+    ['MathJax 2', '<p>a <span class=MathJax_Preview>x</span><span class=MathJax>x2</span><script type="math/tex">x^2</script>', 'a $x^2$'],
+    ['MathJax 3', `<p><mjx-container><svg></svg><mjx-assistive-mml>${mathml}</mjx-assistive-mml></mjx-container> a`, '$x_1 < y$ a'],
+    [
+      'a wiki formula',
+      tex`<p><span class=mwe-math-element><span style="display: none"><math alttext="{\displaystyle a_i}"></math></span><img src=/f alt=f></span>`,
+      '$a_i$',
+    ],
+    ['a picture of one', tex`<p><img class=formulaInl src=/f.png alt="$ \pi_1 $">`, tex`$\pi_1$`],
+    ['marked TeX', '<div class=math>\\[a_{i} % note\n * b\\]</div>', '$$a_{i} * b$$'],
+    ['TeX in the text', tex`<p>If \(a_{1}\) then \[\sum_i b\] holds`, 'If $a_{1}$ then\n\n$$\\sum_i b$$\n\nholds'],
+    ['dollars, where a script sets them', '<script src=/mathjax.js></script><p>$a_1$ costs $5 or $10', '$a_1$ costs $5 or $10'],
+    ['brackets that are no TeX', tex`<p>Match \(a\) or $x_$`, tex`Match \\(a\\) or $x\_$`],
+  ]);
+});
+
+describe('tables', () => {
+  writes([
     ['tables', '<table><tr><th>a<th>b<tr><td>c|d<td><p>e<p>f</table>', '| a | b |\n| --- | --- |\n| c\\|d | e f |'],
     [
       'spans',
       '<table><tr><td rowspan=2>a<td>b<tr><td>c<tr><td colspan=2>d</table>',
       '|  |  |\n| --- | --- |\n| a | b |\n|  | c |\n| d |  |',
     ],
+    ['one column', '<table><tr><td>a<tr><td>b</table>', '|  |\n| --- |\n| a |\n| b |'],
+    ['rows too large for a line', '<table><tr><th>a<th>b<tr><td>c<td><pre>d\ne</pre></table>', '**a b**\n\n- c\n\n  ```\n  d\n  e\n  ```'],
     ['a table for layout', '<table><tr><td><h1>a</h1><td><p>b</table>', '# a\n\nb'],
-    ['a table with only a caption', '<table><caption>a</caption></table>', 'a'],
-  ])('writes %s', (_, html, expected) => expect(markdown(html)).toBe(expected));
+    ['what stands between rows', '<table><caption>a</caption>b<tr><th>c<th>d</table>', 'a\n\nb\n\n| c | d |\n| --- | --- |'],
+  ]);
+});
 
-  it('lets the caller redirect links, but not pictures', () => {
-    const rewriteLink = (url) => `${url.split('/').at(-1)} 2.md`;
-    expect(markdown('<a href="x"><img src="p.png"></a>', { rewriteLink })).toBe('[![](https://a.test/docs/p.png)](x%202.md)');
+describe('notes and tabs', () => {
+  writes([
+    ['a warning', '<div class="admonition warning"><p class=admonition-title>Warning<p>a<p>b</div>', '> [!WARNING]\n> a\n>\n> b'],
+    ['a note with its own title', '<div class="tip"><h3 class=title>Faster</h3><p>a</div>', '> [!TIP]\n> **Faster**\n>\n> a'],
+    [
+      'a note in a table',
+      '<div class="admonitionblock note"><table><tr><td class=icon><div class=title>Note</div><td>a b c</table></div>',
+      '> [!NOTE]\n> a b c',
+    ],
+    ['what is only called info', '<div class=info>a</div>', 'a'],
+    [
+      'footnotes in a list',
+      '<p>a<sup><a href="#fn1" id=r>1</a></sup>(b)<ol class=footnotes><li id=fn1><p>The note. <a href="#r">↩</a></ol>',
+      'a[^1]\\(b)\n\n[^1]: The note.',
+    ],
+    [
+      'footnotes with labels',
+      '<p>a <a href="#id3">[2]</a><aside class=footnote id=id3><span class=label>[<a href="#r">2</a>]</span><p>One two.<p>Three.</aside>',
+      'a [^2]\n\n[^2]: One two.\n\n    Three.',
+    ],
+    [
+      'tabs',
+      '<div><ul role=tablist><li role=tab>Debian<li role=tab>Windows</ul><div><div role=tabpanel>a</div><div role=tabpanel hidden>b</div></div></div>',
+      '**Debian**\n\na\n\n**Windows**\n\nb',
+    ],
+    [
+      'tabs of radio buttons',
+      '<div><div class=tabbed-labels><label>C</label><label>Go</label></div><div><div class=tabbed-block>a</div><div class=tabbed-block>b</div></div></div>',
+      '**C**\n\na\n\n**Go**\n\nb',
+    ],
+  ]);
+});
+
+describe('links to sections', () => {
+  const PAGE = `<p id=top><a href="#s2">a</a> <a href="${URL}#deep">b</a> <a href="#nowhere">c</a>
+    <section id=s1><h2>Set <code>up()</code></h2><p id=deep>d</section><a name=s2></a><h2>Set up</h2><h2 id="café">Café</h2>`;
+
+  it('lead to the slug of the heading, within a page', () => {
+    expect(markdown(PAGE).split('\n')[0]).toBe(`[a](#set-up-1) [b](#set-up) [c](${URL}#nowhere)`);
   });
 
-  it('grows with the page, however deep its lists and wide its spans', () => {
-    const html = `${'<ul><li>a'.repeat(100)}<table><tr><td colspan=99999999 rowspan=99999999>b<td>c<tr><td>d</table>`;
-    expect(markdown(html).length).toBeLessThan(6000);
+  it('are left open in a draft, which names the section of each id', () => {
+    const { draft, sections } = whole(`${PAGE}<a href="x#y"><img src="p.png"></a>`).markdownDraft();
+    expect(Object.fromEntries(sections)).toEqual({ top: '', s1: 'set-up', deep: 'set-up', s2: 'set-up-1', café: 'café' });
+    expect(completeDraft(draft, (url) => `${url.split('/').at(-1)} 2.md`)).toContain(`[![](${URL}p.png)](x#y%202.md)`);
+  });
+});
+
+describe('a response in Markdown', () => {
+  const read = (source) => new PageView({ url: URL, headers: { 'content-type': 'text/markdown' }, body: Buffer.from(source) }).markdown();
+
+  it('stays what it is', () => {
+    const source = [
+      '# Set up',
+      tex`See [this](#set-up), $a_1 * \{b_2\}$ and a note[^1].`,
+      '> [!TIP]\n> Be quick.',
+      '- [x] done\n- [ ] open',
+      fence('sh', 'echo $a$ [^1]'),
+      '| a | b |\n| --- | --- |\n| 1 | 2 |',
+      '[^1]: The note.',
+    ].join('\n\n');
+    expect(read(`---\ntitle: x\n---\n${source}`)).toBe(source);
   });
 
-  it('parts cells with tabs and paragraphs with empty lines in plain text', () => {
-    const { lines } = layOut(parseHtml('<p>a<ul><li>b<li>c</ul><p>d<table><tr><td>e<td>f<tr><td>g<td>h</table>'));
-    expect(writeText(lines)).toBe('a\n\nb\nc\n\nd\n\ne\tf\ng\th');
+  it('loses its scripts and raw HTML', () => {
+    expect(read('<script>alert(1)</script>\n\n<b onclick=x>a</b> <a href="javascript:1">b</a> [c](d)')).toBe(`**a** b [c](${URL}d)`);
   });
 });
 
@@ -68,22 +249,39 @@ describe('hostile text', () => {
   const reader = new MarkdownIt({ html: true });
   reader.validateLink = () => true;
   const asHtml = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-  const SIGNS = ['<xss>', '[a](javascript:1)', '[a]: b', '&lt;', '```', '~~~', '---', '1.', '    ', '\n', 'a', ...'\\`*_[]()!#>|=-+~ '];
+  const shownIn = (html) => parseMarkup(html).textOf(0);
+  const SIGNS = ['<xss>', '[a](javascript:1)', '[a]: b', '&lt;', '```', '~~~', '---', '1.', '    ', '\n', 'a', ...'\\`*_[]()!#>|=-+~ <&:^'];
   const text = fc.array(fc.constantFrom(...SIGNS), { minLength: 1, maxLength: 6 }).map((signs) => signs.join(''));
 
   it('reads back as the same text', () => {
     fc.assert(
       fc.property(text, fc.constantFrom('p', 'h2', 'li', 'pre', 'code', 'blockquote'), (written, tag) => {
         const html = `<${tag}>${asHtml(written)}</${tag}>`;
-        expect(textOf(parseHtml(reader.render(markdown(html))))).toBe(textOf(parseHtml(html)));
+        expect(shownIn(reader.render(markdown(html)))).toBe(shownIn(html));
       }),
-      { seed: 1, numRuns: 1000 },
+      { seed: 1, numRuns: 2000 },
+    );
+  });
+
+  it('leaves no marker of emphasis in the text, whatever stands beside it', () => {
+    const piece = fc.constantFrom(
+      ...'<b> </b> <i> </i> <s> </s> <code> </code> a 港 ： 「 ( . ! " _'.split(' '),
+      ' ',
+      '<a href=/x>',
+      '</a>',
+    );
+    fc.assert(
+      fc.property(fc.array(piece, { minLength: 3, maxLength: 12, size: 'max' }), (pieces) => {
+        const html = `<p>${pieces.join('')}`;
+        expect(shownIn(reader.render(markdown(html))).replaceAll(' ', '')).toBe(shownIn(html).replaceAll(' ', ''));
+      }),
+      { seed: 1, numRuns: 5000 },
     );
   });
 
   it('never becomes an element or a script link, among any markup', () => {
     const tags = fc.constantFrom(
-      ...'<code> </code> <b> </b> <i> </i> <s> <br> <p> <pre> </pre> <h2> <ul><li> <li> <blockquote> </a> <th> <tr><td> </table>'.split(
+      ...'<code> </code> <b> </b> <i> </i> <s> <br> <p> <pre> </pre> <h2> <ul><li> <li> <blockquote> </a> <th> <tr><td> </table> <sup>'.split(
         ' ',
       ),
       ...[
@@ -93,18 +291,20 @@ describe('hostile text', () => {
         '<img src="/p" alt="]<xss>`">',
         '<table><tr><th>a<th>',
       ],
+      ...['<span class="math inline">', '</span>', '<div class=note>', '<a href=#fn1>1</a>', '<p id=fn1>', 'javascript:1', 'xss>'],
+      ...['<ul><li><input type=checkbox>', '<dl><dt class=sig>'],
     );
     fc.assert(
       fc.property(fc.array(fc.oneof(tags, text.map(asHtml)), { minLength: 4, maxLength: 16, size: 'max' }), (pieces) => {
-        const shown = parseHtml(reader.render(markdown(pieces.join(''))));
-        const isUnsafe = ({ name, attribs }) => name === 'xss' || !(attribs.href ?? attribs.src ?? 'https:').startsWith('https:');
-        expect(findElements(shown, isUnsafe).map((element) => element.name)).toEqual([]);
+        const shown = parseMarkup(reader.render(markdown(pieces.join(''))));
+        const address = (element) => shown.attribute(element, 'href') ?? shown.attribute(element, 'src') ?? 'https:';
+        expect(shown.find(0, (element) => shown.nameOf(element) === 'xss' || !/^(https:|#)/.test(address(element)))).toBe(-1);
       }),
-      { seed: 1, numRuns: 1000 },
+      { seed: 1, numRuns: 5000 },
     );
   });
 
   it('loses control characters', () => {
-    expect(markdown('<p>a\x1b[2Jb\u202e</p><pre>c&#13;d\x07</pre>')).toBe('a\\[2Jb\n\n```\nc\nd\n```');
+    expect(markdown('<p>a\x1b[2Jb\u202e\0\x01</p><pre>c&#13;d\x07</pre>')).toBe('a\\[2Jb\n\n```\nc\nd\n```');
   });
 });

@@ -1,13 +1,9 @@
-import { parse, serialize } from 'parse5';
-import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { describe, expect, it } from 'vitest';
-import { describeLines } from '../../src/extract/content/features.ts';
-import { mainContent } from '../../src/extract/content/index.ts';
-import { layOut } from '../../src/extract/content/layout.ts';
-import model from '../../src/extract/content/model.json' with { type: 'json' };
-import { survey } from '../../src/extract/content/survey.ts';
-import { SiteTemplate } from '../../src/extract/content/template.ts';
-import { parseHtml } from '../../src/extract/dom.ts';
+import { featureNames } from '../../bench/content/examples.ts';
+import model from '../../src/extract/content/choose/model.json' with { type: 'json' };
+import { SiteTemplate, sampleOf } from '../../src/extract/content/choose/template.ts';
+import { parseMarkup } from '../../src/extract/flat/parse.ts';
+import { PageView } from '../../src/extract/page-view.ts';
 import { words } from '../support/web.ts';
 
 const paragraph = (key) => `<p>${words(key, 40)}.</p>`;
@@ -18,7 +14,8 @@ const framed = (body, head = '') => `<title>Orb weavers | Site</title>${head}
   <div class="cookie-banner">We use cookies to improve your visit. <button>Accept cookies</button></div>
   ${body}<aside class="related">${links('teaser', 5)}</aside><footer>© Site. All rights reserved.</footer>`;
 const FRAME = /menu \d|cookies|teaser|rights reserved/;
-const contentOf = (html, template?) => mainContent(parseHtml(html), { url: 'https://a.test/x', template });
+const contentOf = (html, template?) =>
+  new PageView({ url: 'https://a.test/x', headers: { 'content-type': 'text/html' }, body: Buffer.from(html) }, template);
 
 describe('one page', () => {
   it('gives an article without its frame, captions, teasers or comments', () => {
@@ -63,37 +60,67 @@ describe('one page', () => {
     ['<frameset><frame src="/a"></frameset>', ''],
   ])('keeps the little that a page has: %#', (html, text) => expect(contentOf(html).text()).toBe(text));
 
-  it('leaves the document as it was', () => {
-    const html = framed(`${paragraph(1)}<script>a < b && "c"\r\n</script><p title="x &amp; y\r">a &lt; 😀 b\r\nc<style>p > b {}</style>`);
-    const document = parseHtml(html);
-    mainContent(document, { url: 'https://a.test/' }).markdown();
-    expect(serialize(document, { treeAdapter: adapter })).toBe(serialize(parse(html)));
+  it('has a model that was trained on the present features', () => expect(model.features).toEqual(featureNames()));
+});
+
+describe('a manual', () => {
+  const rows = Array.from({ length: 43 }, (_, i) => `<tr><td><a href="/m${i}">module ${i}</a><td>(2) Stable`).join('');
+
+  it('loses nothing to a word in an id or a class', () => {
+    const part = (name) =>
+      `<div class="${name}" id="${name}"><h2>About ${name}</h2><dl><dt id="${name}-jar">${name}.jar()<dd>Returns it.</dl></div>`;
+    const names = ['cookie', 'sidebar', 'comments', 'share', 'menu', 'footer', 'related'];
+    const text = contentOf(framed(`<main><h1>Orb weavers</h1>${paragraph(1)}${names.map(part).join('')}${paragraph(2)}</main>`)).text();
+    for (const name of names) expect(text).toContain(`${name}.jar()`);
   });
 
-  it('has a model that was trained on the present features', () => {
-    const document = parseHtml('a');
-    expect(model.features).toEqual(Object.keys(describeLines(survey(document, layOut(document)))));
+  it('keeps every row of a table of links', () => {
+    const text = contentOf(
+      framed(`<div><h1>Orb weavers</h1>${paragraph(1)}<table><tr><th>API<th>Stability${rows}</table>${paragraph(2)}</div>`),
+    ).text();
+    expect(text.match(/Stable/g)).toHaveLength(43);
   });
+
+  it("takes its engine's word for where the content is", () => {
+    const html = `<meta name=generator content="Doxygen 1.9"><div id=top>${paragraph(1)}</div><div class=title>Classes</div>
+      <div class=contents><div class=levels>[detail level 1 2]</div><nav>${links('class', 1)}</nav></div>`;
+    expect(contentOf(html).markdown()).toBe('# Classes\n\n- [class 0](https://a.test/class/0)');
+  });
+});
+
+describe("the user's choice", () => {
+  const page = contentOf(framed('<main><h1>Orb weavers</h1><p class=a>One <b class=a>two</b></p><p>Three</main>'));
+
+  it('keeps exactly the chosen elements, each once', () =>
+    expect(page.markdown({ content: '.a, footer' })).toBe('One **two**\n\n© Site. All rights reserved.'));
+  it('keeps everything of the body', () => expect(page.text({ content: 'body' })).toMatch(/menu 7.*cookies.*Three.*teaser 4/s));
+  it('omits elements', () => expect(page.text({ omit: 'b, h1' })).toBe('One\n\nThree'));
+  it('refuses what is no selector', () => expect(() => page.text({ omit: 'p[' })).toThrow(/--omit takes a CSS selector/));
+
+  it.each([
+    ['<div id=root></div><script src=/app.js></script><noscript>You need to enable JavaScript to run this app.</noscript>', 'scripts'],
+    ['<h1>The harbour office and its tides</h1><div id=app>Loading…</div><script src=/app.js></script>', 'scripts'],
+    ['<img src=/scan.png>', 'empty'],
+    ['<p>Closed today, and open again on Monday.<script src=/count.js></script>', null],
+  ])('says when a page falls short: %#', (html, shortfall) => expect(contentOf(html).shortfall()).toBe(shortfall));
 });
 
 describe("a site's template", () => {
   const NOTICE = paragraph('notice');
-  const page = (title, body) => `<title>${title}</title><div><h1>${title}</h1>${body}</div>`;
-  function templateOf(make) {
-    const template = new SiteTemplate();
-    for (let n = 0; n < 8; n++) template.add(parseHtml(make(n)));
-    return template;
-  }
+  const page = (title, body, after = '') => `<title>${title}</title><div><h1>${title}</h1>${body}</div>${after}`;
+  const templateOf = (make) => new SiteTemplate(Array.from({ length: 8 }, (_, n) => sampleOf(parseMarkup(make(n)))));
 
-  it('drops repeated blocks that no markup gives away, and keeps repeated labels', () => {
+  it('drops repeated blocks around the content that no markup gives away, and keeps what is repeated within it', () => {
     const table = (n) => `<table><tr><td>Price<td>${n}<tr><td>Stock<td>Yes</table>`;
-    const make = (n) => page(`Item ${n}`, `${NOTICE}${paragraph(n)}<h2>Details</h2>${table(n)}<p>Call us.</p>`);
+    const make = (n) =>
+      page(`Item ${n}`, `${paragraph('warning')}${paragraph(n)}${table(n)}<p>Call us.</p>`, `<div>${NOTICE}${paragraph('more')}</div>`);
     expect(contentOf(make(20)).text()).toContain(words('notice', 40));
-    expect(contentOf(make(20), templateOf(make)).text()).toBe(`Item 20\n\n${words(20, 40)}.\n\nDetails\n\nPrice\t20\nStock\tYes`);
+    const own = ['Item 20', `${words('warning', 40)}.`, `${words(20, 40)}.`, 'Price\t20\nStock\tYes', 'Call us.'];
+    expect(contentOf(make(20), templateOf(make)).text()).toBe(own.join('\n\n'));
   });
 
   it('leaves a tiny page its own text', () => {
-    const make = (n) => page(`Day ${n}`, `<p>Open ${n}.</p>${NOTICE}${paragraph('more')}`);
+    const make = (n) => page(`Day ${n}`, `<p>Open ${n}.</p>`, `${NOTICE}${paragraph('more')}`);
     expect(contentOf(make(3), templateOf(make)).text()).toBe('Day 3\n\nOpen 3.');
   });
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { PageView } from '../../src/extract/page-view.ts';
 import { chooseSamples, Templates } from '../../src/extract/templates.ts';
-import { html, words } from '../support/web.ts';
+import { words } from '../support/web.ts';
 
 const view = (body, type = 'text/html', headers = {}) =>
   new PageView({ url: 'https://a.test/x', headers: { 'content-type': type, ...headers }, body: Buffer.from(body) });
@@ -28,7 +28,7 @@ describe('Templates', () => {
       yield* batches;
     },
   });
-  const bodyOf = (url) => Buffer.from(html(url, [], `<p>${words(url)}</p><p>${words('notice')}</p>`));
+  const bodyOf = (url) => Buffer.from(`<title>${url}</title><div><p>${words(url)}</div><div><p>${words('notice')}</div>`);
 
   it('samples the same pages in whatever order they were crawled', async () => {
     const samples = await chooseSamples(storeOf(pages));

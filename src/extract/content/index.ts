@@ -1,56 +1,89 @@
-// A page's main content, without its menus, footers and banners.
-// Readability on jsdom with turndown takes 5 to 10 times the CPU, and scores 0.64 on unseen pages of mixed types where this
-// scores 0.81 (`npm run bench -- content`). Hence code of our own.
-import { baseUrl, type Document, type Element } from '../dom.ts';
-import { describeLines } from './features.ts';
-import { predict, readForest } from './forest.ts';
-import { closest, type Line, layOut, tidyPreformatted } from './layout.ts';
-import { writeMarkdown } from './markdown.ts';
-import { fenced } from './markdown-inline.ts';
-import type { LinkOptions } from './markdown-links.ts';
-import storedModel from './model.json' with { type: 'json' };
-import { selectLines } from './select.ts';
-import { type Survey, survey } from './survey.ts';
-import type { SiteTemplate } from './template.ts';
-import { writeText } from './text.ts';
-
-export type MarkdownOptions = Pick<LinkOptions, 'rewriteLink'>;
+// A page's content as text and as Markdown: choose/ finds its parts, read/ tells what each is, and write/ writes them.
+import type { FlatDocument } from '../flat/document.ts';
+import { baseUrl, linkHref } from '../flat/head.ts';
+import { Tag } from '../flat/names.ts';
+import { parseMarkup } from '../flat/parse.ts';
+import { type ContentChoice, chosenElements } from './choice.ts';
+import { type ChoiceOptions, type Chosen, chooseContent } from './choose/index.ts';
+import { completeDraft, type MarkdownDraft } from './draft.ts';
+import { tidyCode } from './read/code.ts';
+import { ContentReader } from './read/reader.ts';
+import { fenced } from './write/escapes.ts';
+import { Links } from './write/links.ts';
+import { MarkdownFormat } from './write/markdown.ts';
+import { Sections } from './write/sections.ts';
+import { TEXT } from './write/text.ts';
 
 export interface MainContent {
   /** An article's text starts below its headline. */
   text(): string;
-  markdown(options?: MarkdownOptions): string;
+  markdown(): string;
+  markdownDraft(): MarkdownDraft;
+  /** About how many characters of text it has, counted up to `enough`. */
+  length(enough: number): number;
 }
 
-/** Made by bench/content/train.ts. */
-const MODEL = readForest(storedModel);
-/** A page with more lines is a dump or a whole book. It only loses its furniture, since judging a line takes a kilobyte. */
-const MAX_JUDGED_LINES = 50_000;
-
-export function contentLines(page: Survey, template?: SiteTemplate): Line[] {
-  const unfurnished = (): Line[] => page.lines.filter((line) => !page.furniture.has(line.box));
-  const lines = page.lines.length > MAX_JUDGED_LINES ? unfurnished() : selectLines(page, predict(MODEL, describeLines(page)));
-  // Beside a long notice that every page has, the model may pass over the little that is the page's own.
-  return template?.strip(page, lines) ?? template?.strip(page, unfurnished()) ?? lines;
+function linksOf(document: FlatDocument, url: string): Links {
+  const base = baseUrl(document, url);
+  // A saved file goes by its canonical URL.
+  const isSaved = url.startsWith('file:') && linkHref(document, 'canonical') !== undefined && !document.tag.includes(Tag.base);
+  return new Links((isSaved ? base : url).split('#', 1)[0], base);
 }
 
-/** Leaves `document` as it is. */
-export function mainContent(
-  document: Document,
-  { url, template, within }: { url: string; template?: SiteTemplate; within?: Set<Element> },
-): MainContent {
-  const layout = layOut(document);
-  if (!layout) return { text: () => '', markdown: () => '' };
-  const page = survey(document, layout);
-  const lines = within ? page.lines.filter((line) => closest(line.box, (box) => within.has(box.element))) : contentLines(page, template);
-  return {
-    text: () => writeText(!within && page.kind === 'article' && lines.length > 1 ? lines.filter((line) => line !== page.headline) : lines),
-    markdown: (options) => writeMarkdown(layout, new Set(lines), { ...options, base: baseUrl(document, url) }),
+export function contentOf(document: FlatDocument, url: string, chosen: Chosen): MainContent {
+  const write = (): { draft: string; sections: Sections } => {
+    const sections = new Sections(document);
+    const format = new MarkdownFormat(linksOf(document, url), sections);
+    return { draft: format.finish(new ContentReader(document, chosen, format).read()), sections };
   };
+  return {
+    text() {
+      const omitted = chosen.headline ? chosen.omitted.slice().fill(1, ...chosen.headline) : chosen.omitted;
+      return new ContentReader(document, { ...chosen, omitted }, TEXT).read().join('\n\n');
+    },
+    markdown: () => completeDraft(write().draft),
+    markdownDraft() {
+      const { draft, sections } = write();
+      return { draft, sections: sections.all() };
+    },
+    length(enough) {
+      let length = 0;
+      for (const root of chosen.roots) {
+        for (let node = root; node < document.end[root] && length < enough; ) {
+          const isLeftOut = chosen.omitted[node] || document.tag[node] === Tag.noscript;
+          if (!isLeftOut && document.tag[node] === Tag.text) length += document.textOf(node).length;
+          node = isLeftOut ? document.end[node] : node + 1;
+        }
+      }
+      return length;
+    },
+  };
+}
+
+export function mainContent(document: FlatDocument, url: string, { content, omit }: ContentChoice, options?: ChoiceOptions): MainContent {
+  const chosen: Chosen =
+    content === undefined
+      ? chooseContent(document, options)
+      : { roots: chosenElements(document, 'content', content), omitted: new Uint8Array(document.size) };
+  for (const element of omit === undefined ? [] : chosenElements(document, 'omit', omit))
+    chosen.omitted.fill(1, element, document.end[element]);
+  return contentOf(document, url, chosen);
+}
+
+/** All that a document shows. */
+export function wholeContent(document: FlatDocument, url: string): MainContent {
+  return contentOf(document, url, { roots: [document.body], omitted: new Uint8Array(document.size) });
+}
+
+/** A piece of a page, whole. A row or a cell needs no table around it. */
+export function fragmentMarkdown(html: string, base: string): string {
+  return wholeContent(parseMarkup(/^\s*<t(?:[dhr]|body|head|foot)[\s>]/i.test(html) ? `<table>${html}` : html), base).markdown();
 }
 
 /** Plain text is all content. In Markdown it is a code block, which keeps its spacing and leaves nothing in it to be obeyed. */
 export function plainContent(written: string): MainContent {
-  const text = tidyPreformatted(written);
-  return { text: () => text, markdown: () => text && fenced(text, '') };
+  const unseen = /[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
+  const text = tidyCode(written.replace(unseen, '').replace(/\r\n?/g, '\n'));
+  const markdown = (): string => text && fenced(text, '');
+  return { text: () => text, markdown, markdownDraft: () => ({ draft: markdown(), sections: new Map() }), length: () => text.length };
 }

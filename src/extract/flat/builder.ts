@@ -5,7 +5,7 @@ import * as tree from '../../scan/assembly/tree/protocol.ts';
 import { writeEntity } from '../../scan/entities.ts';
 import { instantiate } from '../../scan/wasm.ts';
 import { FlatDocument } from './document.ts';
-import { CONVENTION_WORDS, HINT_WORDS, MUTING_WORDS } from './hints.ts';
+import { COMPOUNDING_WORDS, CONVENTION_WORDS, HINT_WORDS, MUTING_WORDS } from './hints.ts';
 import { ATTRIBUTE_NUMBERS, ATTRIBUTE_TRAITS, Flag, splitWords, TAG_NAMES, TAG_TRAITS, Tag, type TagName } from './names.ts';
 
 type Global = 'PAGE' | 'text' | 'attributes' | 'columns' | 'nodeCount' | 'attributeCount' | 'textLength' | 'body';
@@ -68,6 +68,7 @@ class Builder {
       this.define(tree.ATTRIBUTE_TABLE, name, ATTRIBUTE_NUMBERS.get(name) ?? 0, traits);
     }
     for (const [hint, words] of HINT_WORDS) for (const word of splitWords(words)) this.define(tree.WORD_TABLE, word, hint, 0);
+    for (const word of splitWords(COMPOUNDING_WORDS)) this.define(tree.WORD_TABLE, word, 0, tree.COMPOUNDS);
     for (const word of splitWords(MUTING_WORDS)) this.define(tree.WORD_TABLE, word, 0, tree.MUTES);
     for (const word of splitWords(CONVENTION_WORDS)) this.define(tree.WORD_TABLE, word, 0, Flag.conventional);
   }

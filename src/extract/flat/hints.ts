@@ -19,7 +19,7 @@ const VOCABULARY = {
   overlay: 'dialog alertdialog modal popup popover overlay drawer offcanvas tooltip lightbox flyout cart minicart',
   consent: 'cookie cookies consent gdpr onetrust privacy cookiebar cookieconsent cmplz borlabs datenschutz',
   byline: `byline author authors autor bio meta metadata postmeta postmetadata date datum dateline timestamp time published updated posted
-    vcard`,
+    vcard autoren autorin auteur verfasser writer submitted`,
   tags: 'tags tag tagcloud categories category cat topics keywords labels badge badges taxonomy',
   caption: 'caption credit credits bildunterschrift',
   media: 'figure gallery slideshow carousel slider swiper slick video player photo image img media bild',
@@ -29,7 +29,7 @@ const VOCABULARY = {
   profile: 'signature user userinfo profile avatar stats',
   review: 'review reviews rating ratings testimonial testimonials',
   card: 'card cards tile teaser teasers item excerpt grid listing results',
-  product: 'product products price',
+  product: 'product products price sku preis prix precio prezzo',
   summary: 'description summary intro lead standfirst subtitle dek abstract hero faq accordion details vorspann',
   title: 'title headline heading name titel',
   quote: 'quote blockquote tweet embed',
@@ -46,6 +46,10 @@ export const HINT_NAMES = Object.keys(VOCABULARY) as readonly HintName[];
 export const Hint = Object.fromEntries(HINT_NAMES.map((name, bit) => [name, 1 << bit])) as Readonly<Record<HintName, number>>;
 
 export const HINT_WORDS: [hint: number, words: string][] = HINT_NAMES.map((name) => [Hint[name], VOCABULARY[name]]);
+
+/** These count also as the start or the end of a longer word. */
+export const COMPOUNDING_WORDS = `nav navi navigation menu toc breadcrumb header footer copyright sidebar widget share social related comment comments
+  kommentar newsletter login cookie author date meta caption image bild search teaser title headline article artikel post content text`;
 
 /** A class that starts with one of these tells of a state, of a post's topics or of styling, and not of what the element is. */
 export const MUTING_WORDS = 'has no with without is not tag category overflow group peer text bg border';

@@ -64,7 +64,7 @@ const SECTIONS = `article aside blockquote center details dir dl fieldset figcap
 export const TAG_TRAITS: [trait: number, tags: string][] = [
   [tree.BLOCK | tree.CLOSES_P, `${SECTIONS} address dialog div hr p`],
   [tree.BLOCK, 'body caption legend tbody td tfoot th thead tr'],
-  [tree.ITEM_SCOPE, SECTIONS],
+  [tree.ITEM_SCOPE, `${SECTIONS} button`],
   [tree.VOID, 'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr'],
   [tree.RAW, 'iframe noembed noframes plaintext script style textarea title xmp'],
   [tree.UNSEEN, 'annotation canvas datalist head iframe noembed noframes rp rt script select style svg template textarea title'],
@@ -73,6 +73,9 @@ export const TAG_TRAITS: [trait: number, tags: string][] = [
   [tree.SCOPE, 'applet caption foreignobject marquee object table td template th'],
   [tree.HEADING, 'h1 h2 h3 h4 h5 h6'],
   [tree.TABLE_SECTION, 'caption colgroup tbody tfoot thead'],
+  [tree.ROW_GROUP, 'tbody tfoot thead'],
+  [tree.LIST, 'ol ul'],
+  [tree.PARAGRAPH_SCOPE, 'button'],
   [tree.CELL, 'td th'],
   [tree.LEAVES_FOREIGN, 'b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing menu meta'],
   [tree.LEAVES_FOREIGN, 'nobr ol p pre ruby s small span strike strong sub sup table tt u ul var'],

@@ -1,7 +1,7 @@
 import { RecentMap } from '../../base/recent-map.ts';
 import type { Corpus } from '../../corpus/corpus.ts';
 import { storedRow } from '../../export/fields.ts';
-import type { SiteTemplate } from '../../extract/content/template.ts';
+import type { SiteTemplate } from '../../extract/content/choose/template.ts';
 import { PageView } from '../../extract/page-view.ts';
 import { chooseSamples, Templates } from '../../extract/templates.ts';
 import type { StoredPage } from '../../store/reader.ts';

@@ -122,8 +122,8 @@ function tagOf(key: u64): u32 {
 /** These elements are there whether or not their tags are. The first tag with attributes gives them theirs. */
 function readImpliedTag(tag: u32, next: usize): void {
   if (tag === BODY) startBody(next);
-  const node = tag === BODY ? body : 0;
-  if (tag === HEAD || get(ATTRIBUTES, node) !== 0) return;
+  const node = tag === BODY ? body : u32(tag === HEAD);
+  if (get(ATTRIBUTES, node) !== 0) return;
   keepProperties(node);
   set(FLAGS, node, get(FLAGS, node) | flags);
 }

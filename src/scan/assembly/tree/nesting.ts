@@ -13,8 +13,11 @@ import {
   HEADING,
   ITEM_SCOPE,
   LI,
+  LIST,
   NEVER_NESTS,
   P,
+  PARAGRAPH_SCOPE,
+  ROW_GROUP,
   SCOPE,
   SVG,
   TABLE,
@@ -58,7 +61,7 @@ function tableLevel(): i32 {
 
 /** Goes back to the child of the element at `level` if it is the wanted part of a table, or else opens one. */
 function enterPart(level: i32, wanted: u32, at: usize): void {
-  const isOpen = depth > level && (wanted === TR ? tagAt(level + 1) === TR : (traitsOf(tagAt(level + 1)) & TABLE_SECTION) !== 0);
+  const isOpen = depth > level && (wanted === TR ? tagAt(level + 1) === TR : (traitsOf(tagAt(level + 1)) & ROW_GROUP) !== 0);
   if (isOpen) return;
   closeFrom(level + 1);
   open(wanted, 0, 0, at);
@@ -77,7 +80,7 @@ function prepareTablePart(tag: u32, at: usize): bool {
 function closeFormatting(tag: u32): void {
   const level = levelOf(tag, 0, SCOPE);
   if (level === 0) return;
-  if (levelOf(tag, 0, BLOCK | SCOPE)) closeFrom(level);
+  if (!(traitsOf(tag) & FORMATTING) || levelOf(tag, 0, BLOCK | SCOPE)) closeFrom(level);
   else closeLater(level);
 }
 
@@ -91,7 +94,7 @@ export function prepareFor(tag: u32, at: usize): bool {
   if (tag === TABLE) closeIfOpen(TABLE, 0, SCOPE);
   if (tag === LI) closeIfOpen(LI, 0, SCOPE | ITEM_SCOPE);
   if ((tag === DD || tag === DT) && !closeIfOpen(DD, 0, SCOPE | ITEM_SCOPE)) closeIfOpen(DT, 0, SCOPE | ITEM_SCOPE);
-  if (traits & CLOSES_P) closeIfOpen(P, 0, SCOPE);
+  if (traits & CLOSES_P) closeIfOpen(P, 0, SCOPE | PARAGRAPH_SCOPE);
   if (traits & traitsOf(tagAt(depth)) & (HEADING | ALTERNATIVE)) closeFrom(depth);
   if (traits & NEVER_NESTS) closeFormatting(tag);
   return true;
@@ -120,7 +123,9 @@ export function close(tag: u32, key: u64, at: usize): void {
     if (level > tableLevel()) closeFrom(level);
   } else if (traits & HEADING) closeHeading();
   else if (traits & FORMATTING) closeFormatting(tag);
-  else if (!closeIfOpen(tag, key, traits & (BLOCK | SCOPE) ? SCOPE : BLOCK | SCOPE) && tag === P) {
+  else if (tag === LI) closeIfOpen(LI, 0, SCOPE | LIST);
+  else if (tag !== P) closeIfOpen(tag, key, traits & (BLOCK | SCOPE | PARAGRAPH_SCOPE) ? SCOPE : BLOCK | SCOPE | PARAGRAPH_SCOPE);
+  else if (!closeIfOpen(P, 0, SCOPE | PARAGRAPH_SCOPE)) {
     open(P, key, 0, at);
     closeFrom(depth);
   }

@@ -7,6 +7,7 @@ import {
   ATTRIBUTE_TABLE,
   ATTRIBUTES,
   CLASS_KEY,
+  COMPOUNDS,
   GIVES_HINTS,
   HINTS,
   IS_CLASS,
@@ -27,6 +28,8 @@ const LONGEST_NAMES: usize = 500;
 const LONGEST_CLASS_KEY: usize = 60;
 /** An id of more words, such as "sharing-state-between-processes", names a topic. */
 const MOST_WORDS_IN_ID = 3;
+const SHORTEST_PART: usize = 3;
+const LONGEST_PART: usize = 10;
 
 export let attributeCount: u32 = 0;
 /** These describe the last tag. */
@@ -43,6 +46,19 @@ function endOfWord(start: usize, end: usize): usize {
   let at = start + 1;
   while (at < end && isLetter(byteAt(at)) && (byteAt(at) & LOWER_CASE || !(byteAt(at - 1) & LOWER_CASE))) at++;
   return at;
+}
+
+function hintsOfPart(start: usize, end: usize): u32 {
+  const slot = slotOf(WORD_TABLE, nameKey(start, end));
+  return traitsIn(slot) & COMPOUNDS ? numberIn(slot) : 0;
+}
+
+function hintsOfParts(start: usize, end: usize): u32 {
+  let found: u32 = 0;
+  for (let length = SHORTEST_PART; length <= LONGEST_PART && start + length + SHORTEST_PART <= end; length++) {
+    found |= hintsOfPart(start, start + length) | hintsOfPart(end - length, end);
+  }
+  return found;
 }
 
 /** Reads one of the names in a value, and returns where it ends. */
@@ -63,7 +79,7 @@ function readName(start: usize, end: usize, isId: bool): usize {
     const wordEnd = endOfWord(at, end);
     const slot = slotOf(WORD_TABLE, nameKey(at, wordEnd));
     if (traitsIn(slot) & MUTES && at === start && byteAt(wordEnd) === DASH) isMuted = true;
-    nameHints |= numberIn(slot);
+    nameHints |= load<u64>(slot) === 0 ? hintsOfParts(at, wordEnd) : numberIn(slot);
     nameFlags |= traitsIn(slot);
     words++;
     at = wordEnd;

@@ -78,6 +78,10 @@ export const ALTERNATIVE = 1 << 14;
 export const FORMATTING = 1 << 15;
 /** Its start tag closes an open element of the same name. */
 export const NEVER_NESTS = 1 << 16;
+export const ROW_GROUP = 1 << 17;
+export const LIST = 1 << 18;
+/** A block inside it does not close a paragraph outside it. */
+export const PARAGRAPH_SCOPE = 1 << 19;
 
 /** The flags of a node. The caller's attributes and words set more, from FIRST_FREE_FLAG on. */
 export const IS_BLOCK = 1;
@@ -98,6 +102,8 @@ export const IS_ID = 1 << 26;
 export const IS_STYLE = 1 << 27;
 /** Beside the flags that it sets, a word that makes the rest of a class name say nothing, as `has` does in `has-sidebar`. */
 export const MUTES = 1 << 24;
+/** A word that counts also as the start or the end of a longer one, as in `leftsidebar`. */
+export const COMPOUNDS = 1 << 25;
 
 export const IS_XML = 1;
 /** Elements nested deeper become siblings, as in a browser. So code that reads the tree may recurse. */

@@ -1,0 +1,83 @@
+// The content of a plain document: the one box that holds it, whole, less the frame that reaches into that box.
+import { Hint } from '../../flat/hints.ts';
+import { Tag } from '../../flat/names.ts';
+import type { Box, Line } from './layout.ts';
+import { closest, holdsLine, linkShare, Sums } from './measures.ts';
+import type { Survey } from './survey.ts';
+import type { SiteTemplate } from './template.ts';
+
+const LIKELY = 0.5;
+/** What the first and last lines need, in a container of their own and in one that holds the page's frame too. */
+const BAR_AT_EDGE = 0.04;
+const BAR_AT_OPEN_EDGE = 0.25;
+const MOSTLY_LINKS = 0.4;
+
+/** The innermost box that holds these lines. */
+export function containerOf(page: Survey, lines: Line[]): Box {
+  const last = lines[lines.length - 1];
+  return closest(lines[0].box, (box) => holdsLine(box, last)) ?? page.root;
+}
+
+/** The lines that the container is found by: those that are likely, or else all that are the page's own. */
+function anchorLines({ lines, main, headline }: Survey, chances: number[], template?: SiteTemplate): Line[] {
+  const texts = lines.slice(main.start, main.end).filter((line) => line.length > 0);
+  const unrepeated = texts.filter((line) => !template?.repeats(line));
+  // Pages that differ only in their headings are copies, and what they repeat is their content.
+  const own = unrepeated.some((line) => line.box.headingLevel === 0 && !line.box.isFurniture) ? unrepeated : texts;
+  const likely = own.filter((line) => chances[line.index] > LIKELY || (line === headline && !line.box.isFurniture));
+  const hasBody = likely.some((line) => line.box.headingLevel === 0);
+  const unframed = own.filter((line) => !line.box.isFurniture);
+  const unlisted = unframed.filter((line) => !(line.box.hintsAround & Hint.contents));
+  const choices = [
+    hasBody ? likely : [],
+    unlisted.length > 1 ? unlisted : [],
+    unframed,
+    texts.filter((line) => !line.box.isFurniture),
+    texts,
+  ];
+  return choices.find((choice) => choice.length > 0) ?? [];
+}
+
+export function wholeContainer(page: Survey, chances: number[], template?: SiteTemplate): boolean[] {
+  const { lines, boxes, main, root, headline } = page;
+  const anchors = anchorLines(page, chances, template);
+  if (anchors.length === 0) return lines.map((line) => holdsLine(main, line));
+  const container = main === root ? containerOf(page, anchors) : main;
+  const [first, last] = [anchors[0].index, anchors[anchors.length - 1].index];
+  const below = anchors.filter((line) => line !== headline);
+  const body = below.length > 0 ? containerOf(page, below) : container;
+  const kept = lines.map((line) => holdsLine(container, line));
+  const expected = new Sums(lines, (line) => chances[line.index] * line.length);
+
+  // A name alone makes no frame: the box must also be mostly links or lie at an edge, and the model must agree.
+  const isFrame = (box: Box): boolean => {
+    const isAtEdge = box.end <= first || box.start > last;
+    const isNamed =
+      box.isFurniture || (box.hints & (Hint.header | Hint.contents) && box.end <= Math.max(body.start, headline?.index ?? first));
+    const looksSo =
+      linkShare(box) > MOSTLY_LINKS || box.tag === Tag.nav || (isAtEdge && (main === root || box.hints & (Hint.footer | Hint.overlay)));
+    return Boolean(isNamed && looksSo) && expected.in(box) <= LIKELY * box.length && !(box.start <= first && box.end > last);
+  };
+  let framedUntil = 0;
+  let holdsFrame = container === root;
+  for (const box of boxes) {
+    if (box.start < framedUntil || box.depth <= container.depth || !kept[box.start] || !isFrame(box)) continue;
+    kept.fill(false, box.start, box.end);
+    framedUntil = box.end;
+    holdsFrame ||= container !== main && box.parent === container;
+  }
+
+  if (headline && headline.index === first) kept[first] = true;
+
+  const isStray = (line: Line): boolean => {
+    if (template?.repeats(line) && (holdsFrame || linkShare(line) > MOSTLY_LINKS) && line.box.headingLevel === 0) return true;
+    const isSuspect = holdsFrame || (line.index < first && linkShare(line) > MOSTLY_LINKS);
+    return isSuspect && chances[line.index] < (holdsFrame ? BAR_AT_OPEN_EDGE : BAR_AT_EDGE);
+  };
+  for (let i = container.start; i < first && (!kept[i] || lines[i].length === 0 || isStray(lines[i])); i++) kept[i] = false;
+  let end = container.end;
+  while (end - 1 > last && (!kept[end - 1] || lines[end - 1].length === 0 || isStray(lines[end - 1]))) end--;
+  // A picture just after the last line goes with it.
+  while (end < container.end && lines[end].length === 0 && lines[end].linkLength === 0 && (!holdsFrame || end === last + 1)) end++;
+  return kept.fill(false, end, container.end);
+}

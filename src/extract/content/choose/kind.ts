@@ -1,0 +1,72 @@
+// What kind of page it is, which decides how much of what stands amid its content is wanted.
+import type { FlatDocument } from '../../flat/document.ts';
+import { metaTagsOf } from '../../flat/head.ts';
+import { Hint } from '../../flat/hints.ts';
+import { Flag, Tag } from '../../flat/names.ts';
+import type { Layout, Line } from './layout.ts';
+import { PROSE_LENGTH, proseIn } from './measures.ts';
+import { Word } from './wording.ts';
+
+/** A `manual` is any page that is a plain document, with nothing to sell and no readers to keep. */
+export type Kind = 'article' | 'forum' | 'product' | 'manual' | 'other';
+
+const LEAST_FORUM_LABELS = 6;
+const LONGEST_JSON_LD = 100_000;
+const PUBLISHING =
+  Hint.advert | Hint.sharing | Hint.comments | Hint.signup | Hint.consent | Hint.product | Hint.card | Hint.widget | Hint.byline;
+
+/** The Open Graph and schema.org types that the page declares, in lower case. */
+function declaredTypes(document: FlatDocument): string {
+  let types = `og:${metaTagsOf(document).get('og:type') ?? ''}`;
+  for (const script of document.all(Tag.script)) {
+    if (document.attribute(script, 'type') !== 'application/ld+json') continue;
+    const start = document.contentStart[script];
+    const json = document.source.toString('latin1', start, Math.min(document.contentEnd[script], start + LONGEST_JSON_LD));
+    types += json.match(/"@type"\s?:\s?\[?\s?"\w+/g) ?? '';
+  }
+  for (let node = 0; node < document.size; node++) {
+    if (document.flags[node] & Flag.annotated) types += document.attribute(node, 'itemtype') ?? '';
+  }
+  return types.toLowerCase();
+}
+
+function isForum(lines: Line[]): boolean {
+  const labels = lines.filter((line) => line.length < 2 * PROSE_LENGTH && line.box.tag !== Tag.pre);
+  const named = labels.filter((line) => line.length < PROSE_LENGTH && line.wording.kinds & Word.forum);
+  const dated = labels.filter(({ wording }) => wording.hasYear || (wording.digits > 0 && wording.kinds & Word.time));
+  return named.length >= LEAST_FORUM_LABELS && dated.length > 1;
+}
+
+/** Headings with a link to themselves are the habit of manuals. */
+function selfLinkedHeadings({ document, lines }: Layout): number {
+  const leadsHere = (link: number): boolean => document.attribute(link, 'href')?.[0] === '#';
+  return lines.filter(({ box }) => box.headingLevel > 0 && !box.isFurniture && document.all(Tag.a, box.node).some(leadsHere)).length;
+}
+
+/** How many sorts of a publisher's trappings the page has. */
+function trappings({ document, boxes }: Layout): number {
+  let hints = 0;
+  for (const box of boxes) hints |= box.hints & PUBLISHING;
+  let count = metaTagsOf(document).has('og:title') ? 1 : 0;
+  for (; hints !== 0; hints &= hints - 1) count++;
+  const isForeign = (script: number): boolean =>
+    /^(?:https?:)?\/\/(?!.*(?:mathjax|katex|highlight))/i.test(document.attribute(script, 'src') ?? '');
+  return count + Math.min(2, document.all(Tag.script).filter(isForeign).length);
+}
+
+/** Forums and lists often call themselves articles, but their text tells. */
+export function kindOf(layout: Layout, isFromEngine: boolean): Kind {
+  if (isFromEngine) return 'manual';
+  const types = declaredTypes(layout.document);
+  const lines = layout.lines.filter((line) => !line.box.isFurniture && line.length > 0);
+  const isNews = /newsarticle|blogposting/.test(types);
+  if (/discussionforum|qapage/.test(types)) return 'forum';
+  if (/product/.test(types) && !isNews) return 'product';
+  const sorts = trappings(layout);
+  if (!isNews && sorts <= (/article/.test(types) ? 0 : 1)) return 'manual';
+  if (!isNews && isForum(lines)) return 'forum';
+  const hasCode = layout.document.tag.includes(Tag.code);
+  if (!isNews && (hasCode || sorts <= 3) && selfLinkedHeadings(layout) >= 2) return 'manual';
+  const isParagraph = (line: Line | undefined): boolean => line !== undefined && proseIn(line) >= 2 * PROSE_LENGTH;
+  return /article|blogposting/.test(types) && lines.some((line, i) => isParagraph(line) && isParagraph(lines[i + 1])) ? 'article' : 'other';
+}

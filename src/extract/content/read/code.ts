@@ -1,0 +1,211 @@
+// Blocks of code, whether they are made of a `pre`, of an element for each line, or of a table with a column of line numbers.
+import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
+import { Hint } from '../../flat/hints.ts';
+import { Flag, Tag, tagSet } from '../../flat/names.ts';
+import { parseMarkup } from '../../flat/parse.ts';
+import { subscript, superscript } from '../scripts.ts';
+import { isControl } from './controls.ts';
+import { Mark, Marks } from './marks.ts';
+import { rowsOf } from './tables.ts';
+
+export const PREFORMATTED: Uint8Array = tagSet('pre listing plaintext xmp');
+const SHAPES_CODE = tagSet('br button sub sup');
+const TELLING_FLAGS = Flag.block | Flag.conventional | Flag.hidden | Flag.ariaHidden;
+const LANGUAGE_CLASS =
+  /(?:^|\s)(?:language-|lang-|(?:mw-)?highlight-(?:source-|lang-)?|src-|brush:\s*|(?:sourceCode|highlight|hljs|syntaxhighlighter|code)\s+)([\w+#-]{1,30})/g;
+const NO_LANGUAGE =
+  /^(?:default|none|plain|plaintext|undefined|notranslate|highlight\S*|hljs|line\S*|wrap\S*|literal-block|language-.*|js-.*|tab-.*)$/;
+const BARE_LANGUAGE =
+  /(?:^|\s)(rust|python|ruby|java|javascript|js|json|c|cpp|go|haskell|perl|php|sql|bash|sh|shell|xml|html|css|yaml|toml)(?:\s|$)/;
+const WRAPPERS_ASKED = 4;
+const LINE_NUMBERS = /^[\d\s.:|]*$/;
+
+function languageNamedBy(document: FlatDocument, element: Node): string | undefined {
+  const stated = document.attribute(element, 'data-language') ?? document.attribute(element, 'data-lang');
+  if (stated !== undefined && /^[\w+#-]{1,30}$/.test(stated)) return stated;
+  const names = document.classKey[element] === 0 ? '' : (document.attribute(element, 'class') ?? '').slice(0, 500);
+  for (const [, name] of names.matchAll(LANGUAGE_CLASS)) if (!NO_LANGUAGE.test(name)) return name;
+  return /language-([\w+#-]{1,30})/.exec(names)?.[1] ?? (PREFORMATTED[document.tag[element]] ? BARE_LANGUAGE.exec(names)?.[1] : undefined);
+}
+
+/** Highlighters name the language on the block, on the `code` inside it, or on a wrapper that holds little else. */
+export function languageOf(document: FlatDocument, block: Node): string {
+  const code = document.find(
+    block,
+    (element) => document.tag[element] === Tag.code && 2 * document.lengthOf(element) > document.lengthOf(block),
+  );
+  let name = code === NO_NODE ? undefined : languageNamedBy(document, code);
+  for (let element = block, asked = 0; name === undefined && element !== document.body && asked < WRAPPERS_ASKED; asked++) {
+    name = languageNamedBy(document, element);
+    element = document.parent[element];
+    if (document.lengthOf(element) > 2 * document.lengthOf(block) + 100) break;
+  }
+  return name === undefined || NO_LANGUAGE.test(name) ? '' : name.toLowerCase();
+}
+
+function isNumbering(document: FlatDocument, cell: Node): boolean {
+  const numbers = document.textOf(cell).split(' ').map(Number);
+  return document.lengthOf(cell) > 0 && numbers.every((number, i) => number === numbers[0] + i);
+}
+
+/** A table whose cells, but for the last in each row, only number the lines. */
+function isCodeTable(document: FlatDocument, marks: Marks, table: Node): boolean {
+  const firstCell = document.find(table, (element) => document.tag[element] === Tag.td || document.tag[element] === Tag.th);
+  if (firstCell === NO_NODE || !LINE_NUMBERS.test(document.textOf(firstCell))) return false;
+  const rows = rowsOf(document, table);
+  const isGutter = (cell: Node): boolean =>
+    LINE_NUMBERS.test(document.textOf(cell)) && (marks.has(cell, Mark.lineNumber) || (rows.length === 1 && isNumbering(document, cell)));
+  const isCode = (cell: Node): boolean =>
+    document.all(Tag.pre, cell).length > 0 || /code|line|source/i.test(document.attribute(cell, 'class') ?? '');
+  let numbered = 0;
+  for (const row of rows) {
+    const cells = document.children(row);
+    if (cells.length > 1 && cells.slice(0, -1).every(isGutter) && isCode(cells[cells.length - 1])) numbered++;
+    else if (cells.length > 1) return false;
+  }
+  return numbered > 0;
+}
+
+/** Code that is set by a style sheet has lines of its own, as elements or between breaks, and no paragraphs. */
+function isCodeOfElements(document: FlatDocument, marks: Marks, element: Node): boolean {
+  const { tag, flags, end, hints } = document;
+  const isStyled = (flags[element] & Flag.keepsSpaces) !== 0 && /mono|courier|consolas/i.test(document.attribute(element, 'style') ?? '');
+  const isMarked = tag[element] === Tag.code || marks.has(element, Mark.codeBlock);
+  if (!isStyled && !isMarked) return false;
+  let hasLines = isStyled || (flags[element] & Flag.keepsSpaces) !== 0;
+  const isPlainName = tag[element] !== Tag.code && /^(?:highlight|fragment|screen)$/.test(document.attribute(element, 'class') ?? '');
+  for (let node = element + 1; node < end[element]; node++) {
+    const isProse = tag[node] === Tag.p || tag[node] === Tag.table || (tag[node] >= Tag.h1 && tag[node] <= Tag.h6);
+    if (PREFORMATTED[tag[node]] || isProse || hints[node] & Hint.navigation) return false;
+    hasLines ||= marks.has(node, Mark.codeLine) || (!isPlainName && (tag[node] === Tag.br || tag[node] === Tag.div));
+  }
+  return hasLines;
+}
+
+export function isCodeBlock(document: FlatDocument, marks: Marks, element: Node): boolean {
+  const tag = document.tag[element];
+  if (PREFORMATTED[tag]) return true;
+  if (tag === Tag.table) return isCodeTable(document, marks, element);
+  const standsAlone =
+    document.flags[element] & (Flag.block | Flag.holdsBlock) ||
+    document.lengthOf(document.parent[element]) <= document.lengthOf(element) + 2;
+  return Boolean(standsAlone) && tag !== Tag.td && isCodeOfElements(document, marks, element);
+}
+
+class CodeReader {
+  private readonly lines: string[] = [];
+  private line = '';
+  /** The diff marks that classes give to lines, by line number. */
+  private readonly changes = new Map<number, string>();
+
+  constructor(
+    private readonly document: FlatDocument,
+    private readonly marks: Marks,
+    private readonly omitted?: Uint8Array,
+  ) {}
+
+  read(block: Node): string {
+    this.readChildren(block);
+    this.lines.push(this.line);
+    if (this.changes.size === 0) return this.lines.join('\n');
+    const isWritten = [...this.changes].every(([number, sign]) => this.lines[number]?.startsWith(sign));
+    return this.lines.map((line, number) => (isWritten ? line : (this.changes.get(number) ?? (line && ' ')) + line)).join('\n');
+  }
+
+  private add(text: string): void {
+    if (!text.includes('\n')) {
+      this.line += text;
+      return;
+    }
+    const pieces = text.split('\n');
+    pieces[0] = this.line + pieces[0];
+    this.line = pieces.pop() ?? '';
+    for (const piece of pieces) this.lines.push(piece);
+  }
+
+  private isLineNumber(element: Node, marks: number): boolean {
+    const { document } = this;
+    const isGutterCell = document.tag[element] === Tag.td && document.end[element] < document.end[document.parent[element]];
+    // Highlighters call a number in the code `number` too.
+    const isNamed =
+      marks & Mark.lineNumber &&
+      this.line === '' &&
+      (this.isNumbered(element) || !/^num(ber)?$/.test(document.attribute(element, 'class') ?? ''));
+    const isHidden = document.flags[element] & Flag.ariaHidden && this.line === '';
+    return Boolean(isGutterCell || isNamed || isHidden) && LINE_NUMBERS.test(document.textOf(element));
+  }
+
+  private isNumbered(element: Node): boolean {
+    return this.marks.has(this.document.parent[element], Mark.codeLine) && Number(this.document.textOf(element)) === this.lines.length + 1;
+  }
+
+  private readChildren(parent: Node): void {
+    const { document } = this;
+    const { tag, end, flags, text, textStart, textEnd } = document;
+    for (let child = parent + 1; child < end[parent]; child = end[child]) {
+      if (tag[child] !== Tag.text) {
+        this.readElement(child);
+        continue;
+      }
+      const written = text.slice(textStart[child], textEnd[child]);
+      const isBetweenBlocks = flags[parent] & Flag.holdsBlock && this.line === '' && written.trim() === '';
+      if (!isBetweenBlocks) this.add(written);
+    }
+  }
+
+  private readElement(element: Node): void {
+    const { document } = this;
+    const tag = document.tag[element];
+    const marks = this.marks.of(element);
+    const isUnseen = this.omitted?.[element] || document.flags[element] & Flag.hidden || tag === Tag.button;
+    if (isUnseen || this.isLineNumber(element, marks) || (marks && isControl(document, element, marks))) return;
+    if (tag === Tag.br) this.add('\n');
+    else if (tag === Tag.sup) this.add(superscript(document.textOf(element)));
+    else if (tag === Tag.sub) this.add(subscript(document.textOf(element)));
+    else if (document.flags[element] & Flag.block || marks & Mark.codeLine) this.readLine(element, marks);
+    else this.readChildren(element);
+  }
+
+  /** Highlighters put each line in an element of its own, with or without a line break in or after it. */
+  private readLine(element: Node, marks: number): void {
+    const { document } = this;
+    const isBlock = (document.flags[element] & Flag.block) !== 0;
+    if (isBlock && this.line !== '') this.add('\n');
+    const first = this.lines.length;
+    if (marks & (Mark.added | Mark.removed)) this.changes.set(first, marks & Mark.added ? '+' : '-');
+    this.readChildren(element);
+    const next = document.end[element];
+    const breakFollows = !isBlock && (document.tag[next] === Tag.br || document.text[document.textEnd[element]] === '\n');
+    const isEmptyLine = this.lines.length === first && (marks & Mark.codeLine || document.tag[element] === Tag.tr);
+    if (!breakFollows && (this.line !== '' || isEmptyLine)) this.add('\n');
+  }
+}
+
+/** Most blocks hold only coloured spans, and are their own text. */
+function isPlain(document: FlatDocument, block: Node, omitted?: Uint8Array): boolean {
+  const { tag, flags, end } = document;
+  for (let node = block + 1; node < end[block]; node++)
+    if (SHAPES_CODE[tag[node]] || flags[node] & TELLING_FLAGS || omitted?.[node]) return false;
+  return true;
+}
+
+/** Outside a `pre` the document's text has lost its indentation, so the element's markup is read again, inside one. */
+function asPreformatted(document: FlatDocument, element: Node): FlatDocument {
+  const written = document.sourceOf(element);
+  const keepsSpaces = document.flags[element] & Flag.keepsSpaces || /<pre[\s>]/i.test(written) || !/<(?:br|div|tr)[\s/>]/i.test(written);
+  const markup = keepsSpaces ? written : written.replace(/\r?\n[ \t]*/g, '');
+  return parseMarkup(document.tag[element] === Tag.table ? `<pre><table>${markup}</table>` : `<pre>${markup}`);
+}
+
+export function tidyCode(code: string): string {
+  return code.replace(/^(?:[ \t]*\n)+/, '').trimEnd();
+}
+
+export function codeOf(document: FlatDocument, marks: Marks, block: Node, omitted?: Uint8Array): string {
+  if (!PREFORMATTED[document.tag[block]]) {
+    const copy = asPreformatted(document, block);
+    return codeOf(copy, new Marks(copy), copy.body + 1);
+  }
+  if (isPlain(document, block, omitted)) return tidyCode(document.text.slice(document.textStart[block], document.textEnd[block]));
+  return tidyCode(new CodeReader(document, marks, omitted).read(block));
+}

@@ -1,0 +1,90 @@
+// Footnotes: which links refer to one, which element holds it, and which of its parts only lead back.
+import { type FlatDocument, NO_NODE, type Node, perDocument } from '../../flat/document.ts';
+import { Flag, headingLevel, Tag } from '../../flat/names.ts';
+import { Mark, type Marks } from './marks.ts';
+
+export const LONGEST_REFERENCE = 12;
+const NOTE_ID = /^(?:user-content-)?(?:fn(?!ref|\.)|_?ftn(?!ref)|_?footnote(?![-_]?ref)|foot\d|cite_note|endnote)/i;
+const BACK_SIGN = /^(?:[↩↑^⤴⏎]\ufe0e?\ufe0f?\d*|back)$/i;
+const ANCESTORS_ASKED = 4;
+
+/** The element that each fragment leads to. */
+export const elementsById: (document: FlatDocument) => ReadonlyMap<string, Node> = perDocument((document) => {
+  const elements = new Map<string, Node>();
+  for (let node = document.size - 1; node >= document.body; node--) {
+    if (!(document.flags[node] & Flag.named)) continue;
+    const name = document.tag[node] === Tag.a ? document.attribute(node, 'name') : undefined;
+    const id = document.attribute(node, 'id');
+    if (name) elements.set(name, node);
+    if (id) elements.set(id, node);
+  }
+  return elements;
+});
+
+export function decodeFragment(fragment: string): string {
+  try {
+    return fragment.includes('%') ? decodeURIComponent(fragment) : fragment;
+  } catch {
+    return fragment;
+  }
+}
+
+const bare = (label: string): string => label.replace(/^[[(\s]+|[\]).:\s]+$/g, '');
+
+export class Footnotes {
+  /** The notes that were referred to, with their labels. */
+  readonly labels = new Map<Node, string>();
+  private readonly used = new Set<string>();
+
+  /** What is no part of a note's text is entered in `omitted`. */
+  constructor(
+    private readonly document: FlatDocument,
+    private readonly marks: Marks,
+    private readonly omitted: Uint8Array,
+  ) {}
+
+  /** The label of the note that a link to this id refers to, if it does. */
+  referTo(link: Node, id: string): string | undefined {
+    const { document } = this;
+    const shown = bare(document.textOf(link));
+    if (!/^(?:[\w ]{0,5}\d+|[a-z]|[*†‡§]+)$/i.test(shown)) return undefined;
+    const target = elementsById(document).get(id);
+    const holder = target === undefined ? NO_NODE : document.closest(target, (node) => (document.flags[node] & Flag.block) !== 0);
+    if (holder === NO_NODE || document.holds(holder, link) || !(NOTE_ID.test(id) || this.isAmongNotes(holder))) return undefined;
+    const note = this.noteAt(holder);
+    if (this.labels.has(note) || note < link || document.lengthOf(note) === 0) return this.labels.get(note);
+    if (note !== holder) this.omitted[holder] = 1;
+    this.omitNavigation(note, shown);
+    let label = shown.replace(/\W/g, '');
+    for (let number = this.labels.size + 1; label === '' || this.used.has(label); number++) label = String(number);
+    this.used.add(label);
+    this.labels.set(note, label);
+    return label;
+  }
+
+  private isAmongNotes(holder: Node): boolean {
+    for (let node = holder, asked = 0; asked < ANCESTORS_ASKED && node > this.document.body; asked++, node = this.document.parent[node]) {
+      if (this.marks.has(node, Mark.footnote)) return true;
+    }
+    return false;
+  }
+
+  /** A term or a heading that holds only the label stands before its note. */
+  private noteAt(holder: Node): Node {
+    const { document } = this;
+    const tag = document.tag[holder];
+    if (tag !== Tag.dt && headingLevel(tag) === 0) return holder;
+    const next = document.end[holder];
+    return next < document.end[document.parent[holder]] && document.lengthOf(holder) <= 2 * LONGEST_REFERENCE ? next : holder;
+  }
+
+  private omitNavigation(note: Node, shown: string): void {
+    const { document } = this;
+    for (let node = note + 1; node < document.end[note]; node++) {
+      if (document.tag[node] === Tag.text || document.lengthOf(node) > 4 * LONGEST_REFERENCE) continue;
+      const isOwnLabel = document.textStart[node] <= document.textStart[note] + 2 && bare(document.textOf(node)) === shown;
+      const leadsBack = this.marks.has(node, Mark.backlink) || (document.tag[node] === Tag.a && BACK_SIGN.test(document.textOf(node)));
+      if (isOwnLabel || leadsBack) this.omitted[node] = 1;
+    }
+  }
+}

@@ -1,0 +1,39 @@
+// What the reader of a page hands to a writer. Each method gives a block's text, or nothing if the block is empty.
+import type { Node } from '../../flat/document.ts';
+import type { AlertKind } from './alerts.ts';
+
+/** The first three may be combined with each other and with one of the rest. */
+export const Style = { bold: 1, italic: 2, struck: 4, code: 8, formula: 16, displayFormula: 32, picture: 64, footnote: 128 };
+export const EMPHASIS: number = Style.bold | Style.italic | Style.struck;
+
+/** Text in one style, in which a line feed is a break. Of a formula it is the TeX, of a picture the alt text, of a footnote the label. */
+export interface Run {
+  text: string;
+  style: number;
+  /** As the page has it. */
+  href: string | undefined;
+  /** A picture's address. */
+  source: string | undefined;
+}
+
+export interface ListItem {
+  blocks: string[];
+  /** In an ordered list. */
+  number: number | undefined;
+  /** In a list of tasks. */
+  isDone: boolean | undefined;
+}
+
+export interface Format {
+  paragraph(runs: Run[]): string;
+  /** `after` is the last text or picture that was read before the heading. What follows that is in its section. */
+  heading(level: number, runs: Run[], after: Node): string;
+  code(code: string, language: string): string;
+  rule(): string;
+  quote(blocks: string[], alert?: AlertKind): string;
+  list(items: ListItem[]): string;
+  footnote(label: string, blocks: string[]): string;
+  cell(runs: Run[]): string;
+  row(cells: string[]): string;
+  table(header: string[] | null, rows: string[], width: number): string;
+}

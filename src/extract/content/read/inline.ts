@@ -1,0 +1,214 @@
+// Reads what stands within a line, as runs of styled text.
+import type { FlatDocument, Node } from '../../flat/document.ts';
+import { squeeze } from '../../flat/head.ts';
+import { Flag, Tag, type TagName } from '../../flat/names.ts';
+import { subscript, superscript } from '../scripts.ts';
+import { PREFORMATTED } from './code.ts';
+import { isControl } from './controls.ts';
+import { decodeFragment, type Footnotes, LONGEST_REFERENCE } from './footnotes.ts';
+import { EMPHASIS, type Run, Style } from './format.ts';
+import { type Formula, formulaOf, mayBeFormula, splitAtFormulas } from './formulas.ts';
+import { Mark, type Marks } from './marks.ts';
+import { isEmoji, isPixel, sourceOf } from './pictures.ts';
+
+const STYLED_TAGS: [style: number, tags: TagName[]][] = [
+  [Style.bold, ['b', 'strong']],
+  [Style.italic, ['i', 'em']],
+  [Style.struck, ['s', 'del', 'strike']],
+  [Style.code, ['code', 'kbd', 'samp', 'tt']],
+];
+export const STYLE_OF_TAG: Uint8Array = new Uint8Array(256);
+for (const [style, tags] of STYLED_TAGS) for (const tag of tags) STYLE_OF_TAG[Tag[tag]] = style;
+
+const SPACE = 0x20;
+/** A longer `sup` or `sub` is small print. */
+const LONGEST_SCRIPT = 30;
+const TEXT_STYLES = EMPHASIS | Style.code;
+
+export class InlineReader {
+  /** The last text, picture or formula that was read. */
+  lastRead: Node = 0;
+  private runs: Run[] = [];
+  /** Whether a space here would be one too many. */
+  private isSpaced = true;
+  /** Within a heading or a cell, a break is a space. */
+  private isOneLine = false;
+
+  constructor(
+    private readonly document: FlatDocument,
+    private readonly marks: Marks,
+    private readonly omitted: Uint8Array,
+    private readonly footnotes: Footnotes,
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.runs.length === 0;
+  }
+
+  /** The runs since the last call, with no white space at their ends. */
+  take(): Run[] {
+    const { runs } = this;
+    this.runs = [];
+    this.isSpaced = true;
+    while (runs.length > 0 && !(runs[runs.length - 1].style & ~TEXT_STYLES)) {
+      const last = runs[runs.length - 1];
+      last.text = last.text.trimEnd();
+      if (last.text !== '') break;
+      runs.pop();
+    }
+    return runs.some(mayHoldTex) ? runs.flatMap((run) => this.withFormulas(run)) : runs;
+  }
+
+  /** All that is in an element, blocks too, as one line. */
+  line(element: Node, style: number, href: string | undefined): Run[] {
+    this.isOneLine = true;
+    this.readChildren(element, style, href);
+    this.isOneLine = false;
+    return this.take();
+  }
+
+  addText(written: string, style: number, href: string | undefined): void {
+    const text = this.isSpaced && written.charCodeAt(0) === SPACE ? written.slice(1) : written;
+    if (text === '') return;
+    this.isSpaced = text.charCodeAt(text.length - 1) <= SPACE;
+    const last = this.runs.length > 0 ? this.runs[this.runs.length - 1] : undefined;
+    if (last !== undefined && last.style === style && last.href === href) last.text += text;
+    else this.runs.push({ text, style, href, source: undefined });
+  }
+
+  addFormula(element: Node, { tex, isDisplay }: Formula, href: string | undefined): void {
+    this.lastRead = element;
+    if (tex !== '') this.addWhole(tex, isDisplay ? Style.displayFormula : Style.formula, href);
+  }
+
+  read(node: Node, style: number, href: string | undefined): void {
+    const { document } = this;
+    const tag = document.tag[node];
+    if (tag === Tag.text) {
+      if (this.omitted[node]) return;
+      const text = document.text.slice(document.textStart[node], document.textEnd[node]);
+      if (text !== ' ') this.lastRead = node;
+      this.addText(style & Style.code && /[\n\t]/.test(text) ? text.replace(/\s+/g, ' ') : text, style, href);
+      return;
+    }
+    const marks = this.marks.of(node);
+    const formula = mayBeFormula(tag, marks) && !this.omitted[node] ? formulaOf(document, this.marks, node) : null;
+    if (formula) this.addFormula(node, formula, href);
+    else if (!this.isLeftOut(node, marks)) {
+      this.readElement(node, tag, style, href);
+      return;
+    }
+    // The space that parts two words may have been written inside what stood between them.
+    if (document.lengthOf(node) > 0 && document.text.charCodeAt(document.textEnd[node] - 1) <= SPACE) this.addText(' ', style, href);
+  }
+
+  private isLeftOut(element: Node, marks: number): boolean {
+    const flags = this.document.flags[element];
+    const isHidden = flags & Flag.hidden && !(flags & Flag.block) && !(marks & Mark.tabPanel);
+    return Boolean(this.omitted[element] || isHidden) || isControl(this.document, element, marks);
+  }
+
+  private readElement(element: Node, tag: number, style: number, href: string | undefined): void {
+    if (tag === Tag.a) this.readLink(element, style, href);
+    else if (tag === Tag.br) this.addBreak(style, href);
+    else if (tag === Tag.img) this.readPicture(element, style, href);
+    else if (tag === Tag.sup || tag === Tag.sub) this.readScript(element, style, href);
+    else if (tag === Tag.q) this.readBetween('“', element, '”', style, href);
+    else if (tag === Tag.li && !this.isEmpty) this.readBetween(' • ', element, ' ', style, href);
+    else if (this.document.flags[element] & Flag.block || tag === Tag.button || tag === Tag.label) {
+      this.readBetween(' ', element, ' ', PREFORMATTED[tag] ? style | Style.code : style, href);
+    } else this.readChildren(element, style | STYLE_OF_TAG[tag], href);
+  }
+
+  private readChildren(element: Node, style: number, href: string | undefined): void {
+    const { end } = this.document;
+    for (let child = element + 1; child < end[element]; child = end[child]) this.read(child, style, href);
+  }
+
+  private readBetween(before: string, element: Node, after: string, style: number, href: string | undefined): void {
+    this.addText(before, style, href);
+    this.readChildren(element, style, href);
+    this.addText(after, style, href);
+  }
+
+  private addWhole(text: string, style: number, href: string | undefined, source?: string): void {
+    this.runs.push({ text, style, href, source });
+    this.isSpaced = false;
+  }
+
+  private addBreak(style: number, href: string | undefined): void {
+    if (this.isOneLine) this.addText(' ', style, href);
+    else if (!this.isEmpty) this.addText('\n', 0, undefined);
+  }
+
+  /** True if the link was written as a reference to a footnote. */
+  private readReference(link: Node, target: string | undefined): boolean {
+    if (target === undefined || target[0] !== '#' || this.document.lengthOf(link) > LONGEST_REFERENCE) return false;
+    const label = this.footnotes.referTo(link, decodeFragment(target.slice(1)));
+    if (label !== undefined) this.addWhole(label, Style.footnote, undefined);
+    return label !== undefined;
+  }
+
+  private readLink(link: Node, style: number, outer: string | undefined): void {
+    const { document } = this;
+    const href = document.flags[link] & Flag.href ? document.attribute(link, 'href') : outer;
+    if (this.readReference(link, href)) return;
+    // Links that touch are set apart by style sheets.
+    const last = this.runs.length > 0 ? this.runs[this.runs.length - 1] : undefined;
+    const touchesLink = last?.href !== undefined && href !== undefined && last.href !== href && !((style | last.style) & Style.code);
+    if (touchesLink && /[\p{L}\p{N}]{2}/u.test(last.text.slice(-1) + document.text[document.textStart[link]]))
+      this.addText(' ', style, outer);
+    this.readChildren(link, style, href);
+  }
+
+  private readScript(element: Node, style: number, href: string | undefined): void {
+    const { document } = this;
+    const links = document.linkLength[element] > 0 ? document.all(Tag.a, element) : [];
+    const target = links.length === 1 ? document.attribute(links[0], 'href') : undefined;
+    if (links.length === 1 && document.lengthOf(element) <= LONGEST_REFERENCE && this.readReference(links[0], target)) return;
+    if (links.length > 1 || document.lengthOf(element) > LONGEST_SCRIPT) {
+      this.readBetween(' ', element, '', style, href);
+      return;
+    }
+    // A script may have scripts of its own, so its content is read as any other.
+    const [outerRuns, wasSpaced] = [this.runs, this.isSpaced];
+    [this.runs, this.isSpaced] = [[], false];
+    this.readChildren(element, style, href);
+    const inner = this.runs;
+    [this.runs, this.isSpaced] = [outerRuns, wasSpaced];
+    if (inner.some((run) => run.style & ~TEXT_STYLES)) {
+      for (const run of inner) this.addWhole(run.text, run.style, run.href, run.source);
+      return;
+    }
+    const text = inner.map((run) => run.text).join('');
+    const shifted = document.tag[element] === Tag.sup ? superscript(squeeze(text)) : subscript(squeeze(text));
+    this.addText(`${/^\s/.test(text) ? ' ' : ''}${shifted}${/\S\s+$/.test(text) ? ' ' : ''}`, style, target ?? href);
+  }
+
+  private readPicture(picture: Node, style: number, href: string | undefined): void {
+    const { document } = this;
+    const alt = squeeze((document.attribute(picture, 'alt') ?? '').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' '));
+    if (alt !== '' && isEmoji(document, picture)) {
+      this.addText(alt, style, href);
+      return;
+    }
+    const source = isPixel(document, picture) ? undefined : sourceOf(document, picture);
+    // A lazy picture is followed by its twin in `noscript`.
+    const isTwin = this.runs.slice(-2).some((run) => run.source === source);
+    if (source !== undefined && !(isTwin && document.tag[document.parent[picture]] === Tag.noscript)) {
+      this.lastRead = picture;
+      this.addWhole(alt, Style.picture, href, source);
+    }
+  }
+
+  private withFormulas(run: Run): Run[] {
+    const parts = mayHoldTex(run) ? splitAtFormulas(this.document, run.text) : null;
+    if (!parts) return [run];
+    return parts.flatMap((part) => {
+      if (typeof part === 'string') return part === '' ? [] : { ...run, text: part };
+      return { ...run, text: part.tex, style: part.isDisplay ? Style.displayFormula : Style.formula };
+    });
+  }
+}
+
+const mayHoldTex = ({ text, style }: Run): boolean => (style & ~EMPHASIS) === 0 && (text.includes('\\') || text.includes('$'));
