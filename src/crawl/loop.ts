@@ -91,8 +91,9 @@ export class Loop {
     this.tasks++;
     const download = frontier.release(task, await fetcher.fetch(task));
     if (download) {
-      // The next request leaves first, so that the server works while this page is parsed.
+      // The next requests of all this round's responses leave first, so that the servers work while the pages are parsed.
       this.dispatch();
+      await Promise.resolve();
       try {
         const parsed = await parser.parse(download.entry, download.exchange);
         batch.add(download, parsed, browser && (await browser.render(download, parsed)));
