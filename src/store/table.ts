@@ -3,7 +3,7 @@ import type { ColumnType, Sql, Value } from './database.ts';
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** SQLite takes bound values at up to four times the speed of JSON, once a statement holds about this many. */
-const VALUES_AT_ONCE = 256;
+const VALUES_AT_ONCE = 512;
 
 /** One element of a PostgreSQL array, as text. Between quotes only quotes and backslashes mean anything. */
 function arrayCell(value: Value | undefined): string {
@@ -27,7 +27,10 @@ export class Table<Row> {
   private arrayInsert: string | undefined;
   private arrayUpsert: string | undefined;
   /** SQLite's statements, by their number of rows. */
-  private readonly boundUpserts: Record<number, string> = {};
+  private boundUpserts: Record<number, string> = {};
+  /** Binding a value costs more than storing it, so a field that is the same in all rows of a batch is bound only once. */
+  private uniform: (keyof Row & string)[];
+  private varying: (keyof Row & string)[];
 
   constructor(
     private readonly name: string,
@@ -37,6 +40,8 @@ export class Table<Row> {
   ) {
     this.fields = Object.keys(types) as (keyof Row & string)[];
     this.names = this.fields.map((field) => storedAs[field] ?? snakeCase(field));
+    this.varying = key;
+    this.uniform = this.fields.filter((field) => !key.includes(field));
     this.changing = this.names.filter((_, i) => !key.includes(this.fields[i]) && !fixed.includes(this.fields[i]));
   }
 
@@ -66,19 +71,36 @@ export class Table<Row> {
       this.arrayUpsert ??= this.upsertFrom(this.selectFromArrays());
       return sql.run(this.arrayUpsert, ...this.arraysOf(rows));
     }
+    this.noteVarying(rows);
+    const most = VALUES_AT_ONCE / this.varying.length;
     // Counts are powers of two, so that a few prepared statements serve any batch.
     for (let at = 0, count = 0; at < rows.length; at += count) {
-      count = 2 ** Math.floor(Math.log2(Math.min(rows.length - at, VALUES_AT_ONCE / this.fields.length)));
-      this.boundUpserts[count] ??= this.upsertFrom(`VALUES ${Array(count).fill(`(${this.fields.map(() => '?')})`)}`);
-      await sql.run(this.boundUpserts[count], ...this.valuesOf(rows.slice(at, at + count)));
+      count = 2 ** Math.floor(Math.log2(Math.min(rows.length - at, most)));
+      this.boundUpserts[count] ??= this.upsertFrom(this.selectFromValues(count));
+      await sql.run(this.boundUpserts[count], ...this.valuesOf(rows, at, count));
     }
   }
 
-  private valuesOf(rows: Row[]): Value[] {
-    const { fields } = this;
-    const values: Value[] = new Array(rows.length * fields.length);
-    for (let row = 0, at = 0; row < rows.length; row++) {
-      for (let field = 0; field < fields.length; field++) values[at++] = (rows[row][fields[field]] ?? null) as Value;
+  /** A field that has varied once counts as varying for good, which keeps the number of statements small. */
+  private noteVarying(rows: Row[]): void {
+    const varies = (field: keyof Row): boolean => rows.some((row) => row[field] !== rows[0][field]);
+    const found = this.uniform.filter(varies);
+    if (found.length === 0) return;
+    this.varying = [...this.varying, ...found];
+    this.uniform = this.uniform.filter((field) => !found.includes(field));
+    this.boundUpserts = {};
+  }
+
+  private selectFromValues(count: number): string {
+    const cells = this.fields.map((field) => (this.uniform.includes(field) ? '?' : `column${this.varying.indexOf(field) + 1}`));
+    // Without a WHERE, SQLite would take ON CONFLICT for the condition of a join.
+    return `SELECT ${cells} FROM (VALUES ${Array(count).fill(`(${this.varying.map(() => '?')})`)}) WHERE true`;
+  }
+
+  private valuesOf(rows: Row[], from: number, count: number): Value[] {
+    const values = this.uniform.map((field) => (rows[from][field] ?? null) as Value);
+    for (let at = from; at < from + count; at++) {
+      for (const field of this.varying) values.push((rows[at][field] ?? null) as Value);
     }
     return values;
   }
