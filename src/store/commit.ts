@@ -1,3 +1,4 @@
+import type { Link } from '../url/parse.ts';
 import type { Changes, Commit, Metadata, Outcome, Receipt } from './batch.ts';
 import { forUpdate, LeaseLost, listOf, type Sql } from './database.ts';
 import { Ledger } from './ledger.ts';
@@ -20,11 +21,14 @@ export const OUTSIDER = -1;
 
 function keysOf({ discoveries = [], outcomes = [], replayed = [], hosts = new Map() }: Changes): Map<string, string[]> {
   const keys = new Map<string, string[]>([...hosts.keys()].map((origin) => [origin, []]));
-  for (const { origin, key } of [...outcomes.map(({ entry }) => entry), ...replayed, ...discoveries.map(({ link }) => link)]) {
+  const add = ({ origin, key }: Link): void => {
     const known = keys.get(origin);
     if (known) known.push(key);
     else keys.set(origin, [key]);
-  }
+  };
+  for (const { entry } of outcomes) add(entry);
+  for (const entry of replayed) add(entry);
+  for (const { link } of discoveries) add(link);
   return keys;
 }
 

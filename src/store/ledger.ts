@@ -1,14 +1,17 @@
 import type { HostChange, Receipt, TouchedHost } from './batch.ts';
-import { batchOf, forUpdate, type Sql } from './database.ts';
+import { batchOf, type Sql } from './database.ts';
+import { lockHosts } from './host-locks.ts';
 import { firstDue } from './queue.ts';
-import { HOSTS, type HostRow, hostnameOf, partitionOf, URLS, type UrlRow } from './rows.ts';
+import { HOSTS, type HostRow, URLS, type UrlRow } from './rows.ts';
 
 interface Account {
   host: TouchedHost;
   changed: boolean;
-  stored: Map<string, UrlRow>;
+  stored: ReadonlyMap<string, UrlRow>;
   edited: Map<string, UrlRow>;
 }
+
+const NO_ROWS: Account['stored'] = new Map();
 
 /**
  * The one way in which URLs change: lock their hosts, read their rows, edit those in memory, and write back what differs.
@@ -30,28 +33,17 @@ export class Ledger {
 
   private async read(keys: Map<string, string[]>): Promise<void> {
     const { sql } = this;
-    const origins = JSON.stringify([...keys.keys()].map((origin) => [origin, partitionOf(hostnameOf(origin))]));
-    const named = batchOf(sql, '$1', { origin: 'text', part: 'int' });
-    const added = await sql.all(
-      `INSERT INTO hosts (origin, part) SELECT * FROM ${named} b WHERE NOT EXISTS (SELECT 1 FROM hosts h WHERE h.origin = b.origin)
-       ORDER BY b.origin ON CONFLICT DO NOTHING RETURNING id`,
-      origins,
-    );
-    this.count('hosts', added.length);
-    const hosts = await HOSTS.read(
-      sql,
-      'h',
-      `FROM ${named} b CROSS JOIN hosts h WHERE h.origin = b.origin ORDER BY h.id ${forUpdate(sql, 'h')}`,
-      origins,
-    );
+    const { stored, created } = await lockHosts(sql, [...keys.keys()]);
+    this.count('hosts', created.length);
+    for (const host of created) this.openAccount(host, NO_ROWS, true);
 
-    const byId = new Map<number, Account>();
+    const rowsOfHost = new Map<number, Map<string, UrlRow>>();
     const wanted: [number, string][] = [];
-    for (const host of hosts) {
-      const account: Account = { host: { ...host, gained: 0 }, changed: false, stored: new Map(), edited: new Map() };
-      this.accounts.set(host.origin, account);
-      byId.set(host.id, account);
-      for (const key of keys.get(host.origin) ?? []) wanted.push([host.id, key]);
+    for (const host of stored) {
+      const rows = new Map<string, UrlRow>();
+      rowsOfHost.set(host.id, rows);
+      this.openAccount(host, rows, false);
+      for (const key of new Set(keys.get(host.origin))) wanted.push([host.id, key]);
     }
     if (wanted.length === 0) return;
     const rows = await URLS.read(
@@ -61,7 +53,11 @@ export class Ledger {
        WHERE u.host = b.host AND u.key = b.key`,
       JSON.stringify(wanted),
     );
-    for (const row of rows) byId.get(row.host)?.stored.set(row.key, row);
+    for (const row of rows) rowsOfHost.get(row.host)?.set(row.key, row);
+  }
+
+  private openAccount(host: HostRow, stored: Account['stored'], changed: boolean): void {
+    this.accounts.set(host.origin, { host: Object.assign(host, { gained: 0 }), changed, stored, edited: new Map() });
   }
 
   private account(origin: string): Account {

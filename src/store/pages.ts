@@ -22,14 +22,29 @@ const SELECT_PAGES = `
   FROM visits v CROSS JOIN urls u WHERE u.host = v.host AND u.key = v.key`;
 
 function toPage(row: PageRow): StoredPage {
-  const { id, previous, url, kind, status, contentType, title, depth, via, fetchedAt, bytes, digest, redirect, canonical } = row;
-  const { duplicateOf, error, detail, change, listed } = row;
   const notes = notesOf(row);
   return {
-    ...{ id, previous, url, kind, status, contentType, title, depth, via, fetchedAt, bytes, digest, redirect, canonical },
-    ...{ duplicateOf, error, detail, change, listed },
+    id: row.id,
+    previous: row.previous,
+    url: row.url,
+    kind: row.kind,
+    status: row.status,
+    contentType: row.contentType,
+    title: row.title,
+    depth: row.depth,
+    via: row.via,
+    fetchedAt: row.fetchedAt,
+    bytes: row.bytes,
+    digest: row.digest,
+    redirect: row.redirect,
+    canonical: row.canonical,
+    duplicateOf: row.duplicateOf,
+    error: row.error,
+    detail: row.detail,
+    change: row.change,
+    listed: row.listed,
     seed: row.seed ?? row.rootSeed,
-    root: row.seed === null ? row.root : id,
+    root: row.seed === null ? row.root : row.id,
     truncated: row.truncated === 1,
     noindex: row.noindex === 1,
     fromSitemap: notes.fromSitemap === true,

@@ -15,7 +15,10 @@ export function partitionOf(owner: string): number {
 }
 
 export function hostnameOf(origin: string): string {
-  return origin.slice(origin.indexOf('//') + 2).replace(/:\d+$/, '');
+  const start = origin.indexOf('//') + 2;
+  const colon = origin.lastIndexOf(':');
+  const hasPort = colon > start && !origin.endsWith(']');
+  return origin.slice(start, hasPort ? colon : origin.length);
 }
 
 /** Lanes 1 to 9 are the priorities of pages not yet asked for. The lanes above them go on after `--max-pages` is reached. */

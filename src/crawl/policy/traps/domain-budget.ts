@@ -1,5 +1,6 @@
 import { hashText } from '../../../base/hash.ts';
 import { RecentMap } from '../../../base/recent-map.ts';
+import { hostnameOf } from '../../../store/rows.ts';
 import { registeredDomain } from '../../../url/domain.ts';
 import { FIRST_PAGES } from '../../fingerprint/memory.ts';
 
@@ -126,7 +127,6 @@ export class DomainBudget {
 }
 
 const keyOf = (origin: string): number => hashText(origin) | 0;
-const hostnameOf = (origin: string): string => origin.slice(origin.indexOf('//') + 2).replace(/:\d+$/, '');
 
 function isMainHost(origin: string, domain: string): boolean {
   const hostname = hostnameOf(origin);
