@@ -23,7 +23,7 @@ const CREDENTIALS = /^([a-z]+:\/\/)?([^/?#:]*)(?::([^/?#]*))?@/i;
 /** `localhost:8080` and `user:password@host` also begin with a word and a colon. */
 const SCHEME = /^(?:[a-z][a-z\d+.-]*:\/|(?:https?|mailto|javascript|data|tel|about|urn):)/i;
 
-const withoutCredentials = (text: string): string => text.replace(CREDENTIALS, '$1');
+const withoutCredentials = (text: string): string => (text.includes('@') ? text.replace(CREDENTIALS, '$1') : text);
 
 export function parseSeed(input: string): Seed {
   const text = input.replace(/[\u200b\u200e\u200f\u2060\ufeff]/g, '').trim();
@@ -33,7 +33,7 @@ export function parseSeed(input: string): Seed {
   if (text.length > LONGEST_SEED) refuse(`is longer than ${LONGEST_SEED} characters.`);
   const hasScheme = SCHEME.test(text);
   if (hasScheme && !/^https?:/i.test(text)) refuse('cannot be crawled: only http and https URLs can.');
-  const [, , user, password] = CREDENTIALS.exec(text) ?? [];
+  const [, , user, password] = (text.includes('@') && CREDENTIALS.exec(text)) || [];
   if (!hasScheme && user !== undefined && password === undefined) throw new UsageError(`"${text}" is an e-mail address, not a URL.`);
 
   const typed = withoutCredentials(text);

@@ -15,10 +15,13 @@ export function siteOf(origin: string): string {
   return origin.replace(/^https?:\/\/(?:www\.(?=[^:]))?/, '').replace(/\.?(?::80|:443)$|\.$/, '');
 }
 
+export function rootOfLink({ origin, key }: Link): Root {
+  const query = key.indexOf('?');
+  return { site: siteOf(origin), prefix: key.slice(0, key.lastIndexOf('/', query < 0 ? key.length : query) + 1) };
+}
+
 export function rootOf(url: string): Root {
-  const { origin, key } = toLink(url);
-  const [path] = key.split('?', 1);
-  return { site: siteOf(origin), prefix: path.slice(0, path.lastIndexOf('/') + 1) };
+  return rootOfLink(toLink(url));
 }
 
 /** Most sites have one root, and a million sets of one would take ten times the memory. */

@@ -49,7 +49,7 @@ async function plant(store: Store, settings: Settings, { seeds, where }: Wishes,
     if (!belongs) continue;
     await store.remember('seeding', true);
     for (const some of held.splice(0)) {
-      accounts.push(...some.filter(({ credentials }) => credentials));
+      for (const seed of some) if (seed.credentials) accounts.push(seed);
       await seeder.add(some, { named: true, restore: false });
     }
     if (resumed && (seeder.addedRoots || seeder.widened.size > 0)) await store.remember('widened', true);

@@ -5,9 +5,11 @@ import { hostnameOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { toLink } from '../../url/parse.ts';
 import { compilePattern } from '../../url/pattern.ts';
-import { rootOf, Scope } from '../../url/scope.ts';
+import { type Root, rootOf, rootOfLink, Scope } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
 import { Rules, trustedName } from '../policy/rules.ts';
+
+const nameOf = ({ site }: Root): string => site.replace(/:\d+$/, '');
 
 export class Seeder {
   /** The sites whose scope has grown, though they were in it before. */
@@ -15,7 +17,9 @@ export class Seeder {
   /** Some seed has added to the scope. */
   addedRoots = false;
   private readonly folders = new Scope('prefix');
-  private readonly names = new Set<string>();
+  /** The hosts of the roots, each with the name under which it is trusted, if it is. */
+  private readonly names = new Map<string, string | null>();
+  /** For removals and priorities. It is not given the roots, which may be millions. */
   private readonly rules: Rules;
 
   private constructor(
@@ -32,10 +36,13 @@ export class Seeder {
   }
 
   private absorb(rule: Rule): void {
-    this.rules.absorb(rule);
-    if (!('root' in rule)) return;
-    this.folders.add(rule.root);
-    this.names.add(rule.root.site.replace(/:\d+$/, ''));
+    if ('root' in rule) {
+      this.folders.add(rule.root);
+      const name = nameOf(rule.root);
+      this.names.set(name, rule.named ?? this.names.get(name) ?? null);
+    } else {
+      this.rules.absorb(rule);
+    }
   }
 
   get isEmpty(): boolean {
@@ -44,12 +51,12 @@ export class Seeder {
 
   /** Some of the hosts that the crawl has, to name in a message. */
   get examples(): string {
-    const [first, second] = this.names;
+    const [first, second] = this.names.keys();
     return [first, second].filter(Boolean).join(', ') + (this.names.size > 2 ? ' and others' : '');
   }
 
   knowsHostOf({ url }: Seed): boolean {
-    return this.names.has(rootOf(url).site.replace(/:\d+$/, ''));
+    return this.names.has(nameOf(rootOf(url)));
   }
 
   /** A `named` seed comes from the user, not from the HTTP API. With `restore` it overrides an earlier removal. */
@@ -61,12 +68,14 @@ export class Seeder {
     };
     const discoveries = seeds.map((seed): Discovery => {
       const link = toLink(seed.url);
-      const hostname = hostnameOf(link.origin);
-      const covered = this.folders.contains(link);
-      if (!covered || (named && !this.rules.isNamed(hostname))) {
-        if (this.knowsHostOf(seed)) this.widened.add(link.origin);
+      const root = rootOfLink(link);
+      const trusted = named ? trustedName(hostnameOf(link.origin)) : undefined;
+      const known = this.names.get(nameOf(root));
+      const covered = known !== undefined && this.folders.contains(link);
+      if (!covered || (named && known !== trusted)) {
+        if (known !== undefined) this.widened.add(link.origin);
         this.addedRoots ||= !covered;
-        add({ root: rootOf(seed.url), named: named ? trustedName(hostname) : undefined });
+        add({ root, named: trusted });
       }
       // A folder comes back with all that is in it.
       if (restore && this.rules.removedBy(seed.url) !== null) {
