@@ -12,6 +12,8 @@ import { movable, type Parcel, standalone, Unwrapper } from './transfer.ts';
 
 /** Below this size, as sent, handing a page over costs the main thread as much as parsing it. */
 const SMALLEST_FOR_THREAD = 12_000;
+/** Where parsing is less of the main thread's work than this, threads add more CPU time than they take off the clock. */
+const LEAST_SHARE = 0.5;
 /** Enough to keep a thread working while the main one commits, or parses a round of responses. */
 const JOBS_PER_THREAD = 48;
 const LONGEST_PARSE = 60_000;
@@ -27,6 +29,7 @@ export class ParserPool {
   private pool: Piscina<unknown, Parcel> | undefined;
   private starting: Promise<void> | undefined;
   private readonly workers: number;
+  private readonly loadAtStart = performance.eventLoopUtilization();
   private readonly unwrapper = new Unwrapper();
   private readonly overflow = new Overflow();
 
@@ -37,7 +40,9 @@ export class ParserPool {
 
   /** At least this many pages are waiting. */
   expect(waiting: number): void {
-    this.usesThreads ||= this.workers > 0 && areThreadsWorthIt({ spent: this.spent, done: this.done, waiting });
+    if (this.usesThreads || this.workers === 0) return;
+    const share = this.spent / performance.eventLoopUtilization(this.loadAtStart).active;
+    this.usesThreads = share >= LEAST_SHARE && areThreadsWorthIt({ spent: this.spent, done: this.done, waiting });
   }
 
   /** The exchange's bytes may move to another thread. */
