@@ -3,7 +3,7 @@ import { normalizeEscapes } from './escapes.ts';
 
 /** Keys are stored in an index, and PostgreSQL refuses long entries. */
 const READABLE_LENGTH = 400;
-const ALREADY_A_KEY = /^[\w./~-]*$/;
+const ALREADY_A_KEY = /^[\w./~!$&*+,=:@-]*$/;
 
 const TRACKING =
   'utm_\\w+|gclid|gclsrc|gad_source|gbraid|wbraid|dclid|srsltid|_ga|_gl|fbclid|igshid|msclkid|yclid|twclid|ttclid|' +

@@ -5,7 +5,7 @@ const MOST_IN_A_ROW = 3;
 const MOST_IN_ALL = 5;
 
 /** Most URLs are too shallow and too plain to break any rule. */
-const WORTH_A_LOOK = /^(?:\/[^/]*){5}|&.*&.*&|%252525/;
+const WORTH_A_LOOK = /^(?:\/[^/]*){4}\/|&.*&.*&|%252525/;
 /** Numbers, and single hex digits, repeat in map tiles and in folders named after a hash. */
 const MAY_REPEAT = /^(?:\d+|[a-f])$/;
 
@@ -31,6 +31,13 @@ function cycle(segments: string[]): string | undefined {
   return undefined;
 }
 
+function repeatedSegment(segments: string[]): string | undefined {
+  const repeats = segments.filter((segment, i) => segments.indexOf(segment) < i).length;
+  if (repeats < MOST_IN_A_ROW) return undefined;
+  const names = segments.filter((segment) => !MAY_REPEAT.test(segment));
+  return cycle(segments) ?? repeated(names, MOST_IN_ALL);
+}
+
 /** Why no real page would have this path and query, or null. A key's tail is hashed, so the URL's `length` is given apart. */
 export function shapeRefusal(key: string, length = key.length): string | null {
   if (length > LONGEST) return `the URL is longer than ${LONGEST} characters`;
@@ -39,9 +46,9 @@ export function shapeRefusal(key: string, length = key.length): string | null {
   const [path] = key.split('?', 1);
   const segments = path.split('/').slice(1);
   if (segments.length > DEEPEST) return `the path is more than ${DEEPEST} folders deep`;
-  const names = segments.filter((segment) => !MAY_REPEAT.test(segment));
-  const segment = cycle(segments) ?? repeated(names, MOST_IN_ALL);
+  const segment = repeatedSegment(segments);
   if (segment !== undefined) return `the path keeps repeating "${segment}/"`;
+  if (path === key) return null;
   const parameter = repeated(key.slice(path.length + 1).split('&'), MOST_IN_ALL);
   return parameter === undefined ? null : `the query keeps repeating "${parameter}"`;
 }
