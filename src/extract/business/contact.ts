@@ -1,16 +1,19 @@
 // A business's phone number and address, where only the page's links, names and text give them.
+
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { longPattern } from '../values/long-pattern.ts';
+import { matchesOf } from '../values/matches.ts';
 import { elementsMentioning } from '../values/nodes.ts';
 import { linesOf, spacedText } from './lines.ts';
 
 const PHONE = /\+?\(?\d[\d ().\-–/]{5,22}\d/;
-const PHONE_LABEL = longPattern('giu')`
+const PHONE_LABEL = longPattern('iu')`
   (?<!\p{L})(?:t[eé]l[eé](?:phone|fono?|fone|foon)|t[eé]l|phone|call(?: us)?(?: on| at)?|телефон|тел|電話|电话|
   전화)(?!\p{LC})[^\d+(\n]{0,10}\n?`;
-const MAY_BE_PHONE = /\d[\d ().\-–/]{5}/;
+const PHONES = new RegExp(PHONE, 'g');
+const ENDS_IN_LABEL = new RegExp(`${PHONE_LABEL.source}\\s*$`, 'iu');
 const ADDRESS_LABELS = 'address adresse anschrift dirección indirizzo endereço morada adres adress адрес 住所 地址 주소'.split(' ');
 const MOST_MARKED = 20;
 
@@ -22,11 +25,8 @@ function phoneIn(text: string): string | null {
 }
 
 function labelledPhone(text: string): string | null {
-  for (const label of text.matchAll(PHONE_LABEL)) {
-    const start = label.index + label[0].length;
-    const after = text.slice(start, start + 30).trimStart();
-    const phone = phoneIn(after);
-    if (phone && after.startsWith(phone)) return phone;
+  for (const { 0: number, index } of matchesOf(PHONES, text)) {
+    if (phoneIn(number) && ENDS_IN_LABEL.test(text.slice(Math.max(0, index - 40), index))) return number;
   }
   return null;
 }
@@ -39,7 +39,7 @@ export function phoneOnPage(document: FlatDocument): string | null {
     const dialled = hrefOf(link).replace(/^tel:\/*/i, '');
     return phoneIn(document.textOf(link)) ?? dialled.replaceAll('%20', ' ').replace(/%2B/i, '+');
   }
-  if (!MAY_BE_PHONE.test(document.text)) return null;
+  if (!PHONE.test(document.text)) return null;
   const isMarked = (element: Node): boolean => /(^|[\s_-])(tel|phone|telephone)($|\s)/i.test(document.attribute(element, 'class') ?? '');
   const marked = mentions.filter(isMarked).slice(0, MOST_MARKED);
   return marked.map((element) => phoneIn(document.textOf(element))).find(Boolean) ?? labelledPhone(spacedText(document, 0));

@@ -1,7 +1,8 @@
 // The words of a timetable. Days are read in one language at a time: "do" is Thursday in German and "until" in Polish.
 
-import { namesOf } from '../values/locale.ts';
+import { languagesFor, namesOf } from '../values/locale.ts';
 import { longSource } from '../values/long-pattern.ts';
+import { matchesOf } from '../values/matches.ts';
 
 export type Token =
   | { kind: 'days'; days: number[] }
@@ -9,7 +10,7 @@ export type Token =
   | { kind: 'to' | 'closed' | 'always' | 'heading' | 'line' | 'word'; word?: string };
 
 /** Not a language, but schema.org's `Mo Tu We`, which on an English page would take "we" for a day. */
-export const TWO_LETTERS = 'schema.org';
+const TWO_LETTERS = 'schema.org';
 
 // All words are folded: lower case, without accents.
 const PHRASES: Record<string, string> = {
@@ -61,6 +62,11 @@ const TOKEN = new RegExp(
 /** Languages in which "from Monday" changes the name's ending. */
 const INFLECTED = /^(pl|cs|sk|sl|hr|ru|uk|fi|lt|lv)$/;
 
+const KNOWN_LANGUAGES = languagesFor(null).length + 1;
+const MOST_WORDS_KEPT = 20_000;
+const TOKENS_AROUND = 16;
+const NO_DAYS: ReadonlyMap<string, number> = new Map();
+
 type DayReader = (word: string) => number | undefined;
 const dayReaders = new Map<string, DayReader>();
 
@@ -69,11 +75,11 @@ function createDayReader(language: string): DayReader {
     ([name, day]) => [name.replace('-feira', ''), day] as const,
   );
   const exact = new Map(language === TWO_LETTERS ? names.map(([name, day]) => [name.slice(0, 2), day]) : names);
+  const isInflected = INFLECTED.test(language);
   const isFormOf = (word: string, name: string): boolean =>
     (name.startsWith(word) && word.length >= (word.endsWith('曜') ? 2 : 3)) ||
-    (name.length > 4 &&
-      (word === `${name}s` || (INFLECTED.test(language) && word.startsWith(name.slice(0, Math.max(4, name.length - 2))))));
-  return (word) => exact.get(word) ?? names.find(([name]) => isFormOf(word, name))?.[1];
+    (name.length > 4 && (word === `${name}s` || (isInflected && word.startsWith(name.slice(0, Math.max(4, name.length - 2))))));
+  return (word) => exact.get(word) ?? names.find(([name]) => name[0] === word[0] && isFormOf(word, name))?.[1];
 }
 
 type Groups = Record<string, string | undefined>;
@@ -102,15 +108,49 @@ function tokensOf(found: Groups): Token[] {
 
 /** `text` is folded, with a line break between blocks and cells. The names of days are still plain words. */
 export function tokenize(text: string): Token[] {
-  return [...text.matchAll(TOKEN)].flatMap((match) => tokensOf(match.groups ?? {}));
+  return matchesOf(TOKEN, text).flatMap((match) => tokensOf(match.groups ?? {}));
 }
 
-/** The same tokens with one language's days picked out. */
-export function withDays(tokens: Token[], language: string): Token[] {
-  const dayOf = dayReaders.get(language) ?? createDayReader(language);
-  dayReaders.set(language, dayOf);
-  return tokens.map((token) => {
-    const day = 'word' in token && token.word ? dayOf(token.word) : undefined;
-    return day === undefined ? token : { kind: 'days', days: [day] };
-  });
+/** The day that a word names in each language that has it. */
+const meanings = new Map<string, Map<string, number>>();
+
+function daysNamedBy(word: string, languages: string[]): Map<string, number> {
+  const key = `${languages.length > KNOWN_LANGUAGES ? languages[0] : ''} ${word}`;
+  const known = meanings.get(key);
+  if (known) return known;
+  const days = new Map<string, number>();
+  for (const language of languages) {
+    const dayOf = dayReaders.get(language) ?? createDayReader(language);
+    dayReaders.set(language, dayOf);
+    const day = dayOf(word);
+    if (day !== undefined) days.set(language, day);
+  }
+  if (meanings.size >= MOST_WORDS_KEPT) meanings.clear();
+  meanings.set(key, days);
+  return days;
+}
+
+/** The same tokens with one language's days picked out: first for the page's own language, then for each that finds a day. */
+export function* readingsOf(tokens: Token[], own: string | null): Generator<[language: string, tokens: Token[]]> {
+  const languages = [...languagesFor(own), TWO_LETTERS];
+  const named = tokens.map((token, i) =>
+    'word' in token && token.word && isNearTime(tokens, i) ? daysNamedBy(token.word, languages) : NO_DAYS,
+  );
+  const found = new Set([languages[0], ...named.flatMap((days) => (days.size > 0 ? [...days.keys()] : []))]);
+  for (const language of languages.filter((candidate) => found.has(candidate))) {
+    const withDay = (token: Token, i: number): Token => {
+      const day = named[i].get(language);
+      return day === undefined ? token : { kind: 'days', days: [day] };
+    };
+    yield [language, tokens.map(withDay)];
+  }
+}
+
+/** A day counts only beside its hours, or in a row of days above them. */
+function isNearTime(tokens: Token[], at: number): boolean {
+  const last = Math.min(tokens.length - 1, at + TOKENS_AROUND);
+  for (let i = Math.max(0, at - TOKENS_AROUND); i <= last; i++) {
+    if (tokens[i].kind === 'time' || tokens[i].kind === 'closed' || tokens[i].kind === 'always') return true;
+  }
+  return false;
 }

@@ -1,7 +1,7 @@
 // Reads opening hours out of text: tokens become phrases, phrases become timetables, and the fullest timetable wins.
 import { twoDigits } from '../values/date.ts';
-import { fold, languagesFor, plainDigits } from '../values/locale.ts';
-import { type Token, TWO_LETTERS, tokenize, withDays } from './hour-tokens.ts';
+import { fold, plainDigits } from '../values/locale.ts';
+import { readingsOf, type Token, tokenize } from './hour-tokens.ts';
 
 export const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'] as const;
 
@@ -130,7 +130,7 @@ function* rowsOf(phrases: Phrase[]): Generator<{ days: number[]; ranges: TimeRan
 
 function timetablesOf(tokens: Token[], language: string): Timetable[] {
   const timetables: Timetable[] = [];
-  for (const { days, ranges, first } of rowsOf(phrasesOf(withDays(tokens, language), language === 'en'))) {
+  for (const { days, ranges, first } of rowsOf(phrasesOf(tokens, language === 'en'))) {
     let table = timetables.at(-1);
     const earlier = table?.week.get(days[0])?.at(-1);
     const isLaterShift = earlier !== undefined && ranges.length > 0 && ranges[0].opens >= earlier.closes && earlier.closes > earlier.opens;
@@ -168,8 +168,8 @@ export function readHours(lines: string[], language: string | null, trusted = fa
   const score = ({ week, sinceHeading, phrases }: Timetable): number =>
     week.size + phrases + (sinceHeading <= MOST_WORDS_BETWEEN_ROWS ? 7 : 0);
   let best: Timetable | undefined;
-  for (const candidate of [...languagesFor(language), TWO_LETTERS]) {
-    for (const table of timetablesOf(tokens, candidate)) {
+  for (const [candidate, reading] of readingsOf(tokens, language)) {
+    for (const table of timetablesOf(reading, candidate)) {
       const isOpen = [...table.week.values()].some((ranges) => ranges.length > 0);
       if (isOpen && (trusted || isConvincing(table)) && (!best || score(table) > score(best))) best = table;
     }

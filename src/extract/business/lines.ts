@@ -1,8 +1,10 @@
 // A page's text as lines, one for each block and cell.
+
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { plainDigits } from '../values/locale.ts';
+import { matchesOf } from '../values/matches.ts';
 import { TIME_RANGE } from './hour-tokens.ts';
 
 const LINES_AROUND = 9;
@@ -41,7 +43,7 @@ export function linesNearHours(document: FlatDocument): string[] {
   const text = /[٠-๙０-９]/.test(spaced) ? spaced.split('\n').map(plainDigits).join('\n') : spaced;
   const parts: string[] = [];
   let taken = 0;
-  for (const { index } of text.matchAll(TIME_RANGE)) {
+  for (const { index } of matchesOf(TIME_RANGE, text)) {
     let [start, end] = [index, index];
     for (let left = LINES_AROUND; left >= 0 && start > taken; left -= Number(text[start - 1] !== '\n'))
       start = text.lastIndexOf('\n', start - 1);

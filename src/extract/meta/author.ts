@@ -12,6 +12,8 @@ const AUTHOR_TAG = /^(?:(?:[\w:]+[:.-])?(?:authors?|creator)(?:[_:]name)?|byl|au
 const WRITTEN_BY = /^(?:written by|verfasst von|geschrieben von|écrit par|escrito por|napisane przez)/i;
 const CONJUNCTIONS = ['and', 'und', 'et', 'y', 'e', 'i', 'en'];
 const LEAST = 2.5;
+/** Where markup gives a person this much, the page's text is not searched. */
+const SETTLED = 4.5;
 
 function authorsOf(work: Thing): string[] {
   return [...new Set([...work.texts('author'), ...work.texts('creator')].flatMap(namesIn))];
@@ -73,9 +75,12 @@ function joined(names: string[], text: string): string {
 }
 
 export function findAuthor(around: Surroundings, stated: Statements): string | null {
-  const shown = [markedNames(around), creditedNames(around), unmarkedNames(around)];
+  const statements = statedNames(around.document, stated);
+  const [surest] = tally(statements);
+  const isSettled = surest !== undefined && surest.total >= SETTLED && surest.names.every(isSurelyPersonal);
+  const shown = isSettled ? [] : [markedNames(around), creditedNames(around), unmarkedNames(around)];
   const isSite = ({ names: [name] }: Candidate): boolean => stated.isDeclaredSiteName(name) && !isSurelyPersonal(name);
-  const candidates = tally([...statedNames(around.document, stated), ...shown]).filter((one) => one.total >= LEAST && !isSite(one));
+  const candidates = tally([...statements, ...shown]).filter((one) => one.total >= LEAST && !isSite(one));
   const [best] = candidates;
   return best ? joined((candidates.find((other) => completes(other, best)) ?? best).names, around.document.text) : null;
 }

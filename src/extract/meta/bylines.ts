@@ -1,9 +1,12 @@
 // The names that a page shows as its author's: in elements that are named so, after words such as "by", and standing alone.
+
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { Hint } from '../flat/hints.ts';
 import { Flag, headingLevel, Tag, tagSet } from '../flat/names.ts';
 import { longPattern } from '../values/long-pattern.ts';
+import { matchesOf } from '../values/matches.ts';
 import { isInCode, runAt } from '../values/nodes.ts';
+import { startsWithGivenName } from './given-names.ts';
 import { AUTHOR_LABEL, BY_WORD, isSurelyPersonal, looksPersonal, namesIn } from './names.ts';
 import { lineAt, type Surroundings, weigh } from './surroundings.ts';
 
@@ -14,6 +17,7 @@ export interface Vote {
 
 const NAMED_AUTHOR = /author|autor|auteur|byline|writer|verfasser|creator/i;
 const AUTHOR_PAGE = /\/(?:authors?|autor(?:en|in|es|innen)?|auteurs?|contributors?|staff|journalistes?)\/[^/?#]|[?&]author=\d/i;
+const MAY_BE_AUTHOR_LINK = /auth?or|auteur|contributor|staff|journaliste/i;
 const CREDIT = new RegExp(`(?<![^\\s|·•(])(?:${BY_WORD}|(${AUTHOR_LABEL}))`, 'gi');
 const CREDIT_LINE = new RegExp(`\\n\\(?(?:${BY_WORD}|(${AUTHOR_LABEL}))`, 'gi');
 const OTHER_WORK = longPattern('i')`
@@ -21,11 +25,12 @@ const OTHER_WORK = longPattern('i')`
   [^|·•]{0,20}$`;
 const STARTS_CLAUSE = /^\W*$|(?:\d|[|·•–—,/-]|Uhr|[ap]\.?m\.?)[\s,]*$/;
 const BETWEEN_NAMES = /^\s*(?:,|&|and|und|et|y|i|\/)?\s*$/;
-const PART_OF_LINE = /[^|·•∙/,\d\n]{7,40}/g;
+/** Capitalised words that start a line or a part of one. */
+const MAY_BE_NAME = /[A-ZÀ-Ž](?<=(?:^|[|·•∙/,\d\n–-]) ?.)[^\s\d]+ [A-ZÀ-Žv][^|·•∙/,\d\n]{2,30}/g;
 const COPYRIGHT =
   /(?:©|\(c\)|copyright)[\d\s,©–-]*(?:by |von )?([^\d\n|·•,©–]{7,40}?)(?:\.? All|\.? Alle|\. |\.?\s*(?:[\d\n|·•,–]|- |$))/gi;
 const AGENCY = /\n[^\n(]{0,40}\(((?:dpa|AFP|AP|Reuters|APA|epd|KNA|sda|SID|ots|EFE|PAP|ANSA)(?:[/-]\w+)*)\) ?[-–—.:]/;
-const SIGNATURE = /[.…!?“”"»] ?\n+([A-ZÀ-Ž][^\n\d .]{2,15} [^\n\d,:]{2,25}[a-zà-ž])(?= ?\n)/g;
+const SIGNATURE = /\n(?<=[.…!?“”"»]\s{1,3})([A-ZÀ-Ž][^\n\d .]{2,15} [A-ZÀ-Žvd][^\n\d,:]{1,25}[a-zà-ž])(?= ?\n)/g;
 /** Enough where nothing else names an author. */
 const WEAK = 2.5;
 /** The characters at the end of a page that may hold its notice of copyright. */
@@ -91,11 +96,13 @@ export function markedNames(around: Surroundings): Vote[] {
   const isName = (element: Node): boolean =>
     (document.hints[element] & Hint.title) !== 0 && /name/i.test(read(element, 'class') + read(element, 'itemprop'));
 
+  const nearLinks = around.linksNearHeadline(MAY_BE_AUTHOR_LINK);
+  if (nearLinks.length === 0 && around.bylines.length === 0) return [];
   const boxes = around.bylines
     .filter((box) => document.lengthOf(box) > 1 && document.lengthOf(box) < LONGEST_BOX)
     .slice(0, 3 * MOST_ELEMENTS);
   const marked = boxes.filter(isNamed).slice(0, MOST_ELEMENTS);
-  const links = new Set([...boxes.flatMap((box) => document.all(Tag.a, box)), ...around.linksNearHeadline()]);
+  const links = new Set([...boxes.flatMap((box) => document.all(Tag.a, box)), ...nearLinks]);
   const inner = marked.map((box) => document.find(box, isName)).filter((name) => name !== NO_NODE);
   const precise = new Set([...[...links].slice(0, 5 * MOST_ELEMENTS).filter(isAuthorLink), ...inner]);
   const named = [...new Set([...marked, ...precise])]
@@ -154,11 +161,11 @@ export function creditedNames(around: Surroundings): Vote[] {
   }
   const credits = new Map<number, [place: number, isLabel: boolean]>();
   for (const [from, to] of stretches) {
-    for (const { 0: words, 1: label, index } of text.slice(from, to).matchAll(CREDIT)) {
+    for (const { 0: words, 1: label, index } of matchesOf(CREDIT, text.slice(from, to))) {
       credits.set(from + index + words.length, [from + index, label !== undefined]);
     }
   }
-  for (const { 0: words, 1: label, index } of text.matchAll(CREDIT_LINE)) {
+  for (const { 0: words, 1: label, index } of matchesOf(CREDIT_LINE, text)) {
     if (credits.size < 2 * MOST_ELEMENTS) credits.set(index + words.length, [index + 1, label !== undefined]);
   }
   return [...credits].flatMap(([after, [place, isLabel]]) => creditAt(around, place, after, isLabel) ?? []);
@@ -170,7 +177,7 @@ const isInHeading = (document: FlatDocument, node: Node): boolean =>
 /** A person who holds the copyright of a whole page runs its site. */
 function copyrightHolder({ document }: Surroundings): Vote[] {
   const from = Math.max(0, document.text.length - FOOT);
-  const notice = [...document.text.slice(from).matchAll(COPYRIGHT)].at(-1);
+  const notice = matchesOf(COPYRIGHT, document.text.slice(from)).at(-1);
   if (!notice || !isSurelyPersonal(notice[1])) return [];
   const [start] = lineAt(document, from + notice.index);
   const isOfPage = /\d{4}/.test(notice[0]) || notice[0].startsWith('(');
@@ -181,11 +188,11 @@ function copyrightHolder({ document }: Surroundings): Vote[] {
 /** A name on a line of its own after a paragraph. Several are the speakers of an interview, or a team. */
 function signature(around: Surroundings): Vote[] {
   const { document } = around;
-  const signed = [...document.text.matchAll(SIGNATURE)].filter(({ 1: name }) => isSurelyPersonal(name));
+  const signed = matchesOf(SIGNATURE, document.text).filter(({ 1: name }) => isSurelyPersonal(name));
   if (signed.length !== 1) return [];
   const [{ 0: all, 1: name, index }] = signed;
   const run = runAt(document, index + all.length - 1);
-  const followsParagraph = index - lineAt(document, index)[0] > LONGEST_LINE / 2;
+  const followsParagraph = index - lineAt(document, index - 3)[0] > LONGEST_LINE / 2;
   const isOwn = around.distanceTo(index) > 0 && around.strangeness(run) === 0 && !isInHeading(document, run);
   return followsParagraph && isOwn ? [{ names: [name], weight: WEAK }] : [];
 }
@@ -200,9 +207,10 @@ function namesBesideHeadline(around: Surroundings): Vote[] {
   const { text } = document;
   const votes: Vote[] = [];
   const from = Math.max(0, document.textStart[headline] - ABOVE / 2);
-  for (const { 0: part, index } of text.slice(from, document.textEnd[headline] + BELOW / 2).matchAll(PART_OF_LINE)) {
+  for (const { 0: part, index } of matchesOf(MAY_BE_NAME, text.slice(from, document.textEnd[headline] + BELOW / 2))) {
+    if (!startsWithGivenName(part)) continue;
     const [start, end] = lineAt(document, from + index);
-    if (end - start > LONGEST_LINE / 2 || !/^[\s–-]*[A-ZÀ-Ž]\S+ [A-ZÀ-Žv]/.test(part)) continue;
+    if (end - start > LONGEST_LINE / 2) continue;
     const names = namesIn(partedText(document, from + index, from + index + part.length));
     const run = runAt(document, from + index + 1);
     if (names.length === 0 || !isSurelyPersonal(names[0]) || document.textOf(headline).includes(names[0])) continue;

@@ -1,13 +1,17 @@
 // The day of publication. Markup, the address and the dates that the page shows each vote for a day.
+
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { headingLevel, Tag } from '../flat/names.ts';
 import { findDay, parseDate } from '../values/date.ts';
 import { fold } from '../values/locale.ts';
 import { longPattern } from '../values/long-pattern.ts';
+import { matchesOf } from '../values/matches.ts';
 import { isInCode, runAt } from '../values/nodes.ts';
 import type { Statements } from './statements.ts';
 import { lineAt, type Surroundings, weigh } from './surroundings.ts';
 
+/** Places in the page's text. */
+type Stretch = [from: number, to: number];
 type Vote = [day: string | null | undefined, weight: number];
 
 const PUBLISHED_TAG =
@@ -33,8 +37,9 @@ const PUBLISHED_NAME = /publish|pubdate|(?:entry|post|article|news)[-_]*date|dat
 const BEFORE_DATELINE = /^(?:[^ ]*(?: [^ ]+)? ?[,(] ?(?:den |le )?|\(?)$/;
 const AFTER_DATELINE = /^\)?\.? ?[-–—:.|)]/;
 
-/** A year, or the end of a date with a year of two digits. */
-const YEAR = /(?:19|20)\d\d(?!\d)|\d\d[./]\d\d[./]\d\d(?![\d.]\d)/g;
+/** A year with a number close before or after it, or a date with a year of two digits. */
+const YEAR = longPattern('g')`
+  \d(?:(?:(?<=1)9|(?<=2)0)\d\d(?!\d)(?:(?<=\d\D{1,20}\d{4})|(?=\D{1,16}\d))|\d[./]\d\d[./]\d\d(?![\d.]\d))`;
 const IN_ADDRESS = /[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)/;
 const MONTH_IN_ADDRESS = /\/((?:19|20)\d\d)\/([01]\d)\//;
 const EARLIEST_DAY = '1991';
@@ -42,6 +47,8 @@ const DAY_MS = 86_400_000;
 const MOST_SHOWN = 40;
 const LONGEST_LINE = 250;
 const ABOVE_HEADLINE = 1000;
+const BELOW_HEADLINE = 700;
+const STATED = 6;
 const SOLE_DAY = 1.4;
 const LEAST = 2.5;
 
@@ -60,8 +67,8 @@ function statedVotes({ works, tagsLike, addresses, language }: Statements): Vote
   const inWorks = (name: string): string[] => works.slice(0, 3).flatMap((work) => work.texts(name));
   const [, year, , month, day] = addresses.map((address) => IN_ADDRESS.exec(address)).find(Boolean) ?? [];
   return [
-    [first([...inWorks('datePublished'), ...inWorks('dateCreated'), ...inWorks('uploadDate')]), 6],
-    [first(tagsLike(PUBLISHED_TAG)), 6],
+    [first([...inWorks('datePublished'), ...inWorks('dateCreated'), ...inWorks('uploadDate')]), STATED],
+    [first(tagsLike(PUBLISHED_TAG)), STATED],
     [first(tagsLike(VAGUE_TAG)), 3],
     [first([...inWorks('dateModified'), ...tagsLike(MODIFIED_TAG)]), 2.5],
     [year && dayOf(`${year}-${month}-${day}`, null), 5],
@@ -117,12 +124,14 @@ function wordsBefore(document: FlatDocument, place: number, onLine: string): str
 }
 
 /** Dates in attributes: that of `time`, and the `title` of microformats. */
-function* markedDates(around: Surroundings, from: number, language: string | null): Generator<Sighting> {
+function* markedDates(around: Surroundings, [from, to]: Stretch, language: string | null): Generator<Sighting> {
   const { document } = around;
   const times = document.all(Tag.time).map((node) => ({ node, attribute: 'datetime' }));
   const titled = around.bylines.map((node) => ({ node, attribute: 'title' }));
   for (const elements of [times, titled]) {
-    for (const { node, attribute } of elements.filter((one) => document.textStart[one.node] >= from).slice(0, MOST_SHOWN / 2)) {
+    for (const { node, attribute } of elements
+      .filter((one) => document.textStart[one.node] >= from && document.textStart[one.node] <= to)
+      .slice(0, MOST_SHOWN / 2)) {
       const day = dayOf(document.attribute(node, attribute), language);
       if (!day) continue;
       const place = document.textStart[node];
@@ -133,9 +142,9 @@ function* markedDates(around: Surroundings, from: number, language: string | nul
 }
 
 /** The first date of each short line, and that which opens a paragraph near the headline. */
-function* writtenDates(around: Surroundings, from: number, language: string | null): Generator<Sighting> {
+function* writtenDates(around: Surroundings, [from, to]: Stretch, language: string | null): Generator<Sighting> {
   const { document } = around;
-  const { text } = document;
+  const text = document.text.slice(0, to);
   let at = from;
   for (let left = MOST_SHOWN; left > 0; ) {
     YEAR.lastIndex = at;
@@ -147,36 +156,40 @@ function* writtenDates(around: Surroundings, from: number, language: string | nu
     if (end - start > LONGEST_LINE && !mayOpenLead) continue;
     left--;
     const node = runAt(document, place);
-    const found = isInCode(document, node) ? null : findDay(text.slice(start, Math.min(end, start + LONGEST_LINE)), language);
+    const found = isInCode(document, node) ? null : findDay(document.text.slice(start, Math.min(end, start + LONGEST_LINE)), language);
     if (found) yield { ...found, node, place, before: wordsBefore(document, place, found.before) };
   }
 }
 
 /** The weight of each day that the page shows, where it stands best. */
-function shownDays(around: Surroundings, language: string | null): Map<string, number> {
+function shownDays(around: Surroundings, language: string | null, reach: number): Map<string, number> {
   const from = around.headline === NO_NODE ? 0 : Math.max(0, around.document.textStart[around.headline] - ABOVE_HEADLINE);
+  const stretch: Stretch = [from, (around.headline === NO_NODE ? 0 : around.document.textEnd[around.headline]) + reach];
   const days = new Map<string, number>();
-  for (const sighting of [...writtenDates(around, from, language), ...markedDates(around, from, language)]) {
+  for (const sighting of [...writtenDates(around, stretch, language), ...markedDates(around, stretch, language)]) {
     const weight = weightOf(around, sighting);
     if (weight > (days.get(sighting.day) ?? 0)) days.set(sighting.day, weight);
   }
   // A date on a line of its own may be an entry in a list. If the page has no other, it is the page's.
-  if (days.size === 1) for (const [day, weight] of days) days.set(day, weight + SOLE_DAY);
+  if (days.size === 1 && reach > BELOW_HEADLINE) for (const [day, weight] of days) days.set(day, weight + SOLE_DAY);
   return days;
 }
 
 /** The state of an application may tell, if it names one day only. */
 function dayInScripts(document: FlatDocument): string | null {
   const scripts = document.all(Tag.script).filter((script) => document.contentEnd[script] > document.contentStart[script]);
-  const days = new Set(scripts.flatMap((script) => [...document.sourceOf(script).matchAll(IN_SCRIPT)].map((match) => match[1])));
+  const days = new Set(scripts.flatMap((script) => matchesOf(IN_SCRIPT, document.sourceOf(script)).map((match) => match[1])));
   const day = days.size === 1 ? dayOf([...days][0], null) : undefined;
   return day && day > EARLIEST_DAY ? day : null;
 }
 
 export function findDate(around: Surroundings, stated: Statements): string | null {
-  const shown = shownDays(around, stated.language);
+  const votes = statedVotes(stated);
+  // Beside a day of publication in markup, only a date near the headline can matter.
+  const isStated = votes.some(([day, weight]) => day && weight >= STATED);
+  const shown = shownDays(around, stated.language, isStated ? BELOW_HEADLINE : Number.POSITIVE_INFINITY);
   const totals = new Map(shown);
-  for (const [statedDay, weight] of statedVotes(stated)) {
+  for (const [statedDay, weight] of votes) {
     if (!statedDay) continue;
     // Markup often gives the time in UTC, and the page the day at home.
     const isLocal = ([day, seen]: [string, number]): boolean =>

@@ -39,5 +39,5 @@ let names: Set<string> | undefined;
 
 export function startsWithGivenName(name: string): boolean {
   names ??= new Set(NAMES.split(/\s+/).filter(Boolean));
-  return names.has(fold(name.split(/[ -]/, 1)[0]).replaceAll('ł', 'l'));
+  return names.has(fold(name.slice(0, name.search(/[ -]|$/))).replaceAll('ł', 'l'));
 }

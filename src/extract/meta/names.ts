@@ -51,7 +51,7 @@ export function looksPersonal(name: string): boolean {
   return words.length >= 2 && words.length <= 4 && isCapitalised(name) && words.every(isCapitalised) && !isOrganisation(name);
 }
 
-export const isSurelyPersonal = (name: string): boolean => looksPersonal(name) && startsWithGivenName(name);
+export const isSurelyPersonal = (name: string): boolean => startsWithGivenName(name) && looksPersonal(name);
 
 /** The names that a byline starts with. */
 export function namesIn(byline: string): string[] {

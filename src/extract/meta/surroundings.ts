@@ -73,14 +73,16 @@ export class Surroundings {
     return this.ownAncestors(node).some((outer) => document.hints[outer] & Hint.byline && document.lengthOf(outer) < LONGEST_BYLINE);
   }
 
-  linksNearHeadline(): Node[] {
-    const { flags, textStart, size } = this.document;
+  /** The links near the headline, unless the markup there lacks what is sought in them. */
+  linksNearHeadline(sought: RegExp): Node[] {
+    const { flags, textStart, size, source, sourceStart, contentStart } = this.document;
     const links: Node[] = [];
     const last = Math.min(size, this.centre + NODES_AROUND);
     for (let node = Math.max(0, this.centre - NODES_AROUND); node < last; node++) {
       if (flags[node] & Flag.href && this.nearness(textStart[node]) > 0.4) links.push(node);
     }
-    return links;
+    const markup = links.length > 0 ? source.toString('latin1', sourceStart[links[0]], contentStart[links[links.length - 1]]) : '';
+    return sought.test(markup) ? links : [];
   }
 
   /** A short piece under a linked heading of its own, or a link with much text. */

@@ -7,7 +7,7 @@ import { addressesOf, languageOf, linkResolver } from '../values/page.ts';
 import { availabilityNamed, shownBrand, shownDetails, shownImage } from './details.ts';
 import { Layout } from './layout.ts';
 import { choosePrice, isPriceList, shownPrices, showsAmount } from './price.ts';
-import { findSku, showsLabelledCode } from './sku.ts';
+import { findSku, showsAnyCode, showsLabelledCode } from './sku.ts';
 import { statedProduct, statesProduct } from './stated.ts';
 
 export interface Product {
@@ -51,8 +51,10 @@ export function findProduct(document: FlatDocument, url: string): Product | null
   const layout = new Layout(document, markup.openGraph('og:title') ?? titleOf(document) ?? '');
   const heading = layout.heading === NO_NODE ? null : document.textOf(layout.heading);
   const stated = statedProduct(markup, `${layout.title} ${heading ?? ''}`, addresses);
-  const details = shownDetails(layout);
   const shown = shownPrices(layout);
+  if (!stated.isProduct && choosePrice(null, shown, true) === null && !showsAnyCode(layout)) return null;
+
+  const details = shownDetails(layout);
   const availability = availabilityNamed(stated.availability) ?? details.availability;
   const price = choosePrice(stated.price, shown, stated.isProduct ? availability !== 'OutOfStock' : availability === 'InStock');
   const sku = findSku(layout, stated.skus, addresses);

@@ -5,6 +5,7 @@ import { Tag, tagSet } from '../flat/names.ts';
 import { CURRENCY_SIGN } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
 import { longPattern } from '../values/long-pattern.ts';
+import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, runAt } from '../values/nodes.ts';
 import { findPrices, parseAmount } from '../values/number.ts';
 import type { Layout } from './layout.ts';
@@ -41,9 +42,9 @@ const PRICE_WORDS =
   /\b(price|preis|prix|prezzo|precio|preco|prijs|pris|cena|cijena|pret|fiyat|hinta|kaina|now)\b|цена|ціна|価格|价格|판매가|מחיר|السعر/;
 /** It starts from a digit, since most characters are none and cost the search next to nothing. */
 const AMOUNT = new RegExp(
-  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<=(?:${CURRENCY_SIGN}|[Pp]r[a-zç]{2,4}:|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?)[\s\u200e\u200f.,-]{0,3}.)|` +
-    String.raw`[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
-  'gu',
+  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|[Pp]r[a-zç]{2,4}:|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?)[\s\u200e\u200f.,-]{0,3}.)|` +
+    String.raw`(?!\d)[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
+  'g',
 );
 const STRUCK = tagSet('del s strike');
 const PROMINENT = tagSet('h1 h2 h3 h4 strong b ins');
@@ -141,7 +142,7 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
 
 /** Whether a short text outside code has an amount of money. In code, `$1` is a parameter. */
 export function showsAmount(document: FlatDocument): boolean {
-  for (const { index } of document.text.matchAll(AMOUNT)) {
+  for (const { index } of matchesOf(AMOUNT, document.text)) {
     const run = runAt(document, index);
     if (document.lengthOf(run) <= LONGEST_PRICE_TEXT + 2 && !isInCode(document, run)) return true;
   }

@@ -1,11 +1,11 @@
 // The shop's own code for a product. Each place that may give it casts a vote.
 
-import type { FlatDocument, Node } from '../flat/document.ts';
+import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
 import { longSource } from '../values/long-pattern.ts';
-import { elementsMentioning, isInCode, isRun, rawText, runAt } from '../values/nodes.ts';
+import { codeAround, elementsMentioning, isRun, rawText, runAt } from '../values/nodes.ts';
 import type { Layout } from './layout.ts';
 
 export interface Sku {
@@ -60,6 +60,7 @@ function labelBefore(document: FlatDocument, run: Node): string {
 function codeIn(document: FlatDocument, run: Node): { code: string; weight: number } | null {
   if (document.lengthOf(run) > 90 || !/\d/.test(rawText(document, run))) return null;
   const text = squeeze(rawText(document, run).replace(/[\u200e\u200f]/g, '')).replace(/^[:#(] ?|\)$/g, '');
+  if (!/\d\S*$/.test(text)) return null;
   const [, label, code = text] = (CODE.test(text) ? null : LABEL_THEN_CODE.exec(text)) ?? [];
   return CODE.test(code) ? { code, weight: labelWeight(label ?? labelBefore(document, run)) } : null;
 }
@@ -70,8 +71,9 @@ export function showsLabelledCode(document: FlatDocument): boolean {
   DIGIT.lastIndex = 0;
   while (DIGIT.test(text)) {
     const run = runAt(document, DIGIT.lastIndex - 1);
-    DIGIT.lastIndex = Math.max(DIGIT.lastIndex, textEnd[run]);
-    if (!isInCode(document, run) && codeIn(document, run)?.weight === TELLING_LABEL) return true;
+    const code = codeAround(document, run);
+    DIGIT.lastIndex = Math.max(DIGIT.lastIndex, textEnd[code === NO_NODE ? run : code]);
+    if (code === NO_NODE && codeIn(document, run)?.weight === TELLING_LABEL) return true;
   }
   return false;
 }
@@ -117,6 +119,10 @@ function codeInUrl(url: string): Sku[] {
     /[?&](?:sku|pid|products?_?id|item_?id|id)=([\w-]{3,})/i.exec(search)?.[1] ??
     /(?<![\da-z]{2})(\d{5,})(?:\.\w+|\/)?$/i.exec(pathname)?.[1];
   return code ? [{ code, score: 1.5 }] : [];
+}
+
+export function showsAnyCode(layout: Layout): boolean {
+  return labelledCodes(layout).next().done !== true;
 }
 
 /** `stated` holds the codes in the markup, with their weights. */

@@ -125,6 +125,7 @@ class ItemReader {
 
 export function readItems(document: FlatDocument, syntax: Syntax, resolve: (link: string) => string): JsonObject[] {
   const scopes = annotatedOf(document).filter((element) => document.attribute(element, syntax.scope) !== undefined);
+  if (scopes.length === 0) return [];
   const reader = new ItemReader(document, syntax, new Set(scopes), resolve);
   const items = scopes.filter((scope) => !document.attribute(scope, syntax.property)).map((scope) => reader.item(scope));
   // An item that claims to be a property of nothing is a common mistake, and still worth having.

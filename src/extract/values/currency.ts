@@ -66,9 +66,11 @@ const SPELLINGS = [...CODES.split(' '), ...Object.values(SIGNS).flatMap((signs) 
   .flatMap((sign) => [sign, sign.toUpperCase(), sign[0].toUpperCase() + sign.slice(1)])
   .sort((a, b) => b.length - a.length)
   .map((sign) => sign.replace(/[$.]/g, '\\$&'));
-const NOT_WITHIN_WORD = '(?!(?<=\\p{LC})\\p{LC})';
+/** The Latin, Greek and Cyrillic letters. `\p{LC}` takes far longer to compile. */
+const CASED = '[A-Za-zÀ-ÖØ-öø-ɏͰ-ԯḀ-ỿ]';
+const NOT_WITHIN_WORD = `(?!(?<=${CASED})${CASED})`;
 
-/** The source of a regular expression (flag `u`) for any currency's sign. Codes count only in capitals: "try" and "pen" are words. */
+/** The source of a regular expression for any currency's sign. Codes count only in capitals: "try" and "pen" are words. */
 export const CURRENCY_SIGN = `${NOT_WITHIN_WORD}(?:${[...new Set(SPELLINGS)].join('|')})${NOT_WITHIN_WORD}`;
 
 /** The ISO 4217 code for a sign. `regions` are lower-case country or language codes, the most telling first. */

@@ -1,5 +1,7 @@
 // Dates in the languages that the runtime knows. Date libraries read either one given format or a handful of languages.
+
 import { fold, plainDigits, putsMonthFirst } from './locale.ts';
+import { matchesOf } from './matches.ts';
 import { monthNamed } from './months.ts';
 
 interface Day {
@@ -18,12 +20,14 @@ const ZONES: Record<string, string> = {
   ...{ est: '-05:00', edt: '-04:00', cst: '-06:00', cdt: '-05:00', mst: '-07:00', mdt: '-06:00', pst: '-08:00', pdt: '-07:00' },
 };
 const ORDINAL = '(?:st|nd|rd|th|er|º|\\.)?';
-const NAME = '([\\p{L}\\p{M}]{3,}׳?)\\.?';
+/** Folded letters of the alphabets in which months have names. With `\p{L}`, these patterns take a tenth of a second to compile. */
+const LETTER = '[a-z\\u00df-\\u0605\\u0620-\\u1fff]';
+const NAME = `(${LETTER}{3,})\\.?`;
 const YEAR_FIRST = /(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)/g;
 const YEAR_LAST = /(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/g;
-const DAY_THEN_NAME = new RegExp(`(?<!\\d)(\\d\\d?)${ORDINAL}[ -]?(?:de |of )?${NAME},?[ -]?(?:del? )?(\\d{4})(?!\\d)`, 'gu');
-const NAME_THEN_DAY = new RegExp(`(?<!\\p{L})${NAME} (\\d\\d?)${ORDINAL},? (\\d{4})(?!\\d)`, 'gu');
-const YEAR_THEN_NAME = new RegExp(`(?<!\\d)(\\d{4})\\.? (?:m\\. )?${NAME} (\\d\\d?)(?!\\d)`, 'gu');
+const DAY_THEN_NAME = new RegExp(`(?<!\\d)(\\d\\d?)${ORDINAL}[ -]?(?:de |of )?${NAME},?[ -]?(?:del? )?(\\d{4})(?!\\d)`, 'g');
+const NAME_THEN_DAY = new RegExp(`(?<!${LETTER})${NAME} (\\d\\d?)${ORDINAL},? (\\d{4})(?!\\d)`, 'g');
+const YEAR_THEN_NAME = new RegExp(`(?<!\\d)(\\d{4})\\.? (?:m\\. )?${NAME} (\\d\\d?)(?!\\d)`, 'g');
 const TIME = new RegExp(
   String.raw`^\D{0,10}?(\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?` +
     String.raw`(?: ?(?:gmt|utc)?([-+]\d\d)(?::?(\d\d))?(?![\d:])| ?([a-z]{1,4})\b)?`,
@@ -39,11 +43,11 @@ function* readDays(text: string, language: string | null | undefined, isProse: b
     rest: text.slice(match.index + match[0].length),
     index: match.index,
   });
-  for (const match of text.matchAll(YEAR_FIRST)) yield day(match, match[1], match[2], match[3]);
-  for (const match of text.matchAll(DAY_THEN_NAME)) yield day(match, match[3], monthNamed(match[2], language, isProse), match[1]);
-  for (const match of text.matchAll(NAME_THEN_DAY)) yield day(match, match[3], monthNamed(match[1], language, isProse), match[2]);
-  for (const match of text.matchAll(YEAR_THEN_NAME)) yield day(match, match[1], monthNamed(match[2], language, isProse), match[3]);
-  for (const match of text.matchAll(YEAR_LAST)) {
+  for (const match of matchesOf(YEAR_FIRST, text)) yield day(match, match[1], match[2], match[3]);
+  for (const match of matchesOf(DAY_THEN_NAME, text)) yield day(match, match[3], monthNamed(match[2], language, isProse), match[1]);
+  for (const match of matchesOf(NAME_THEN_DAY, text)) yield day(match, match[3], monthNamed(match[1], language, isProse), match[2]);
+  for (const match of matchesOf(YEAR_THEN_NAME, text)) yield day(match, match[1], monthNamed(match[2], language, isProse), match[3]);
+  for (const match of matchesOf(YEAR_LAST, text)) {
     const [, first, separator, second, year] = match;
     const monthFirst = Number(second) > 12 || (Number(first) <= 12 && separator !== '.' && putsMonthFirst(language));
     yield monthFirst ? day(match, year, first, second) : day(match, year, second, first);

@@ -1,7 +1,9 @@
 // Values that a flat document gives beside a label: in the same text, in the next cell, in the cell below, or in what comes next.
+
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { headingLevel, Tag, tagSet } from '../flat/names.ts';
 import { labelKey, SEPARATOR, splitLabel } from './label.ts';
+import { matchesOf } from './matches.ts';
 import { nextSibling, rawText, runAt } from './nodes.ts';
 
 /** The value is the text of `nodes`, unless it shares its run with the label. Then it is `rest`. */
@@ -66,7 +68,7 @@ function nodesAfter(document: FlatDocument, run: Node): Node[] {
 export function labelSearch(labels: string[]): (document: FlatDocument) => Labelled[] {
   const anyLabel = new RegExp(labels.join('|'), 'gi');
   return (document) => {
-    const runs = new Set([...document.text.matchAll(anyLabel)].map(({ index }) => runAt(document, index)));
+    const runs = new Set(matchesOf(anyLabel, document.text).map(({ index }) => runAt(document, index)));
     const split = [...runs].map((run) => ({ run, ...splitLabel(rawText(document, run)) })).filter(({ label }) => label.length < 30);
     const rank = (run: Node): number => (/[:：]/.test(rawText(document, run)) ? 0 : document.tag[document.parent[run]] === Tag.a ? 2 : 1);
     return (split.length === 0 ? [] : labels).flatMap((wanted) => {

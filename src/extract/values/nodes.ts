@@ -73,8 +73,12 @@ export function ancestorsOf({ parent }: FlatDocument, node: Node): Node[] {
   return ancestors;
 }
 
+export function codeAround(document: FlatDocument, node: Node): Node {
+  return document.closest(node, (outer) => CODE[document.tag[outer]] === 1);
+}
+
 export function isInCode(document: FlatDocument, node: Node): boolean {
-  return document.closest(node, (outer) => CODE[document.tag[outer]] === 1) !== NO_NODE;
+  return codeAround(document, node) !== NO_NODE;
 }
 
 export function nextSibling({ end, parent }: FlatDocument, node: Node): Node {

@@ -1,6 +1,8 @@
 // Numbers and prices as people write them: 1,299.50, 1.299,50, 1 299,50, 1'299.50, 1,29,900, 12€50, ١٢٫٥.
+
 import { CURRENCY_SIGN, currencyOf, hasThreeDecimals } from './currency.ts';
 import { plainDigits, usesDecimalComma } from './locale.ts';
+import { matchesOf } from './matches.ts';
 
 export interface Price {
   amount: number;
@@ -11,7 +13,7 @@ export interface Price {
 const LONGEST_TEXT = 10_000;
 const SIGN = `(?:${CURRENCY_SIGN})`;
 const DIGITS = String.raw`(?:\d{1,3}(?:[ ']\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+)`;
-const NUMBER = new RegExp(DIGITS, 'u');
+const NUMBER = new RegExp(DIGITS, 'gu');
 const SIGN_BEFORE = new RegExp(`(${SIGN}) ?-?$`, 'u');
 const SIGN_AFTER = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${SIGN})`, 'u');
 const MINUS_BEFORE = new RegExp(`(?<![\\p{L}\\d])(?:-(?:${SIGN} ?)?|${SIGN} ?-)$`, 'u');
@@ -52,7 +54,7 @@ interface Reading {
 function* readNumbers(written: string, language?: string | null): Generator<Reading> {
   const text = plainDigits(written.slice(0, LONGEST_TEXT));
   let rest = 0;
-  for (const { 0: digits, index } of text.matchAll(new RegExp(NUMBER, 'gu'))) {
+  for (const { 0: digits, index } of matchesOf(NUMBER, text)) {
     if (index < rest) continue;
     const before = text.slice(Math.max(0, index - 12), index);
     const after = text.slice(index + digits.length, index + digits.length + 14);
