@@ -1,5 +1,6 @@
 // The tree that a browser builds, which schemas, `learn` and `select` read, and the questions they all ask of it.
 import { type AnyNode, type Document, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler';
+import { subscript, superscript } from './content/scripts.ts';
 
 export type { AnyNode, Document, Element, ParentNode } from 'domhandler';
 export { parseHtml } from './html-parser.ts';
@@ -21,9 +22,14 @@ export function squeeze(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-/** The text that a reader sees in a node, on one line. Blocks and line breaks part words; scripts and styles within are left out. */
+/** The text that a reader sees in a node, on one line. Blocks and line breaks part words; scripts and styles within are left out. 2³² stays so. */
 export function textOf(node: AnyNode): string {
   return squeeze(spacedText(node));
+}
+
+function shiftedText(element: Element): string {
+  const shift = element.name === 'sup' ? superscript : subscript;
+  return spacedText(element).replace(/\S(?:.*\S)?/s, (text) => shift(squeeze(text)));
 }
 
 function spacedText(node: AnyNode): string {
@@ -33,6 +39,7 @@ function spacedText(node: AnyNode): string {
   for (const child of node.children) {
     if (!isTag(child)) text += spacedText(child);
     else if (BLOCKS.has(child.name) || child.name === 'br') text += ` ${spacedText(child)} `;
+    else if (child.name === 'sup' || child.name === 'sub') text += shiftedText(child);
     else if (!UNSEEN.has(child.name)) text += spacedText(child);
   }
   return text;

@@ -72,3 +72,40 @@ test('articles and lists are not products', () => {
   expect(product(`<h1>Kettles</h1><div>${cards(8)}</div>`)).toBeNull();
   expect(product(script(['Cup', 'Pan', 'Pot'].map((name) => ({ '@type': 'Product', name, offers: { price: 3 } }))))).toBeNull();
 });
+
+const variant = (id, price) => ({ '@type': 'Offer', sku: `K-${id}`, price, priceCurrency: 'USD', url: `/kettle?variant=${id}` });
+
+test.each([
+  ['variants', { hasVariant: [11, 22].map((id) => ({ '@type': 'Product', sku: `K-${id}`, offers: variant(id, id + 0.5) })) }],
+  ['offers', { sku: 'K-11', offers: [variant(11, 11.5), variant(22, 22.5)] }],
+])('the address selects among %s, whatever other parameters it has', (_, parts) => {
+  const page = `${script({ '@type': 'Product', name: 'Blue kettle', ...parts })}<h1>Blue kettle</h1><p>SKU: K-11`;
+  const at = (query) => product(page, `https://shop.test/all/kettle?${query}`);
+  expect(at('utm_source=mail&variant=22&from=home')).toMatchObject({ price: 22.5, sku: 'K-22' });
+  expect(at('variant=2')).toMatchObject({ price: 11.5, sku: 'K-11' });
+});
+
+test.each([
+  ['<p class="price">,75 €</p>', 0.75],
+  ['<p class="price">Was $30.00, now $20.00</p>', 20],
+  ['<p class="price">$20.00 (RRP $30.00)</p>', 20],
+  ['<p>M.R.P.: <span class="price">₹1,999</span></p><p><span class="price">₹1,499</span></p>', 1499],
+  ['<style>.x1{color:grey;text-decoration:line-through}</style><p class="price"><b class="x1">$30</b> <b class="x2">$5</b></p>', 5],
+  ['<p><span class="price-a">$30.00</span> <span class="price-b">$20.00</span></p>', 20],
+])('the price to pay in %s', (html, price) => {
+  expect(product(`<h1>Blue kettle</h1>${html}<button>Add to cart</button>`).price).toBe(price);
+});
+
+test.each([
+  ['<li>市场价：<span>￥299.00</span><li>本店售价：<b>￥199.00元</b><li>运费：￥10', 'cn', 'CNY'],
+  ['<li>原价¥299 现价¥199<li>满300元减20元', 'com', 'CNY'],
+  ['<li>定價：299元<li>優惠價：<b>199</b>元', 'tw', 'TWD'],
+  ['<li>专柜价：299<li>促销价：199', 'com', null],
+])('a shop in Chinese with no markup: %s', (prices, domain, currency) => {
+  const page = `<title>蓝色不锈钢电热水壶家用_厨房电器_好物商城</title><p>全场满99元包邮<h2>蓝色不锈钢电热水壶 家用</h2><ul>${prices}</ul><a href="#">立即购买</a>`;
+  expect(findProduct(parseMarkup(page), `https://shop.${domain}/1`)).toMatchObject({
+    name: '蓝色不锈钢电热水壶 家用',
+    price: 199,
+    currency,
+  });
+});

@@ -100,3 +100,18 @@ test('the report counts filled fields and warns of empty ones', () => {
   expect(report.summary()).toMatch(/2 records from 2 pages\n +name +100%.*\n +stock +50%.*\n +tags +0%/);
   expect(report.warnings()).toEqual([expect.stringContaining('"tags" is empty in every record')]);
 });
+
+test.each([
+  ['2<sup>32</sup>', '2³²', 2 ** 32],
+  ['H<sub>2</sub>O', 'H₂O', null],
+  ['$19<sup>99</sup>', '$19⁹⁹', 19.99],
+  ['<sup>$</sup>10<sup>10</sup>', '$10¹⁰', 10.1],
+  ['1.299,<sup>50</sup> €', '1.299,⁵⁰ €', 1299.5],
+  ['19<sup>,99</sup> €', '19^(,99) €', 19.99],
+  ['1.5 × 10<sup>-3</sup>', '1.5 × 10⁻³', 0.0015],
+  ['120<sup>3</sup> people', '120³ people', 120],
+  ['45 m<sup>2</sup>', '45 m²', 45],
+])('what is raised or lowered stays apart from its base: %s', (html, text, number) => {
+  const schema = compileSchema({ fields: { text: 'p', number: { css: 'p', type: 'number' } } });
+  expect(schema.apply(parseHtml(`<p>${html}`), '')).toEqual([{ text, number }]);
+});

@@ -14,7 +14,7 @@ export interface Target {
 
 const MOST_TARGETS = 8;
 
-/** People retype values: case, the shape of quotes and dashes, and a separator at either end do not count. */
+/** People retype values: case, the shape of quotes and dashes, raised digits and a separator at either end do not count. */
 export function looseKey(text: string): string {
   return evened(squeeze(text.replace(/[\u00ad\u200b-\u200f]/g, '')).normalize()).replace(/^[\s:,;|·]{1,9}|[\s:,;|·]{1,9}$/g, '');
 }
@@ -25,6 +25,7 @@ function evened(text: string): string {
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/[–—]/g, '-')
+    .replace(/[⁰¹²³⁴-⁹₀-₉]/g, (digit) => digit.normalize('NFKC'))
     .replace(/[^İ]+/g, (run) => run.toLowerCase());
 }
 

@@ -24,6 +24,7 @@ const OTHER_WORK = longPattern('i')`
   (?:photo|foto|bild|image|illustrat|powered|design|theme|hosted|sponsored|translat|übersetz|reviewed|edited|checked|präsentiert|music)
   [^|·•]{0,20}$`;
 const STARTS_CLAUSE = /^\W*$|(?:\d|[|·•–—,/-]|Uhr|[ap]\.?m\.?)[\s,]*$/;
+const IS_PROSE = /(?: [a-zäöüé]+){4}/;
 const BETWEEN_NAMES = /^\s*(?:,|&|and|und|et|y|i|\/)?\s*$/;
 /** Capitalised words that start a line or a part of one. */
 const MAY_BE_NAME = /[A-ZÀ-Ž](?<=(?:^|[|·•∙/,\d\n–-]) ?.)[^\s\d]+ [A-ZÀ-Žv][^|·•∙/,\d\n]{2,30}/g;
@@ -143,7 +144,7 @@ function creditAt(around: Surroundings, place: number, after: number, isLabel: b
     [!looksPersonal(names[0]) && !isMarked && !isPlain, -2],
     [!looksPersonal(names[0]) && isLabel && !isMarked, -1],
     [isLabel && isSurelyPersonal(names[0]), 1.5],
-    [!isLabel && !isInByline && (isInList || /^\S+(?: \S+){5,}[a-z], $/.test(before)), -1.5],
+    [!isLabel && !isInByline && (isInList || IS_PROSE.test(before)), -1.5],
     [!isLabel && !isInByline && !fillsLine && around.nearness(place) < 0.2, -1],
     [fillsLine && looksPersonal(names[0]), 0.5],
   );

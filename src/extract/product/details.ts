@@ -13,13 +13,14 @@ const AVAILABILITIES =
 const OUT_OF_STOCK = longPattern()`
   out of stock|sold out|\bunavailable|no longer available|nicht (?:mehr )?(?:verfugbar|lieferbar|auf lager)|ausverkauft|
   indisponi[bv]|rupture de stock|epuise|non disponibile|esaurito|agotado|no disponible|esgotado|uitverkocht|niedostepny|vyprodano|
-  нет в наличии|在庫切れ|売り切れ|缺货|품절`;
+  нет в наличии|在庫切れ|売り切れ|缺[货貨]|无货|售[罄完]|已下架|품절`;
 const IN_STOCK =
-  /\bin stock|auf lager|lieferbar|\ben stock|\bem stock|disponibilita immediata|op voorraad|skladem|i lager|в наличии|在庫あり|有货/;
+  /\bin stock|auf lager|lieferbar|\ben stock|\bem stock|disponibilita immediata|op voorraad|skladem|i lager|в наличии|在庫あり|[有现現][货貨]/;
 const BUY = longPattern()`
   add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier|
   aggiungi al carrello|anadir a(?:l| la) (?:carrito|cesta)|adicionar ao|comprar|in winkelwagen|do koszyka|do kosiku|v kosarico|
-  adauga in cos|sepete ekle|в корзину|купить|カートに|加入购物车|구매하기`;
+  adauga in cos|sepete ekle|в корзину|купить|カートに|加入购物[车袋]|加入購物[車袋]|放入購物車|立即[购購抢搶订訂][买買购購]|直接購買|马上[购抢][买购]|
+  구매하기`;
 const BRAND_LABELS = longSource`
   brand|brand name|marke|marque|marca|merk|marka|značka|бренд|ブランド|品牌|manufacturer|hersteller|fabricant|producent|výrobca|
   производитель`.split('|');

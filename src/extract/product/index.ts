@@ -33,7 +33,10 @@ const TELLING_SKU = 4;
 function regionsOf(document: FlatDocument, addresses: string[]): string[] {
   const countries = addresses.map((address) => new URL(address).hostname.split('.').at(-1) ?? '');
   const [language = '', region = ''] = (languageOf(document) ?? '').toLowerCase().split(/[-_]/);
-  return [...countries.filter((country) => country !== 'co'), region, /^(da|nb|nn|no|is|zh)$/.test(language) ? language : ''];
+  // Chinese shops often state no language, or their template's. Japanese would have kana.
+  const isChinese = /[\u4e00-\u9fff]{2}/.test(titleOf(document) ?? '') && !/[\u3040-\u30ff]/.test(document.text);
+  const telling = /^(da|nb|nn|no|is|zh)$/.test(language) ? language : '';
+  return [...countries.filter((country) => country !== 'co'), region, telling, isChinese ? 'zh' : ''];
 }
 
 /** Most pages have none of the signs from which a product is found, and these are far cheaper to look for than to weigh. */

@@ -20,10 +20,15 @@ const ELSEWHERE = longPattern()`
   accessor\w*|suggest\w*|bestsell\w*|compar(ison|e table)|together|bundle|mini ?(cart|basket)|footer|menu|navbar|nav|newsletter|
   cookies?|reviews?|comments?)\b`;
 const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-price-type'];
-const MAY_NAME_PRODUCT = /(?:product|item|prod)[^a-z]{0,3}(?:title|name)|itemprop=["']?name/gi;
+const MAY_NAME_PRODUCT = /(?:product|item|prod|goods)[^a-z]{0,3}(?:title|name)|itemprop=["']?name/gi;
 
+/** Chinese and Japanese put no space between words, so there each character counts as one. */
 export function wordsOf(text: string): string[] {
-  return fold(text.slice(0, 500)).match(/[\p{L}\p{N}]+/gu) ?? [];
+  return (
+    fold(text.slice(0, 500))
+      .replace(/[\u3040-\u30ff\u3400-\u9fff]/g, ' $& ')
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
 }
 
 /** The share of a text's words that another text has too. */
@@ -52,7 +57,7 @@ export class Layout {
     this.heading = this.findHeading();
     const titleWords = wordsOf(title).length;
     const isTitle = (run: Node): boolean =>
-      document.lengthOf(run) >= titleWords && shareIn(title, this.textOf(run)) > 0.5 && shareIn(this.textOf(run), title) > 0.8;
+      document.lengthOf(run) > titleWords / 2 && shareIn(title, this.textOf(run)) > 0.5 && shareIn(this.textOf(run), title) > 0.8;
     this.start = this.runs.findIndex(this.heading === NO_NODE ? isTitle : (run) => run > this.heading);
     this.name = this.runs[this.start] ?? document.body;
   }
@@ -105,7 +110,7 @@ export class Layout {
   private findHeading(): Node {
     const { document, title } = this;
     const isNamed = (element: Node): boolean =>
-      /\b(product|item|prod) ?(title|name)\b/.test(this.namesOf(element)) || document.attribute(element, 'itemprop') === 'name';
+      /\b(product|item|prod|goods) ?(title|name)\b/.test(this.namesOf(element)) || document.attribute(element, 'itemprop') === 'name';
     const isLogo = (element: Node): boolean =>
       /\b(logo|site (title|name))\b/.test(this.namesOf(element)) ||
       document.find(element, (inner) => document.attribute(inner, 'href') === '/') !== NO_NODE;

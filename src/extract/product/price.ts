@@ -4,11 +4,12 @@ import type { FlatDocument, Node } from '../flat/document.ts';
 import { Tag, tagSet } from '../flat/names.ts';
 import { CURRENCY_SIGN } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, runAt } from '../values/nodes.ts';
-import { findPrices, parseAmount } from '../values/number.ts';
+import { findPrices, type Price, parseAmount } from '../values/number.ts';
 import type { Layout } from './layout.ts';
+import { CURRENT_NAME, FORMER_NAME, FORMER_WORDS, OTHER_NAME, OTHER_WORDS, PRICE_NAME, PRICE_WORDS, RATE } from './price-words.ts';
+import { isStruck } from './struck.ts';
 
 export interface ShownPrice {
   amount: number;
@@ -20,34 +21,19 @@ export interface ShownPrice {
   names: string;
 }
 
-const PRICE_NAME = /price|preis|prix|prezzo|precio|preco|prijs|\bpris|\bcen[ay]|\bpret\b|fiyat|\bcost\b|amount|\bprc/;
-const CURRENT_NAME =
-  /\b(our|sale|special|final|current|now|new|deal|actual|main|our ?price|deal ?price|sale ?price|buy ?box|to pay|big|large)\b/;
-const FORMER_NAME = longPattern()`
-  \b(old|was|strike\w*|struck|crossed|line through|list ?price|rrp|msrp|uvp|compare|original|before|previous|prev|former|retail|
-  barre|oldprice)\b`;
-const OTHER_NAME = longPattern()`
-  \b(ship\w*|deliver\w*|postage|sav(e|ings?)|you ?save|per unit|unit price|ppu|month\w*|instal+ments?|financ\w*|credit|warranty|
-  insurance|coupon|fee|points?|eco\w*|excl\w*|ex vat|without|net|netto|price tax|notax|used|trade|swatch\w*)\b`;
-const FORMER_WORDS =
-  /\b(was|rrp|msrp|uvp|statt|list price|regular price|original|old price|antes|avant|conseille|consigliato|pvpr?|ancien)\b|старая|定価|정가/;
-const OTHER_WORDS = longPattern()`
-  \b(shipping|delivery|postage|save|savings?|off|over|above|orders?|spend|coupon|voucher|versand\w*|sparen|livraison|economi\w+|
-  spedizione|risparmi\w*|envio|ahorr\w+|dostaw\w+|doprava|verzend\w*|used|gebraucht|occasion|usato|excl|ex vat|ex tax|excluding|
-  bez dph|brez ddv|bez pdv|bez pvn|sin iva|iva esclusa|hors taxes?|exkl|netto|ht|zzgl)\b|доставк|эконом|скидк|送料|배송`;
-const RATE = longPattern()`
-  ^\s*\(.*\/.*\)\s*$|(?:\/|\bper |\bpro |\bpar |\ba )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|kg|g|l|ml|oz|lb|count|100)\b|
-  \d ?x ?\D{0,3}\d|\/мес`;
-const PRICE_WORDS =
-  /\b(price|preis|prix|prezzo|precio|preco|prijs|pris|cena|cijena|pret|fiyat|hinta|kaina|now)\b|цена|ціна|価格|价格|판매가|מחיר|السعر/;
 /** It starts from a digit, since most characters are none and cost the search next to nothing. */
 const AMOUNT = new RegExp(
   String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|[Pp]r[a-zç]{2,4}:|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?)[\s\u200e\u200f.,-]{0,3}.)|` +
     String.raw`(?!\d)[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
   'g',
 );
-const STRUCK = tagSet('del s strike');
+/** A number with no currency, alone or after a label in Chinese. */
+const BARE_AMOUNT = /^(?:[\u4e00-\u9fff ]{0,5}[价價] ?[格钱錢]? ?[:：]?)?([\d\s.,'-]+)$/;
 const PROMINENT = tagSet('h1 h2 h3 h4 strong b ins');
+/** A score above which an amount is taken for the price with no support from markup. */
+const LIKELY = 2.5;
+/** The same, on a page that is known to offer a product. */
+const POSSIBLE = 1;
 const FORMER = -4;
 const LONGEST_PRICE_TEXT = 80;
 const MOST_CANDIDATES = 2000;
@@ -81,41 +67,45 @@ function spanAt(layout: Layout, index: number): Node[] {
     const lacksCents = !/[.,]\d\d?(?!\d)/.test(sofar);
     const isCents = lacksCents && /^[.,]?(\d\d\s?\D{0,4})?$/.test(text) && /[\d.,€]$/.test(sofar);
     if (!isCents && (/\d/.test(text) || hasSign())) break;
+    const isOnNextLine = document.text.slice(document.textEnd[runs[index]], document.textStart[next]).includes('\n');
+    if (!isCents && isOnNextLine && findPrices(`1 ${text}`).length === 0) break;
     span.push(next);
   }
   return span;
-}
-
-function isStruck(document: FlatDocument, element: Node): boolean {
-  return (
-    STRUCK[document.tag[element]] === 1 ||
-    /line-through/.test(document.attribute(element, 'style') ?? '') ||
-    document.attribute(element, 'data-a-strike') === 'true'
-  );
 }
 
 const isLink = (document: FlatDocument, element: Node): boolean =>
   document.tag[element] === Tag.a && /^[^#j]/.test(document.attribute(element, 'href') ?? '');
 
 /** The words that introduce an amount: those in its own text, and a short text just before it. */
-function captionOf(layout: Layout, index: number, text: string): string {
-  const before = layout.textOf(layout.runs[index - 1]);
+function captionOf(layout: Layout, index: number, text: string, isFirst: boolean): string {
+  const before = isFirst ? layout.textOf(layout.runs[index - 1]) : '';
   return fold(`${before.length < 30 && !/\d/.test(before) ? before : ''} ${text}`);
+}
+
+/** The first amount in a text, and the words that belong to it. Of "was $30, now $20" and "$20 (RRP $30)" it is the lower. */
+function priceToPay(text: string): { price: Price | undefined; own: string } {
+  const [first, second, third] = findPrices(text);
+  if (!second || third || !FORMER_WORDS.test(fold(text))) return { price: first, own: text };
+  const [, start = text, end = ''] = /^(\D*\d[\d.,]*)(.*)$/.exec(text) ?? [];
+  if (first.amount < second.amount) return { price: first, own: start };
+  return FORMER_WORDS.test(fold(start)) && !OTHER_WORDS.test(fold(end)) ? { price: second, own: end } : { price: first, own: text };
 }
 
 /** `follows` is the amount just before this one. */
 function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice): ShownPrice | null {
   const { document, namesOf } = layout;
   const text = joined(document, span);
-  const [price] = findPrices(text);
-  if (!price && !/^[\d\s.,'-]+$/.test(text)) return null;
+  const { price, own } = priceToPay(text);
+  const bare = BARE_AMOUNT.exec(text)?.[1];
+  if (!price && bare === undefined) return null;
   const ancestors = layout.ownAncestors(span.find((run) => /\d/.test(layout.textOf(run))) ?? span[0]);
   // A wrapper's name speaks for an amount only while it holds little else.
   const close = ancestors.slice(0, 4).filter((element, i) => i === 0 || holdsFewRuns(document, element, span.length + 3));
   const names = close.map(namesOf).join(' ');
-  const caption = captionOf(layout, index, text);
+  const caption = captionOf(layout, index, own, own === text);
   const isNamed = PRICE_NAME.test(names);
-  const amount = price?.amount ?? (isNamed || PRICE_WORDS.test(caption) ? parseAmount(text.replace(/\.(?=\d{3}$)/, '')) : null);
+  const amount = price?.amount ?? (isNamed || PRICE_WORDS.test(caption) ? parseAmount(bare?.replace(/\.(?=\d{3}$)/, '')) : null);
   if (!amount || amount < 0) return null;
 
   const isFormer = close.some((element) => isStruck(document, element)) || FORMER_NAME.test(names) || FORMER_WORDS.test(caption);
@@ -149,6 +139,18 @@ export function showsAmount(document: FlatDocument): boolean {
   return false;
 }
 
+/**
+ * Two likely prices side by side and set in different ways are a list price and a reduced one, though only a style sheet may say so.
+ * `between` has the dash of a range.
+ */
+function preferReduced(first: ShownPrice, second: ShownPrice, between: string): void {
+  const [lower, higher] = first.amount < second.amount ? [first, second] : [second, first];
+  const areAlike = Math.min(first.score, second.score) >= LIKELY && Math.abs(first.score - second.score) < 1.5;
+  const isReduction = lower.amount < higher.amount && lower.amount > 0.3 * higher.amount && first.sign === second.sign;
+  if (areAlike && isReduction && first.names !== second.names && !/^[-–~]/.test(between))
+    lower.score = Math.max(lower.score, higher.score + 0.1);
+}
+
 /** The amounts that a page shows, the likeliest to be the product's price first. */
 export function shownPrices(layout: Layout): ShownPrice[] {
   const prices: ShownPrice[] = [];
@@ -158,8 +160,10 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     if (text.length > LONGEST_PRICE_TEXT || !/\p{Nd}/u.test(text)) continue;
     const span = spanAt(layout, index);
     const lead = span.indexOf(layout.runs[index]);
-    const price = judge(layout, span, index - lead, index - lastIndex <= 3 ? prices.at(-1) : undefined);
+    const follows = index - lastIndex <= 3 ? prices.at(-1) : undefined;
+    const price = judge(layout, span, index - lead, follows);
     if (price) {
+      if (follows) preferReduced(follows, price, layout.textOf(layout.runs[index - lead - 1]) + text);
       prices.push(price);
       lastIndex = index;
     }
@@ -171,11 +175,6 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     .map((price) => ({ ...price, score: price.score + 0.4 * Math.min(2, repeats(price.amount) - 1) }))
     .sort((a, b) => b.score - a.score);
 }
-
-/** A score above which an amount is taken for the price with no support from markup. */
-const LIKELY = 2.5;
-/** The same, on a page that is known to offer a product. */
-const POSSIBLE = 1;
 
 /** Markup wins unless the page shows that it is stale, or that its separator was misread. */
 export function choosePrice(stated: number | null, shown: ShownPrice[], isForSale: boolean): ShownPrice | null {

@@ -24,7 +24,8 @@ const NUMBER = longSource`
 const ALONE = longSource`
   sku|asin|ref|reference|referencia|referenz|riferimento|art|sifra|cikkszam|артикул|арт|код|מק"ט|מק״ט|מקט|קוד מוצר|
   κωδικος(?: προιοντος)?`;
-const IDEOGRAPHIC = '商品(?:番号|コード|编号|編號)|品番|货号|(?:상품|제품|딜) ?(?:번호|코드)';
+const IDEOGRAPHIC =
+  '商品(?:番号|コード|编号|編號)|品番|(?:商品)?[货貨][号號]|商品[编編][码碼]|[产產]品[编編][号號]|(?:상품|제품|딜) ?(?:번호|코드)';
 const PAIR = `(?:${THING})[ .-]{0,2}(?:${NUMBER})|(?:${NUMBER})[ .-]{0,2}(?:(?:de|du|del|do|di) )?(?:l')?(?:${THING})`;
 /** A shop may put its own name before or after the label. */
 const LABEL = new RegExp(`^(?:\\p{L}+[ -])?(?:${PAIR}|${ALONE}|${IDEOGRAPHIC})(?: \\p{L}+)?$`, 'u');

@@ -1,5 +1,6 @@
 // What a page's markup says about its product.
 
+import { dedupeKey } from '../../url/key.ts';
 import type { Markup, Thing } from '../structured/markup.ts';
 import { longPattern } from '../values/long-pattern.ts';
 import { parseAmount, parseNumber } from '../values/number.ts';
@@ -52,6 +53,23 @@ function pricedPartsOf(offer: Thing): Thing[] {
   return [offer, ...offer.things('priceSpecification').filter(isCurrent)];
 }
 
+/** Makes a test of how many of an address's parameters select a variant or an offer. Others, such as those for tracking, do not matter. */
+function selectionBy(address: string | undefined): (thing: Thing) => number {
+  const given = URL.parse(address ?? '')?.searchParams;
+  if (!given?.size) return () => 0;
+  const inLink = (link: string): number => {
+    const { pathname, search } = URL.parse(link, address) ?? { pathname: '', search: '' };
+    const parameters = [...new URLSearchParams(dedupeKey(pathname + search).split('?')[1])];
+    return parameters.every(([name, value]) => given.getAll(name).includes(value)) ? parameters.length : 0;
+  };
+  const codes = [...given].filter(([name]) => /^(variant|variation|sku)/i.test(name)).map(([, value]) => value);
+  const inPart = (part: Thing): number[] => [
+    ...[...part.texts('url'), ...part.texts('@id')].filter((link) => link.includes('?')).map(inLink),
+    Number(part.texts('sku').some((code) => codes.includes(code))),
+  ];
+  return (thing) => Math.max(0, ...[thing, ...offersOf(thing)].flatMap(inPart));
+}
+
 function ratingOf(products: Thing[]): number | null {
   const [rating] = products.flatMap((product) => product.things('aggregateRating'));
   const [value, best] = ['ratingValue', 'bestRating'].map((name) => parseNumber(rating?.text(name)?.replace(',', '.') ?? ''));
@@ -71,13 +89,17 @@ export function statesProduct({ things, openGraph }: Markup): boolean {
 
 export function statedProduct(markup: Markup, title: string, addresses: string[]): Stated {
   const own = ownProducts(markup, title);
-  // Of several variants, the one that this address selects comes first.
-  const selected = (thing: Thing): number =>
-    Number([thing, ...offersOf(thing)].some((part) => addresses[0]?.includes('?') && part.text('url') === addresses[0]));
-  const variants = own.flatMap((product) => product.things('hasVariant')).sort((a, b) => selected(b) - selected(a));
-  const products = [...own, ...variants.slice(0, 1)];
+  const selection = selectionBy(addresses[0]);
+  const bySelection = (a: Thing, b: Thing): number => selection(b) - selection(a);
+  const [variant] = own.flatMap((product) => product.things('hasVariant')).sort(bySelection);
+  const products = variant ? [...own, variant] : own;
+  // What the address selects speaks before the product as a whole.
+  const chosen = variant && selection(variant) > 0 ? [variant] : [];
+  const ownOffers = [...chosen, ...products].flatMap(offersOf);
+  const chosenOffers = chosen.length > 0 ? offersOf(variant) : ownOffers.filter((offer) => selection(offer) > 0).sort(bySelection);
   const looseOffers = markup.things.filter((thing) => thing.is(/^(aggregate)?offer$/) && thing.path.length === 0);
-  const offers = [...products.flatMap(offersOf).sort((a, b) => selected(b) - selected(a)), ...(looseOffers.length <= 2 ? looseOffers : [])];
+  const offers = [...chosenOffers, ...ownOffers, ...(looseOffers.length <= 2 ? looseOffers : [])];
+  const items = [...chosen, ...chosenOffers.slice(0, 1).flatMap((offer) => [offer, ...offer.things('itemOffered')]), ...products];
   const first = (things: Thing[], ...names: string[]): string | null => things.map((thing) => thing.text(...names)).find(Boolean) ?? null;
   const priced = [...offers.flatMap(pricedPartsOf), ...products].filter((part) => parseAmount(part.text('price', 'lowPrice')));
   const graph = (...names: string[]): string | null => markup.openGraph(...names.flatMap((name) => [`product:${name}`, `og:${name}`]));
@@ -90,18 +112,19 @@ export function statedProduct(markup: Markup, title: string, addresses: string[]
     price,
     currency: first([...priced, ...offers], 'priceCurrency', 'currency') ?? graph('price:currency'),
     skus: [
-      ...vote(first([...products, ...offers], 'sku'), 3.5),
+      // The page's text shows the first variant's code until a script has run.
+      ...vote(first([...items, ...offers], 'sku'), chosen.length + chosenOffers.length > 0 ? 8 : 3.5),
       ...vote(first(products, 'productID', 'productGroupID'), 2),
       ...vote(graph('retailer_item_id', 'retailer_part_no'), 2),
     ],
     brand: first(products, 'brand', 'manufacturer') ?? graph('brand'),
     image:
       first(
-        products.flatMap((product) => product.things('image')),
+        items.flatMap((product) => product.things('image')),
         'contentUrl',
         'url',
       ) ??
-      first(products, 'image') ??
+      first(items, 'image') ??
       markup.openGraph('og:image'),
     rating: ratingOf(products),
     availability: first([...offers, ...products], 'availability') ?? graph('availability'),

@@ -53,6 +53,7 @@ const SHARED: Record<string, Record<string, string>> = {
   USD: { ca: 'CAD', au: 'AUD', nz: 'NZD', mx: 'MXN', sg: 'SGD', hk: 'HKD', tw: 'TWD', ar: 'ARS', cl: 'CLP', co: 'COP' },
   SEK: { dk: 'DKK', da: 'DKK', no: 'NOK', nb: 'NOK', nn: 'NOK', is: 'ISK' },
   JPY: { cn: 'CNY', zh: 'CNY' },
+  CNY: { tw: 'TWD', hk: 'HKD' },
   INR: { pk: 'PKR', lk: 'LKR' },
   RUB: { by: 'BYN' },
 };

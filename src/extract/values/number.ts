@@ -1,4 +1,4 @@
-// Numbers and prices as people write them: 1,299.50, 1.299,50, 1 299,50, 1'299.50, 1,29,900, 12€50, ١٢٫٥.
+// Numbers and prices as people write them: 1,299.50, 1.299,50, 1 299,50, 1'299.50, 1,29,900, 12€50, ,75 €, $19⁹⁹, ١٢٫٥.
 
 import { CURRENCY_SIGN, currencyOf, hasThreeDecimals } from './currency.ts';
 import { plainDigits, usesDecimalComma } from './locale.ts';
@@ -12,12 +12,14 @@ export interface Price {
 
 const LONGEST_TEXT = 10_000;
 const SIGN = `(?:${CURRENCY_SIGN})`;
-const DIGITS = String.raw`(?:\d{1,3}(?:[ ']\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+)`;
+const DIGITS = String.raw`(?:\d{1,3}(?:[ ']\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+|(?<![^\s€$£:]|\d ),\d\d?(?!\d))`;
 const NUMBER = new RegExp(DIGITS, 'gu');
 const SIGN_BEFORE = new RegExp(`(${SIGN}) ?-?$`, 'u');
 const SIGN_AFTER = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${SIGN})`, 'u');
 const MINUS_BEFORE = new RegExp(`(?<![\\p{L}\\d])(?:-(?:${SIGN} ?)?|${SIGN} ?-)$`, 'u');
 const CENTS_AFTER = /^ ?€ ?(\d\d)(?![\d%]|[.,]\d| ?[%€])/;
+const RAISED = /(?<![\d.,])(?:(\d+(?:[.,]\d+)?) ?[×·x*] ?)?(\d[\d.,]{0,20})(⁻?[⁰¹²³⁴-⁹]{1,2})(?![⁰¹²³⁴-⁹])/g;
+const LARGEST_POWER = 2 ** 64;
 const MULTIPLES: [RegExp, number][] = [
   [/^[kK](?![\p{L}\d])|^ thousand\b|^ ?тыс/u, 1e3],
   [/^[万萬만]/, 1e4],
@@ -44,6 +46,26 @@ function amountOf(digits: string, isDecimal: (separator: string) => boolean): nu
   return Number(groupsThousands ? whole(groups) : `${whole(groups.slice(0, -1))}.${tail}`);
 }
 
+/** Raised digits after a number are cents, as in $19⁹⁹, or a power of two or ten. Any others refer to a footnote. */
+function lowered(text: string): string {
+  if (!/[⁰¹²³⁴-⁹]|\^\(/.test(text)) return text;
+  const plain = text.replace(/\^\(([.,]\d\d|\d\d ?[€$£])\)/g, (_, cents: string) => (/^\d/.test(cents) ? `,${cents}` : cents));
+  return plain.replace(RAISED, (all: string, factor: string | undefined, base: string, raised: string, at: number) => {
+    const exponent = raised.normalize('NFKC').replace('−', '-');
+    const isMoney = SIGN_BEFORE.test(plain.slice(0, at).slice(-12)) || SIGN_AFTER.test(plain.slice(at + all.length));
+    const power = Number(base) ** Number(exponent);
+    const isPower = /^(?:2|10)$/.test(base) && !/^0./.test(exponent) && (factor !== undefined || (!isMoney && power <= LARGEST_POWER));
+    if (isPower) {
+      const value = base === '10' ? Number(`${factor?.replace(',', '.') ?? 1}e${exponent}`) : Number(factor ?? 1) * power;
+      // With four decimals or more, the point is read as one in any language.
+      return value.toLocaleString('en', { useGrouping: false, minimumFractionDigits: 4, maximumFractionDigits: 20 });
+    }
+    const whole = base.replace(/[.,]$/, '');
+    const isCents = /^\d\d$/.test(exponent) && !/[.,]\d\d?$/.test(whole) && factor === undefined;
+    return isCents ? `${whole.replace(/[.,]/g, '')}.${exponent}` : all;
+  });
+}
+
 interface Reading {
   amount: number;
   sign: string | null;
@@ -52,7 +74,7 @@ interface Reading {
 }
 
 function* readNumbers(written: string, language?: string | null): Generator<Reading> {
-  const text = plainDigits(written.slice(0, LONGEST_TEXT));
+  const text = lowered(plainDigits(written.slice(0, LONGEST_TEXT)));
   let rest = 0;
   for (const { 0: digits, index } of matchesOf(NUMBER, text)) {
     if (index < rest) continue;

@@ -1,0 +1,28 @@
+// The words by which shops tell the price to pay from other amounts: in the names of elements, and in folded text.
+import { longPattern } from '../values/long-pattern.ts';
+
+export const PRICE_NAME = /price|preis|prix|prezzo|precio|preco|prijs|\bpris|\bcen[ay]|\bpret\b|fiyat|\bcost\b|amount|\bprc|jiage|\brmb/;
+export const CURRENT_NAME =
+  /\b(our|sale|special|final|current|now|new|deal|actual|main|our ?price|deal ?price|sale ?price|buy ?box|to pay|promo|offer|shop ?price|sell(?:ing)?|big|large)\b/;
+export const FORMER_NAME = longPattern()`
+  \b(old|was|strike\w*|struck|crossed|line through|list ?price|rrp|msrp|uvp|compare|original|before|previous|prev|former|retail|
+  barre|oldprice|market ?price|origin|orig|ori ?price|del ?price|line ?price|mrp)\b`;
+export const OTHER_NAME = longPattern()`
+  \b(ship\w*|deliver\w*|postage|sav(e|ings?)|you ?save|per unit|unit price|ppu|month\w*|instal+ments?|financ\w*|credit|warranty|
+  insurance|coupon|fee|points?|eco\w*|excl\w*|ex vat|without|net|netto|price tax|notax|used|trade|swatch\w*)\b`;
+export const FORMER_WORDS = longPattern()`
+  \b(was|rrp|msrp|mrp|uvp|statt|(?:list|regular|retail|market|normal|old) price|original(?:ly)?|compare at|listenpreis|vorher|bisher|
+  antes|avant|conseille|prix public|consigliato|listino|precio (?:normal|habitual|anterior|de lista)|adviesprijs|katalogowa|regularna|
+  bezna|puvodni|pvpr?|ancien)\b|\bm\.r\.p\b|старая|定価|通常価格|希望小売|정가|소비자가|
+  (?:原|定|市|市[场場]|[专專][柜櫃]|吊牌|[参參]考|[划劃][线線]|[门門]市|建[议議]零?售|零售指[导導]) ?[价價]`;
+export const OTHER_WORDS = longPattern()`
+  \b(shipping|delivery|postage|save|savings?|off|over|above|orders?|spend|coupon|voucher|versand\w*|sparen|livraison|economi\w+|
+  spedizione|risparmi\w*|envio|ahorr\w+|dostaw\w+|doprava|verzend\w*|used|gebraucht|occasion|usato|excl|ex vat|ex tax|excluding|
+  bez dph|brez ddv|bez pdv|bez pvn|sin iva|iva esclusa|hors taxes?|exkl|netto|ht|zzgl)\b|доставк|эконом|скидк|送料|배송|
+  [运運邮郵][费費]|快[递遞]|[包免][邮郵运運]|[满滿减減省券返]|[积積]分|[定订訂]金|分期`;
+export const RATE = longPattern()`
+  ^\s*\(.*\/.*\)\s*$|(?:\/|\bper |\bpro |\bpar |\ba )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|kg|g|l|ml|oz|lb|count|100)\b|
+  \d ?x ?\D{0,3}\d|\/мес`;
+export const PRICE_WORDS = longPattern()`
+  \b(price|preis|prix|prezzo|precio|preco|prijs|pris|cena|cijena|pret|fiyat|hinta|kaina|now)\b|цена|ціна|価格|판매가|מחיר|السعر|
+  (?<![评評性])[价價]`;
