@@ -4,18 +4,9 @@ import { gzipSync } from 'node:zlib';
 import { makeCertificate } from '../support/certificate.ts';
 import { ADDRESS, type Crawl, crawlFromNginx, writeIndex } from '../support/nginx.ts';
 import type { BenchOptions } from '../support/options.ts';
-import { dragline, inScratch } from '../support/process.ts';
+import { allowedCores, dragline, inScratch } from '../support/process.ts';
 import { preface, realPages } from '../support/real-pages.ts';
 import { median, printTable } from '../support/table.ts';
-
-/** The cores that this process may use, by number: in a container they need not start at 0. */
-function allowedCores(): number[] {
-  const list = /Cpus_allowed_list:\s*(\S+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))?.[1] ?? '0';
-  return list.split(',').flatMap((range) => {
-    const [first, last = first] = range.split('-').map(Number);
-    return Array.from({ length: last - first + 1 }, (_, i) => first + i);
-  });
-}
 
 function layOut(root: string, count: number): void {
   const pages = realPages(100_000, 250_000);

@@ -1,58 +1,117 @@
-// A crawled manual as a folder of Markdown: `dragline export markdown` beside Readability on jsdom with turndown.
+// What it costs to turn pages into data, beside mdream and defuddle on the same pages. Each figure is of a whole process, start-up included.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { installPeers } from '../peers/install.ts';
+import { gunzipSync } from 'node:zlib';
+import { type Converter, converterCommand } from '../peers/converters.ts';
 import { crawlFromNginx } from '../support/nginx.ts';
-import type { BenchOptions } from '../support/options.ts';
-import { type Cost, dragline, inScratch, launch, measure } from '../support/process.ts';
-import { printTable } from '../support/table.ts';
+import { type BenchOptions, CASES } from '../support/options.ts';
+import { allowedCores, type Cost, dragline, inScratch, launch, measure } from '../support/process.ts';
+import { median, printTable } from '../support/table.ts';
+import { linkManuals } from '../support/two-manuals.ts';
 
-const MANUALS = {
-  'postgresql-doc-15': '/usr/share/doc/postgresql-doc-15/html',
-  'python3.11-doc': '/usr/share/doc/python3.11/html',
-};
-const PEER = fileURLToPath(new URL('../peers/readability-markdown.mjs', import.meta.url));
+/** defuddle would take minutes, so it gets every tenth page, once. */
+const SAMPLED_ONE_IN = 10;
 
-function markdownIn(folder: string): number[] {
-  const names = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.md'));
-  return names.map((name) => fs.statSync(path.join(folder, name)).size);
+type Row = Record<string, string | number>;
+
+/** Some pages, and the commands that turn them into data. */
+interface Race {
+  files: string[];
+  commands: Record<string, string[]>;
 }
 
-/** Both start from nothing and end with files on disk. The peer is given the pages that the crawl found, as plain files. */
-async function compare(manual: string, root: string, flags: string[], installed: string): Promise<Record<string, string | number>[]> {
-  if (!fs.existsSync(root)) throw new Error(`${root} is missing: apt-get install nginx time ${manual}`);
-  return inScratch(async (dir) => {
-    await crawlFromNginx({ root }, (url) => dragline('crawl', url, '--dir', `${dir}/crawl`, '--delay', 0, '--connections', 8, ...flags));
-    const listed = await launch(dragline('export', 'pages', '--fields', 'url,status,contentType'), dir).ended;
-    const pages = listed.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
-    const urls = pages.filter(({ status, contentType }) => status === 200 && contentType === 'text/html').map(({ url }) => url);
-    fs.writeFileSync(`${dir}/urls.json`, JSON.stringify(urls));
+/** Every run starts with no files and no index. */
+function measureAfresh(command: string[], dir: string): Promise<Cost> {
+  for (const made of ['out', 'crawl/index']) fs.rmSync(path.join(dir, made), { recursive: true, force: true });
+  return measure(command, dir);
+}
 
-    const ours = await measure(dragline('export', 'markdown', '--out', 'ours'), dir);
-    const theirs = await measure([process.execPath, PEER, installed, root, 'urls.json', 'theirs'], dir);
-    const rowFor = (tool: string, folder: string, cost: Cost): Record<string, string | number> => {
-      const sizes = markdownIn(path.join(dir, folder));
-      return {
-        manual,
-        tool,
-        pages: sizes.length,
-        'KB written': sizes.reduce((sum, size) => sum + size, 0) / 1000,
-        'pages a second': (sizes.length / cost.seconds).toFixed(1),
-        'pages a CPU-second': (sizes.length / cost.cpuSeconds).toFixed(1),
-        'peak MiB': cost.peakMiB,
-        "Dragline's lead": `${(cost.cpuSeconds / ours.cpuSeconds).toFixed(1)}×`,
-      };
-    };
-    return [rowFor('dragline', 'ours', ours), rowFor('Readability, jsdom, turndown', 'theirs', theirs)];
+async function manualsRace(dir: string, quick: boolean): Promise<Race> {
+  const root = path.join(dir, 'site');
+  linkManuals(root, quick);
+  const flags = ['--dir', `${dir}/crawl`, '--delay', 0, '--connections', 8, ...(quick ? ['--max-pages', 200] : [])];
+  await crawlFromNginx({ root }, (url) => dragline('crawl', url, ...flags));
+  const listed = await launch(dragline('export', 'pages', '--fields', 'url,status,contentType'), dir).ended;
+  const pages = listed.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
+  const urls = pages.filter(({ status, contentType }) => status === 200 && contentType === 'text/html').map(({ url }) => new URL(url));
+  return {
+    files: urls.map(({ pathname }) => path.join(root, decodeURIComponent(pathname).replace(/\/$/, '/index.html'))),
+    commands: { 'export markdown': dragline('export', 'markdown', '--out', 'out'), 'the first search': dragline('search', 'vacuum') },
+  };
+}
+
+/** Plain copies of a data set's pages. */
+function savedPages(set: string, dir: string, quick: boolean): string[] {
+  const folder = path.resolve(CASES, set, 'pages');
+  if (!fs.existsSync(folder)) throw new Error(`${folder} is missing: set CASES to the folder of the public data sets`);
+  const names = fs.readdirSync(folder).slice(0, quick ? 50 : undefined);
+  return names.map((name) => {
+    const copy = path.join(dir, `${set}-${path.basename(name, '.gz')}`);
+    fs.writeFileSync(copy, gunzipSync(fs.readFileSync(path.join(folder, name))));
+    return copy;
   });
 }
 
-export default async function markdown({ quick }: BenchOptions): Promise<void> {
-  const installed = installPeers('readability-markdown', ['@mozilla/readability@0.6', 'jsdom@26', 'turndown@7']);
-  const rows = [];
-  for (const [manual, root] of Object.entries(MANUALS).slice(0, quick ? 1 : undefined)) {
-    rows.push(...(await compare(manual, root, quick ? ['--max-pages', '200'] : [], installed)));
+async function runRace({ files, commands }: Race, dir: string, rounds: number): Promise<Row[]> {
+  const rateOf = async (command: string[], pages = files): Promise<number> => pages.length / (await measureAfresh(command, dir)).cpuSeconds;
+  const rateOfPeer = (converter: Converter, pages = files): Promise<number> => {
+    fs.writeFileSync(`${dir}/files.json`, JSON.stringify(pages));
+    return rateOf(converterCommand(converter, 'files.json', 'out'), pages);
+  };
+  const rates = new Map(['rust', 'js', ...Object.keys(commands)].map((name) => [name, [] as number[]]));
+  // Each round runs everyone once, so that a machine that slows down slows them all.
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, list] of rates) list.push(await (name === 'rust' || name === 'js' ? rateOfPeer(name) : rateOf(commands[name])));
   }
-  printTable(rows);
+  const sample = files.toSorted().filter((_, i) => i % SAMPLED_ONE_IN === 0);
+  const defuddle = await rateOfPeer('defuddle', sample);
+  const [[, rust], [, js], ...ours] = rates;
+  return ours.map(([name, own]) => ({
+    'pages a CPU-second': name,
+    pages: files.length,
+    dragline: median(own),
+    'mdream, Rust': median(rust),
+    'mdream, JavaScript': median(js),
+    defuddle: defuddle.toFixed(1),
+    'share of Rust': median(own.map((rate, round) => rate / rust[round])).toFixed(2),
+  }));
+}
+
+async function productRow(name: string, files: string[], dir: string): Promise<Row> {
+  const rateOf = async (field: string): Promise<number> =>
+    files.length / (await measure(dragline('extract', '--fields', field, ...files), dir)).cpuSeconds;
+  return { 'pages a CPU-second': name, pages: files.length, product: await rateOf('product'), 'title alone': await rateOf('title') };
+}
+
+async function coreRows({ files, commands }: Race, dir: string, rounds: number): Promise<Row[]> {
+  const cores = allowedCores();
+  if (cores.length < 2) throw new Error('comparing cores needs two');
+  const rows: Row[] = [];
+  for (const [name, command] of Object.entries(commands)) {
+    const rateOn = async (count: number): Promise<number> =>
+      files.length / (await measureAfresh(['taskset', '--cpu-list', cores.slice(0, count).join(','), ...command], dir)).seconds;
+    const pairs: number[][] = [];
+    for (let round = 0; round < rounds; round++) pairs.push([await rateOn(1), await rateOn(2)]);
+    rows.push({
+      'pages a second': name,
+      'one core': median(pairs.map(([one]) => one)),
+      'two cores': median(pairs.map(([, two]) => two)),
+      gain: `${median(pairs.map(([one, two]) => two / one)).toFixed(2)}×`,
+    });
+  }
+  return rows;
+}
+
+export default function markdown({ quick }: BenchOptions): Promise<void> {
+  const rounds = quick ? 1 : 3;
+  return inScratch(async (dir) => {
+    const manuals = await manualsRace(dir, quick);
+    const web = savedPages('languages', dir, quick);
+    const singlePages = { files: web, commands: { 'extract --fields markdown': dragline('extract', '--fields', 'markdown', ...web) } };
+    printTable([...(await runRace(manuals, dir, rounds)), ...(await runRace(singlePages, dir, rounds))]);
+    console.log(`Medians of ${rounds}; a share is paired by round. defuddle ran once, on one page in ${SAMPLED_ONE_IN}.\n`);
+    printTable([await productRow('product pages', savedPages('products', dir, quick), dir), await productRow('the open web', web, dir)]);
+    console.log();
+    printTable(await coreRows(manuals, dir, quick ? 1 : 2));
+  });
 }

@@ -101,3 +101,12 @@ export async function watch(command: string[], cwd: string, progress: () => numb
   await running.ended.finally(() => clearInterval(timer));
   return samples;
 }
+
+/** The cores that this process may use, by number: in a container they need not start at 0. */
+export function allowedCores(): number[] {
+  const list = /Cpus_allowed_list:\s*(\S+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))?.[1] ?? '0';
+  return list.split(',').flatMap((range) => {
+    const [first, last = first] = range.split('-').map(Number);
+    return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+  });
+}
