@@ -16,14 +16,16 @@ export function areThreadsWorthIt({ spent, done, waiting }: { spent: number; don
   return spent > WARM_UP && spent * (1 + waiting / done) > WORK_FOR_THREADS;
 }
 
+type ThreadOptions = Pick<NonNullable<ConstructorParameters<typeof Piscina>[0]>, 'workerData' | 'atomics' | 'resourceLimits'>;
+
 /** `worker` names a `*.worker.ts` file, as it is built. A thread that dies fails the tasks that it holds, and is replaced. */
 export async function startThreads<Task, Result>(
   worker: string,
-  { threads, tasksEach = 1, workerData }: { threads: number; tasksEach?: number; workerData?: unknown },
+  { threads, tasksEach = 1, ...options }: { threads: number; tasksEach?: number } & ThreadOptions,
 ): Promise<Piscina<Task, Result>> {
   const { Piscina } = await import('piscina');
   const size = { minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: tasksEach };
-  const pool = new Piscina<Task, Result>({ filename: builtFile(worker), ...size, workerData, recordTiming: false });
+  const pool = new Piscina<Task, Result>({ filename: builtFile(worker), ...size, ...options, recordTiming: false });
   pool.on('error', () => {});
   return pool;
 }

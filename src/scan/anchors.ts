@@ -1,3 +1,4 @@
+import { withoutFragment } from '../url/base.ts';
 import { LINK, NOFOLLOW, REFRESH, WANT_ANCHOR_TEXT } from './assembly/protocol.ts';
 import { forbiddenByHeader, refreshTarget } from './directives.ts';
 import { HtmlPage, staysOnPage } from './html.ts';
@@ -9,12 +10,6 @@ export interface Anchor {
   text: string;
   /** The link says so, or its page does to all crawlers. */
   nofollow: boolean;
-}
-
-/** The fragment would be dropped anyway, and without it most hrefs need no parser. Blanks before it are part of the URL. */
-function withoutFragment(href: string): string {
-  const hash = href.indexOf('#');
-  return hash > 0 && href[hash - 1] > ' ' ? href.slice(0, hash) : href;
 }
 
 /** The links that `scanDocument` finds, in the page's order, with their repeats and their text. The body is already unpacked. */

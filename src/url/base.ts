@@ -6,6 +6,12 @@ const PLAIN = `(?:[\\w~-][${SAFE}]*(?:/|$|(?=\\?)))*(?:\\?[:/?${SAFE}]*)?$`;
 const PLAIN_PATH = new RegExp(`^(?=[^?])(?:/|(?:\\.\\./)*)${PLAIN}`);
 const PLAIN_URL = new RegExp(`^https?://(?:(?!xn--)[a-z\\d-]+\\.)+[a-z]+/${PLAIN}`);
 
+/** Resolving drops the fragment anyway, and without it most hrefs are plain. Blanks before it are part of the URL. */
+export function withoutFragment(href: string): string {
+  const hash = href.indexOf('#');
+  return hash > 0 && href[hash - 1] > ' ' ? href.slice(0, hash) : href;
+}
+
 /** What a document's links are resolved against. Most hrefs are plain, and joining them is several times faster than parsing. */
 export class Base {
   readonly origin: string;

@@ -82,9 +82,10 @@ export async function* inParallel<Item, Value>(
       underWay.push({ batch, outcomes: Promise.resolve(items.map(() => ({}))), isDone: true });
     } else if (work.aside || threads.haveRoom() || batch.weight >= RISKY_WEIGHT) {
       const started: Started<Item, Value> = { batch, outcomes: threads.run(items), isDone: false };
-      started.outcomes.then(() => {
+      const noteDone = (): void => {
         started.isDone = true;
-      });
+      };
+      started.outcomes.then(noteDone, noteDone);
       underWay.push(started);
     } else {
       step ??= await work.start();
@@ -110,7 +111,7 @@ export async function* inParallel<Item, Value>(
     while (underWay.length > 0) yield await takeOldest();
   } finally {
     // A batch that failed because the threads were stopped would start them again.
-    await Promise.all(underWay.map(({ outcomes }) => outcomes));
+    await Promise.allSettled(underWay.map(({ outcomes }) => outcomes));
     await threads.close();
     await step?.close?.();
   }

@@ -1,6 +1,6 @@
 import type { Piscina } from 'piscina';
-import { builtFile } from '../../base/built.ts';
 import { codeOf, messageOf } from '../../base/errors.ts';
+import { startThreads } from '../../base/threads.ts';
 import type { Outcome } from './runner.ts';
 
 const HEAP_MB = 2048;
@@ -22,7 +22,7 @@ export class Threads<Item, Value> {
     return this.running < this.count * BATCHES_IN_HAND;
   }
 
-  /** Never rejects. */
+  /** Never rejects, unless threads cannot be started at all. */
   async run(items: (Item | null)[]): Promise<Outcome<Value>[]> {
     this.running++;
     try {
@@ -48,21 +48,15 @@ export class Threads<Item, Value> {
     return outcomes;
   }
 
-  private async start(count = Math.max(1, this.count)): Promise<Piscina<(Item | null)[], Outcome<Value>[]>> {
-    const { Piscina } = await import('piscina');
-    const pool = new Piscina<(Item | null)[], Outcome<Value>[]>({
-      filename: builtFile(this.worker.file),
+  private start(threads = Math.max(1, this.count)): Promise<Piscina<(Item | null)[], Outcome<Value>[]>> {
+    return startThreads(this.worker.file, {
+      threads,
+      tasksEach: BATCHES_IN_HAND,
       workerData: this.worker.data,
-      minThreads: count,
-      maxThreads: count,
-      concurrentTasksPerWorker: BATCHES_IN_HAND,
       // A thread that waits on an atomic never turns its event loop, and libsql then frees nothing.
       atomics: 'disabled',
-      recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     });
-    // A thread that dies fails its batches, which is where that is dealt with.
-    return pool.on('error', () => {});
   }
 }
 

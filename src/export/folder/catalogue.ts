@@ -181,7 +181,7 @@ export class Catalogue {
   }
 
   private holderOf(name: string): { name: string; is_folder: number } | undefined {
-    return this.sql('SELECT name, is_folder FROM taken WHERE folded = ?').all(folded(name))[0] as ReturnType<Catalogue['holderOf']>;
+    return this.sql('SELECT name, is_folder FROM taken WHERE folded = ?').get(folded(name)) as ReturnType<Catalogue['holderOf']>;
   }
 
   private onDisk(name: string): fs.Stats | undefined {
@@ -193,7 +193,7 @@ export class Catalogue {
   }
 
   private text(query: string, key: string): string | null {
-    return (this.sql(query).all(key)[0] as { text: string } | undefined)?.text ?? null;
+    return (this.sql(query).get(key) as { text: string } | undefined)?.text ?? null;
   }
 
   private sql(text: string): SqliteStatement {

@@ -42,6 +42,6 @@ export class Drafts {
   }
 
   private kept(url: string): Kept | undefined {
-    return this.reused ? (this.scratch.statement('SELECT * FROM drafts WHERE url = ?').all(url)[0] as Kept | undefined) : undefined;
+    return this.reused ? (this.scratch.statement('SELECT * FROM drafts WHERE url = ?').get(url) as Kept | undefined) : undefined;
   }
 }

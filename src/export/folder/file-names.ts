@@ -49,9 +49,9 @@ export function wantedName(url: string, rename: (extension: string) => string): 
 
 /** The link from one file to another, both named from the export's folder. It needs no escaping in HTML, CSS or Markdown. */
 export function relativeLink(from: string, to: string): string {
-  const [source, target] = [from.split('/').slice(0, -1), to.split('/')];
   let shared = 0;
-  while (shared < source.length && source[shared] === target[shared]) shared++;
-  const steps = target.slice(shared).map((part) => part.replace(/[^\w.@=+-]+/gu, encodeURIComponent));
-  return '../'.repeat(source.length - shared) + steps.join('/');
+  for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === '/') shared = at + 1;
+  let upward = '';
+  for (let at = from.indexOf('/', shared); at >= 0; at = from.indexOf('/', at + 1)) upward += '../';
+  return upward + to.slice(shared).replace(/[^\w.@=+/-]+/g, encodeURIComponent);
 }

@@ -6,6 +6,7 @@ import { documentKind } from '../../scan/kinds.ts';
 import type { UrlSpan } from '../../scan/span.ts';
 import { findSrcsetUrls } from '../../scan/srcset.ts';
 import type { StoredPage } from '../../store/reader.ts';
+import { Base, withoutFragment } from '../../url/base.ts';
 import { resolveUrl } from '../../url/parse.ts';
 import type { LocalLink } from './files.ts';
 import { type Attribute, type Tag, tagsOf } from './tags.ts';
@@ -36,9 +37,9 @@ function edited(text: string, edits: Edit[]): string {
 }
 
 /** What the mirror lacks is linked to on the web. */
-function relinker(base: string, encoding: string, localLink: LocalLink): Relink {
+function relinker(base: Base, localLink: LocalLink): Relink {
   return (written) => {
-    const url = /^\s*(#|$)/.test(written) ? null : resolveUrl(written, base, encoding);
+    const url = /^\s*(#|$)/.test(written) ? null : base.resolve(withoutFragment(written));
     if (url === null) return null;
     const whole = url + (/#.*/s.exec(written)?.[0].trim() ?? '');
     return localLink(whole) ?? whole;
@@ -77,7 +78,7 @@ function mirrorHtml(html: string, url: string, encoding: string, localLink: Loca
   const tags = tagsOf(html);
   const [base] = tags.flatMap((tag) => (tag.name === 'base' ? (attributeOf(tag, 'href') ?? []) : []));
   const baseUrl = (base && resolveUrl(base, url)) || url;
-  const [local, remote] = [localLink, () => null].map((link) => relinker(baseUrl, encoding, link));
+  const [local, remote] = [localLink, () => null].map((link) => relinker(new Base(baseUrl, encoding), link));
   const first = tags.find(({ name }) => name !== 'html');
   const declaredAt = first?.name === 'head' ? first.end : (first?.start ?? 0);
   const edits: Edit[] = [];
@@ -103,5 +104,5 @@ export function mirrorFile({ url, contentType }: StoredPage, { headers, body }: 
   const encoding = detectEncoding(body, headers['content-type']);
   const text = decodeAs(body, encoding);
   if (contentType !== 'text/css') return mirrorHtml(text, url, encoding, localLink);
-  return relinkCss(text.replace(/^@charset "[^"]*"/, '@charset "utf-8"'), relinker(url, 'utf-8', localLink));
+  return relinkCss(text.replace(/^@charset "[^"]*"/, '@charset "utf-8"'), relinker(new Base(url, 'utf-8'), localLink));
 }
