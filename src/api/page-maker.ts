@@ -65,13 +65,8 @@ export class PageMaker {
   private make(stored: StoredPage, read: () => Promise<Content>): Page {
     const { url } = stored;
     const content = once(read);
-    const viewWith = async (template: boolean): Promise<PageView> => {
-      const { PageView } = await import('../extract/page-view.ts');
-      const { Templates } = await import('../extract/templates.ts');
-      if (template && !this.closed) this.templates ??= Templates.of(this.crawl);
-      return new PageView({ url, ...(await content()) }, template && !this.closed ? await this.templates?.for(url) : undefined);
-    };
-    const [view, mainView] = [once(() => viewWith(false)), once(() => viewWith(true))];
+    const view = once(async () => new (await import('../extract/page-view.ts')).PageView({ url, ...(await content()) }));
+    const mainView = once(async () => Object.assign(await view(), { template: await this.templateFor(url) }));
     const html = async (): Promise<string> => decodeText((await content()).body, (await content()).headers['content-type']);
     const methods: Omit<Page, keyof ReturnType<typeof storedRow> | 'data' | 'cursor'> = {
       headers: async () => (await content()).headers,
@@ -95,6 +90,14 @@ export class PageMaker {
     };
     this.position.set(writerOf(stored.id), stored.id);
     return Object.assign(Object.create(methods), storedRow(stored), { data: stored.data, cursor: formatCursor(this.position) });
+  }
+
+  /** A page that outlives its crawl is read on its own. */
+  private async templateFor(url: string): Promise<PageView['template']> {
+    const { Templates } = await import('../extract/templates.ts');
+    if (this.closed) return undefined;
+    this.templates ??= Templates.of(this.crawl);
+    return this.templates.for(url);
   }
 
   private follow(from: StoredPage, target: string, data: unknown): Promise<void> {

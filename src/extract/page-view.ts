@@ -47,7 +47,8 @@ export class PageView {
 
   constructor(
     private readonly source: PageSource,
-    private readonly template?: SiteTemplate,
+    /** It may be set later, until the content is first asked for. */
+    public template?: SiteTemplate,
   ) {
     this.mediaType = sniffMediaType(source.body, source.headers['content-type']);
     this.kind = documentKind(this.mediaType, source.body);

@@ -12,6 +12,28 @@ const page = (title, body) => `<!doctype html><title>${title}</title><main><h1>$
 const linking = (...hrefs) => `<p>${words(String(hrefs), 40)} ${hrefs.map((href) => `<a href="${href}">see</a>`).join(' and ')}</p>`;
 const linksIn = (markdown) => Array.from(markdown.matchAll(/\[see\]\((.*?)\)/g), ([, link]) => link);
 
+it('leads a link to an id to the heading of its section, also in the file of an earlier export', async () => {
+  const section = (heading, id) => `<h2>${heading}</h2><p>${words(id, 40)} <span id="${id}">here</span></p>`;
+  const hrefs = ['/api#open', '/api#again', '/old#gr%C3%B6%C3%9Fe', '/api#unknown', '/api', '/#own', '/missing#open'];
+  const site = {
+    '/': page('Home', linking(...hrefs) + section('Own part', 'own')),
+    '/old': { status: 301, headers: { location: '/api' } },
+    '/api': page('API', section('Opening a <code>file</code>', 'open') + section('Opening a file', 'again') + section('Maße?', 'größe')),
+  };
+  const { exported, crawl, host, url } = await crawled(site);
+  const { out, read, cursor } = await exported('markdown');
+  const links = ['api.md#opening-a-file', 'api.md#opening-a-file-1', 'api.md#maße', 'api.md', 'api.md', '#own-part', url('/missing#open')];
+  expect(linksIn(read(`${host}/index.md`))).toEqual(links);
+
+  site['/'] = site['/'].replace('</main>', '<p>Revised</p></main>');
+  await crawl('--refresh');
+  for (const filter of [{ since: cursor }, { only: '/$' }]) {
+    fs.rmSync(path.join(out, host, 'index.md'));
+    const { count } = await exported('markdown', { out, ...filter });
+    expect([count, linksIn(read(`${host}/index.md`))]).toEqual([1, links]);
+  }
+});
+
 it("gives a folder's page one file under both its URLs, unless they differ", async () => {
   const twice = page('Same', '');
   const site = {
