@@ -3,17 +3,17 @@ import zlib from 'node:zlib';
 import { isHtmlType, looksBinary, parseContentType, sniffMediaType } from './media-type.ts';
 import { salvage } from './salvage.ts';
 
-export interface Unpacked {
+export interface Decompressed {
   body: Buffer;
-  /** Cut at the size limit, or the packed data broke off. */
+  /** Cut at the size limit, or the compressed data broke off. */
   truncated: boolean;
 }
 
 interface Codec {
-  whole(packed: Buffer, options: zlib.ZlibOptions): Buffer;
+  whole(compressed: Buffer, options: zlib.ZlibOptions): Buffer;
   stream(): zlib.Gunzip;
   /** Where the bare deflate data starts, inside a wrapper. */
-  dataStart?(packed: Buffer): number;
+  dataStart?(compressed: Buffer): number;
 }
 
 interface Inflated {
@@ -32,15 +32,15 @@ const GZIP_TRAILER = 8;
 const KNOWN_CODINGS = /\b(?:gzip|deflate|br)\b/g;
 
 /**
- * Undoes Content-Encoding. The bytes are trusted over the label: a body that is not packed as it says is returned as it is.
- * A page in gzip with no label is unpacked too; `contentType` tells it from a download that is meant to stay packed.
+ * Undoes Content-Encoding. The bytes are trusted over the label: a body that is not compressed as it says is returned as it is.
+ * A page in gzip with no label is decompressed too; `contentType` tells it from a download that is meant to stay compressed.
  */
-export function decompressBody(body: Buffer, contentEncoding: string | undefined, maxSize: number, contentType?: string): Unpacked {
+export function decompressBody(body: Buffer, contentEncoding: string | undefined, maxSize: number, contentType?: string): Decompressed {
   const codings = contentEncoding?.toLowerCase().match(KNOWN_CODINGS) ?? [];
-  let result: Unpacked = { body, truncated: false };
+  let result: Decompressed = { body, truncated: false };
   for (let layer = 0; layer < MAX_LAYERS; layer++) {
     const codec = codecFor(result.body, codings.pop(), contentType);
-    const inner = codec && unpackLayer(codec, result.body, maxSize);
+    const inner = codec && decompressLayer(codec, result.body, maxSize);
     if (inner) result = { body: inner.body, truncated: inner.truncated || result.truncated };
     else if (codings.length === 0) break;
   }
@@ -52,14 +52,14 @@ function isGzip(body: Uint8Array): boolean {
 }
 
 function codecFor(body: Buffer, coding: string | undefined, contentType: string | undefined): Codec | null {
-  if (isGzip(body)) return coding !== undefined || isPackedPage(body, contentType) ? GZIP : null;
+  if (isGzip(body)) return coding !== undefined || isCompressedPage(body, contentType) ? GZIP : null;
   if (coding === undefined || body.length === 0) return null;
   if (coding === 'br') return BROTLI;
   const zlibHeader = (body[0] & 0x8f) === 8 && ((body[0] << 8) | body[1]) % 31 === 0;
   return zlibHeader ? ZLIB : DEFLATE;
 }
 
-function isPackedPage(body: Buffer, contentType: string | undefined): boolean {
+function isCompressedPage(body: Buffer, contentType: string | undefined): boolean {
   const { mediaType } = parseContentType(contentType);
   if (isHtmlType(mediaType)) return true;
   if (mediaType !== null && !/^text\/|json$|javascript$/.test(mediaType)) return false;
@@ -69,45 +69,46 @@ function isPackedPage(body: Buffer, contentType: string | undefined): boolean {
 }
 
 /** Null if the body is not in this format at all. */
-function unpackLayer(codec: Codec, packed: Buffer, maxSize: number): Unpacked | null {
+function decompressLayer(codec: Codec, compressed: Buffer, maxSize: number): Decompressed | null {
   // Browsers forgive a wrong or missing checksum, and junk after it.
-  const whole = unpackWhole(codec, packed, maxSize);
-  const body = whole === 'broken' && codec.dataStart ? unpackWhole(DEFLATE, packed.subarray(codec.dataStart(packed)), maxSize) : whole;
+  const whole = decompressWhole(codec, compressed, maxSize);
+  const body =
+    whole === 'broken' && codec.dataStart ? decompressWhole(DEFLATE, compressed.subarray(codec.dataStart(compressed)), maxSize) : whole;
   if (typeof body !== 'string') {
     // With no signature to go by, the first byte of a plain text may read as a whole, empty stream.
-    return body.length === 0 && packed.length > 8 && !codec.dataStart ? null : { body, truncated: false };
+    return body.length === 0 && compressed.length > 8 && !codec.dataStart ? null : { body, truncated: false };
   }
-  if (body === 'broken' && !looksBinary(packed)) return null;
-  const part = salvage(codec.stream(), packed, maxSize);
+  if (body === 'broken' && !looksBinary(compressed)) return null;
+  const part = salvage(codec.stream(), compressed, maxSize);
   const recognised = codec === GZIP || (part.body.length > 0 && (codec === ZLIB || !part.corrupt));
   return recognised ? { body: part.body, truncated: true } : null;
 }
 
-function unpackWhole(codec: Codec, packed: Buffer, maxSize: number): Buffer | 'large' | 'broken' {
+function decompressWhole(codec: Codec, compressed: Buffer, maxSize: number): Buffer | 'large' | 'broken' {
   try {
-    // Text packs to about a fifth, and one chunk of the right size saves joining several.
-    const chunkSize = Math.min(Math.max(packed.length * 6, 1024), LARGEST_CHUNK);
-    return codec.whole(packed, { chunkSize, maxOutputLength: Math.min(Math.max(maxSize, 1), limits.MAX_LENGTH) });
+    // Text compresses to about a fifth, and one chunk of the right size saves joining several.
+    const chunkSize = Math.min(Math.max(compressed.length * 6, 1024), LARGEST_CHUNK);
+    return codec.whole(compressed, { chunkSize, maxOutputLength: Math.min(Math.max(maxSize, 1), limits.MAX_LENGTH) });
   } catch (error) {
     return error instanceof RangeError ? 'large' : 'broken';
   }
 }
 
-/** A wrong checksum would be forgiven, and working it out is a fifth of unpacking. So the usual body, of one member, is read as bare data. */
-function gunzip(packed: Buffer, options: zlib.ZlibOptions): Buffer {
-  const data = packed.subarray(gzipHeaderLength(packed));
+/** A wrong checksum would be forgiven, and working it out is a fifth of decompressing. So the usual body, of one member, is read as bare data. */
+function gunzip(compressed: Buffer, options: zlib.ZlibOptions): Buffer {
+  const data = compressed.subarray(gzipHeaderLength(compressed));
   // The trailer states the size, unless it is missing or lies.
   const stated = data.length > GZIP_TRAILER ? data.readUInt32LE(data.length - 4) : 0;
   const chunkSize = stated > data.length && stated < LARGEST_CHUNK ? stated + 64 : options.chunkSize;
   const { buffer, engine } = zlib.inflateRawSync(data, { ...options, chunkSize, info: true }) as unknown as Inflated;
-  return isGzip(data.subarray(engine.bytesWritten + GZIP_TRAILER)) ? zlib.gunzipSync(packed, options) : buffer;
+  return isGzip(data.subarray(engine.bytesWritten + GZIP_TRAILER)) ? zlib.gunzipSync(compressed, options) : buffer;
 }
 
-function gzipHeaderLength(packed: Buffer): number {
-  const [checksum, extra, name, comment] = [2, 4, 8, 16].map((flag) => (packed[3] & flag) !== 0);
+function gzipHeaderLength(compressed: Buffer): number {
+  const [checksum, extra, name, comment] = [2, 4, 8, 16].map((flag) => (compressed[3] & flag) !== 0);
   let length = 10;
-  if (extra) length += 2 + (packed[10] | (packed[11] << 8));
-  if (name) length = packed.indexOf(0, length) + 1 || packed.length;
-  if (comment) length = packed.indexOf(0, length) + 1 || packed.length;
+  if (extra) length += 2 + (compressed[10] | (compressed[11] << 8));
+  if (name) length = compressed.indexOf(0, length) + 1 || compressed.length;
+  if (comment) length = compressed.indexOf(0, length) + 1 || compressed.length;
   return checksum ? length + 2 : length;
 }

@@ -3,7 +3,7 @@ import { type Link, toLink } from '../url/parse.ts';
 import { NOFOLLOW, NOINDEX, PASSWORD_FIELDS, SCRIPTS, WANT_ASSETS } from './assembly/protocol.ts';
 import { decodeText } from './charset.ts';
 import { findCssUrls } from './css.ts';
-import { decompressBody, type Unpacked } from './decompress.ts';
+import { type Decompressed, decompressBody } from './decompress.ts';
 import { forbiddenByHeader } from './directives.ts';
 import { HtmlPage, staysOnPage } from './html.ts';
 import { HrefResolver } from './links.ts';
@@ -47,13 +47,13 @@ export interface Facts {
 export function scanDocument(request: ScanRequest): Facts {
   const { url, headers, agent } = request;
   const contentType: string | undefined = headers['content-type'];
-  const unpacked = unpack(request, request.maxSize);
-  const { body } = unpacked;
-  const facts = noFacts(sniffMediaType(body, contentType), unpacked.truncated);
+  const decompressed = decompress(request, request.maxSize);
+  const { body } = decompressed;
+  const facts = noFacts(sniffMediaType(body, contentType), decompressed.truncated);
   const refresh = headerRefresh(request);
   let forbidden = forbiddenByHeader(headers['x-robots-tag'], agent);
 
-  const isListing = looksLikeListing(body, facts.mediaType) && readListing(request, unpacked, facts);
+  const isListing = looksLikeListing(body, facts.mediaType) && readListing(request, decompressed, facts);
   const dialect = isListing ? null : htmlDialect(body, facts.mediaType);
   if (dialect !== null) {
     const page = new HtmlPage(url, body, contentType, dialect | (request.assets ? WANT_ASSETS : 0));
@@ -71,7 +71,7 @@ export function scanDocument(request: ScanRequest): Facts {
   return facts;
 }
 
-function unpack({ body, headers }: Response, maxSize: number): Unpacked {
+function decompress({ body, headers }: Response, maxSize: number): Decompressed {
   return decompressBody(body, headers['content-encoding'], maxSize, headers['content-type']);
 }
 
@@ -104,8 +104,8 @@ function readPage(page: HtmlPage, facts: Facts): void {
 }
 
 /** False if the body turns out to be no sitemap or feed. */
-function readListing(request: ScanRequest, unpacked: Unpacked, facts: Facts): boolean {
-  const { body, truncated } = unpacked.truncated ? unpack(request, LISTING_SIZE_LIMIT) : unpacked;
+function readListing(request: ScanRequest, decompressed: Decompressed, facts: Facts): boolean {
+  const { body, truncated } = decompressed.truncated ? decompress(request, LISTING_SIZE_LIMIT) : decompressed;
   const listing = parseListing(body, request.url);
   if (listing === null) return false;
   Object.assign(facts, { format: listing.format, entries: listing.entries, listed: listing.listed });

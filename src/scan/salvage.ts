@@ -1,6 +1,9 @@
+// This reaches into Node, whose public synchronous functions throw their output away on any failure. With those alone, the longest
+// prefix that decompresses must be found by bisection: 860 ms against 85 for a page cut at 20 MB, and a server can send that at will.
+// test/scan/salvage.test.ts fails when Node changes these parts.
 import type zlib from 'node:zlib';
 
-/** The part of a zlib stream that Node's own synchronous functions drive. They throw their output away on any failure. */
+/** The part of a zlib stream that Node's own synchronous functions drive. */
 interface Engine extends zlib.Gunzip {
   _handle: { writeSync(flush: number, input: Buffer, from: number, length: number, output: Buffer, at: number, room: number): void };
   _writeState: [roomLeft: number, inputLeft: number];
@@ -8,21 +11,27 @@ interface Engine extends zlib.Gunzip {
 
 const STEP = 1 << 16;
 const NO_FLUSH = 0;
+/** zlib copies whole vectors, and so leaves up to this much rubbish beyond what it has decompressed. */
+const OVERRUN = 32;
 
-/** As much as can be unpacked, up to `maxSize`, from data that is too large, cut short or corrupt. */
-export function salvage(stream: zlib.Gunzip, packed: Buffer, maxSize: number): { body: Buffer; corrupt: boolean } {
+/** A step that fails does not say how much it wrote, but the rest of the piece is still zero. */
+function soundLength(piece: Buffer): number {
+  return Math.max(0, piece.findLastIndex((byte) => byte !== 0) + 1 - OVERRUN);
+}
+
+/** As much as can be decompressed, up to `maxSize`, from data that is too large, cut short or corrupt. */
+export function salvage(stream: zlib.Gunzip, compressed: Buffer, maxSize: number): { body: Buffer; corrupt: boolean } {
   const engine = stream as Engine;
   engine.on('error', () => {}); // `destroyed` tells of a failure at once; the event comes later.
   const pieces: Buffer[] = [];
   let size = 0;
-  let inputLeft = packed.length;
+  let inputLeft = compressed.length;
   let roomLeft = 0;
   while (size < maxSize && roomLeft === 0 && !engine.destroyed) {
     const piece = Buffer.alloc(Math.min(STEP, maxSize - size));
-    engine._handle.writeSync(NO_FLUSH, packed, packed.length - inputLeft, inputLeft, piece, 0, piece.length);
+    engine._handle.writeSync(NO_FLUSH, compressed, compressed.length - inputLeft, inputLeft, piece, 0, piece.length);
     [roomLeft, inputLeft] = engine._writeState;
-    // A step that fails does not say how much it wrote, but the rest of the piece is still zero.
-    const written = engine.destroyed ? piece.findLastIndex((byte) => byte !== 0) + 1 : piece.length - roomLeft;
+    const written = engine.destroyed ? soundLength(piece) : piece.length - roomLeft;
     pieces.push(piece.subarray(0, written));
     size += written;
   }
