@@ -1,28 +1,9 @@
 // Real manuals from Debian's packages, served by nginx on loopback, crawled and saved by Dragline and its peers.
-import fs from 'node:fs';
-import path from 'node:path';
 import { type Crawler, choosePeers, draglineCrawler } from '../peers/crawlers.ts';
-import { type Crawl, crawlFromNginx, writeIndex } from '../support/nginx.ts';
+import { installedManuals, withManuals } from '../support/manuals.ts';
+import { type Crawl, crawlFromNginx } from '../support/nginx.ts';
 import type { BenchOptions } from '../support/options.ts';
-import { inScratch } from '../support/process.ts';
 import { median, printTable } from '../support/table.ts';
-
-const MANUALS = {
-  'python3.11-doc': '/usr/share/doc/python3.11/html',
-  'postgresql-doc-15': '/usr/share/doc/postgresql-doc-15/html',
-  'debian-handbook': '/usr/share/doc/debian-handbook/html',
-};
-
-/** Links the manuals into `root`. One without a front page has a folder for each language. */
-function layOut(root: string, manuals: [name: string, folder: string][]): void {
-  const homes = manuals.flatMap(([name, folder]) => {
-    if (!fs.existsSync(folder)) throw new Error(`${folder} is missing: apt-get install nginx time ${Object.keys(MANUALS).join(' ')}`);
-    fs.symlinkSync(folder, path.join(root, name));
-    const hasHome = (part: string): boolean => fs.existsSync(path.join(folder, part, 'index.html'));
-    return (hasHome('.') ? ['.'] : fs.readdirSync(folder).filter(hasHome)).map((part) => path.join('/', name, part, 'index.html'));
-  });
-  writeIndex(root, homes);
-}
 
 interface Entrant extends Crawler {
   command(url: string): string[];
@@ -44,8 +25,7 @@ export default async function manuals({ quick, peers }: BenchOptions): Promise<v
   const ours = [draglineCrawler('dragline'), draglineCrawler('dragline --compress none', '--compress', 'none')];
   const entrants = [...ours, ...choosePeers(peers)].flatMap(enter);
   const rounds = quick ? 1 : 3;
-  await inScratch(async (root) => {
-    layOut(root, Object.entries(MANUALS).slice(0, quick ? 1 : undefined));
+  await withManuals(installedManuals().slice(0, quick ? 1 : undefined), async (root) => {
     // Each round runs everyone once, so that a machine that slows down slows them all.
     for (let round = 0; round < rounds; round++) {
       for (const { command, exitCodes, crawls } of entrants) crawls.push(await crawlFromNginx({ root }, command, exitCodes));
