@@ -3,7 +3,7 @@ import { mix } from '../../src/base/hash.ts';
 import { DEPTH, logistic, type Tree } from '../../src/extract/content/choose/forest.ts';
 
 export interface Example {
-  values: Float32Array;
+  values: Int32Array;
   /** From 0 to 1. */
   label: number;
   weight: number;
@@ -13,21 +13,22 @@ export const SETTINGS = { trees: 250, rate: 0.08, featureShare: 0.15, rowsPerTre
 const BINS = 32;
 const ROWS_FOR_LIMITS = 10_000;
 
-/** Limits that cut a feature's values into bins of about equal numbers of rows, rounded so that the model's file stays short. */
+/** Limits that cut a feature's values into bins of about equal numbers of rows. */
 function limitsOf(examples: Example[], feature: number): number[] {
   const step = Math.ceil(examples.length / ROWS_FOR_LIMITS);
-  const sorted = Float32Array.from({ length: Math.floor(examples.length / step) }, (_, i) => examples[i * step].values[feature]).sort();
+  const sorted = Int32Array.from({ length: Math.floor(examples.length / step) }, (_, i) => examples[i * step].values[feature]).sort();
   const varied = sorted.subarray(sorted.lastIndexOf(sorted[0]));
   const limits = Array.from({ length: BINS - 1 }, (_, i) => varied[Math.floor((i * varied.length) / (BINS - 1))]);
-  return [...new Set(limits.map((limit) => Number(limit.toPrecision(3))))];
+  return [...new Set(limits)];
 }
 
-function binsOf(examples: Example[], feature: number, written: number[]): Uint8Array {
-  const limits = Float32Array.from(written);
+function binsOf(examples: Example[], feature: number, limits: number[]): Uint8Array {
   const bins = new Uint8Array(examples.length);
   for (let row = 0; row < examples.length; row++) {
     const value = examples[row].values[feature];
-    while (value > limits[bins[row]]) bins[row]++;
+    let bin = 0;
+    while (bin < limits.length && value > limits[bin]) bin++;
+    bins[row] = bin;
   }
   return bins;
 }

@@ -1,10 +1,10 @@
 // Where the engines that make manuals and wikis put a page's content. Their word spares the model, and is truer than its guess.
-import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
+import { type FlatDocument, NO_NODE, type Node, perDocument } from '../../flat/document.ts';
 import { metaTagsOf } from '../../flat/head.ts';
 import { Flag, Tag } from '../../flat/names.ts';
 import type { Selection } from '../read/reader.ts';
 
-/** Each selector is a tag, a `.class`, an `#id` or an `[attribute=value]`, or a tag and one of the others. */
+/** Each selector is a tag, a `.class`, an `#id` or an `[attribute=value]`, or a tag and one of the others. `|` parts alternative names. */
 interface Engine {
   /** Found in the page's `generator`, or in the file name of a script or a style sheet. */
   sign: RegExp;
@@ -20,18 +20,22 @@ const ENGINES: Engine[] = [
   {
     sign: /^(?:sphinx|docutils|doctools\.js|documentation_options\.js|sphinx_highlight\.js)/i,
     content: '[itemprop=articleBody] article[role=main] article.bd-article article.md-content__inner div.body div[role=main]',
-    chrome: '.md-content__button',
+    chrome: 'a.md-content__button',
   },
   {
     sign: /^(?:mkdocs|zensical|theme_extra\.css)/i,
     content: 'article.md-content__inner [itemprop=articleBody] div[role=main]',
-    chrome: '.md-content__button .md-source-file .md-feedback',
+    chrome: '.md-content__button|md-source-file|md-feedback',
   },
-  { sign: /^doxygen/i, content: 'div.contents', title: 'div.title', chrome: '.levels' },
-  { sign: /^rustdoc/i, content: '#main-content #main', chrome: '.hideme' },
+  { sign: /^doxygen/i, content: 'div.contents', title: 'div.title', chrome: 'div.levels' },
+  { sign: /^rustdoc/i, content: '#main-content #main', chrome: 'summary.hideme' },
   { sign: /^(?:mdbook|book(?:-\w+)?\.js)/i, content: 'main' },
-  { sign: /^javadoc/i, content: 'main', chrome: '.table-tabs' },
-  { sign: /^(?:docbook|gtk-doc|publican)/i, chrome: '.navheader .navfooter table.navigation .spirit-nav .docnav' },
+  { sign: /^javadoc/i, content: 'main', chrome: 'div.table-tabs' },
+  {
+    sign: /^(?:docbook|gtk-doc|publican)/i,
+    content: 'div.set|book|part|reference|article|preface|chapter|appendix|section|sect\\d|refentry|glossary|bibliography|index|legalnotice',
+    chrome: 'div.navheader|navfooter|spirit-nav table.navigation ul.docnav',
+  },
   { sign: /^(?:makeinfo|texi2(?:any|html))/i, content: 'body', chrome: 'div.header table.header .nav-panel' },
   { sign: /^asciidoc(?:tor)? /i, content: 'body', chrome: '#footer .toc2' },
   { sign: /^antora/i, content: 'article.doc', chrome: 'nav.pagination' },
@@ -46,7 +50,7 @@ const ENGINES: Engine[] = [
     sign: /^mediawiki/i,
     content: '#mw-content-text',
     title: '#firstHeading',
-    chrome: '.navbox .vertical-navbox .t-navbar #toc .printfooter .noprint .editsection',
+    chrome: '.navbox|vertical-navbox|t-navbar|printfooter|noprint|editsection #toc',
   },
   { sign: /^dokuwiki/i, content: 'div.page', chrome: '#dw__toc .secedit' },
 ];
@@ -54,12 +58,13 @@ const ENGINES: Engine[] = [
 const ANY_SIGN = new RegExp(ENGINES.map(({ sign }) => sign.source).join('|'), 'i');
 const SELECTOR = /^(\w*)(?:\.(.+)|#(.+)|\[(\w+)=(.+)\])?$/;
 /** The assets that name an engine come early. */
-const ASSETS_READ = 30;
+const ASSETS_READ = 20;
+const ASSET_NAME = /\/?([\w.-]{1,40}\.(?:js|css))(?:\?|$)/;
 
 interface Selector {
   tag: number | undefined;
   attribute: string | undefined;
-  value: string;
+  value: RegExp;
   /** What an element must have for the attribute to be worth reading. */
   flag: number;
 }
@@ -73,58 +78,62 @@ function selectorsIn(written = ''): Selector[] {
     (written.match(/\S+/g) ?? []).map((selector) => {
       const [, tag, className, id, name, value] = SELECTOR.exec(selector) ?? [];
       const attribute = className ? 'class' : id ? 'id' : name;
-      return { tag: Tag[tag as 'div'], attribute, value: className ?? id ?? value, flag: FLAG_OF_ATTRIBUTE[attribute] ?? 0 };
+      return { tag: Tag[tag as 'div'], attribute, value: new RegExp(`(?:^|\\s)(?:${className ?? id ?? value})(?:\\s|$)`), flag: FLAG_OF_ATTRIBUTE[attribute] ?? 0 };
     });
   parsed.set(written, selectors);
   return selectors;
 }
 
-function* matches(document: FlatDocument, { tag, attribute, value, flag }: Selector, within: Node): Generator<Node> {
-  const classes = new Map<number, boolean>([[0, false]]);
-  for (let node = within; node < document.end[within]; node++) {
-    if (document.tag[node] === Tag.text || (tag !== undefined && document.tag[node] !== tag) || (flag && !(document.flags[node] & flag)))
-      continue;
-    let isMatch =
-      attribute === 'class'
-        ? classes.get(document.classKey[node])
-        : attribute === undefined || document.attribute(node, attribute) === value;
+/** The first `most` matches, from `within` on. */
+function matches(document: FlatDocument, { tag, attribute, value, flag }: Selector, within: Node, most: number): Node[] {
+  const { flags, classKey } = document;
+  const classes = new Map<number, boolean>();
+  const found: Node[] = [];
+  for (let node = within, limit = document.end[within]; node < limit && found.length < most; node++) {
+    const isCandidate = (tag === undefined || document.tag[node] === tag) && (flags[node] & flag) === flag;
+    if (!isCandidate || (attribute === 'class' && classKey[node] === 0)) continue;
+    let isMatch = attribute === 'class' ? classes.get(classKey[node]) : undefined;
     if (isMatch === undefined) {
-      isMatch = ` ${document.attribute(node, 'class')} `.includes(` ${value} `);
-      classes.set(document.classKey[node], isMatch);
+      isMatch = attribute === undefined || value.test(document.attribute(node, attribute) ?? '');
+      classes.set(classKey[node], isMatch);
     }
-    if (isMatch) yield node;
+    if (isMatch) found.push(node);
   }
+  return found;
 }
 
 function first(document: FlatDocument, selectors: string | undefined): Node {
-  for (const selector of selectorsIn(selectors)) for (const node of matches(document, selector, document.body)) return node;
+  for (const selector of selectorsIn(selectors)) for (const node of matches(document, selector, document.body, 1)) return node;
   return NO_NODE;
 }
 
-export function engineOf(document: FlatDocument): Engine | undefined {
-  const generators = document.all(Tag.meta).filter((meta) => document.attribute(meta, 'name')?.toLowerCase() === 'generator');
-  const signs = metaTagsOf(document).has('generator') ? generators.map((meta) => document.attribute(meta, 'content') ?? '') : [];
-  const scripts = document
-    .all(Tag.script)
+function signsOf(document: FlatDocument, tag: number, attribute: string): string[] {
+  return document
+    .all(tag)
     .slice(0, ASSETS_READ)
-    .map((script) => document.attribute(script, 'src'));
-  const sheets = document
-    .all(Tag.link)
-    .slice(0, ASSETS_READ)
-    .map((link) => document.attribute(link, 'href'));
-  for (const address of [...scripts, ...sheets]) {
-    const name = address?.slice(address.lastIndexOf('/') + 1) ?? '';
-    if (name.includes('.js') || name.includes('.css')) signs.push(name);
-  }
-  const sign = signs.find((written) => ANY_SIGN.test(written));
-  return sign === undefined ? undefined : ENGINES.find((engine) => engine.sign.test(sign));
+    .map((element) => ASSET_NAME.exec(document.attribute(element, attribute) ?? '')?.[1] ?? '');
 }
+
+const engineNamedBy = (signs: string[]): Engine | undefined => {
+  const sign = signs.find((written) => written !== '' && ANY_SIGN.test(written));
+  return sign === undefined ? undefined : ENGINES.find((engine) => engine.sign.test(sign));
+};
+
+export const engineOf: (document: FlatDocument) => Engine | undefined = perDocument((document) => {
+  const isGenerator = (meta: Node): boolean => document.attribute(meta, 'name')?.toLowerCase() === 'generator';
+  const generators = metaTagsOf(document).has('generator') ? document.all(Tag.meta).filter(isGenerator) : [];
+  return (
+    engineNamedBy(generators.map((meta) => document.attribute(meta, 'content') ?? '')) ??
+    engineNamedBy(signsOf(document, Tag.script, 'src')) ??
+    engineNamedBy(signsOf(document, Tag.link, 'href'))
+  );
+});
 
 /** Enters the engine's chrome in `omitted`. Null if the page has no element that the engine is known to keep its content in. */
 export function engineContent(document: FlatDocument, engine: Engine, omitted: Uint8Array): Selection | null {
   const content = first(document, engine.content);
   for (const selector of selectorsIn(engine.chrome)) {
-    for (const node of matches(document, selector, content === NO_NODE ? document.body : content)) omitted[node] = 1;
+    for (const node of matches(document, selector, content === NO_NODE ? document.body : content, document.size)) omitted[node] = 1;
   }
   if (content === NO_NODE) return null;
   const title = first(document, engine.title);

@@ -3,6 +3,7 @@ import { HINT_NAMES, Hint } from '../../flat/hints.ts';
 import { Flag, Tag } from '../../flat/names.ts';
 import { Style } from '../read/format.ts';
 import { STYLE_OF_TAG } from '../read/inline.ts';
+import { FEATURE_SCALE } from './forest.ts';
 import { ASIDES } from './furniture.ts';
 import { type Box, hintsOf, type Line } from './layout.ts';
 import { groupOf, holdsLine, linkShare, PROSE_LENGTH, ratio, Sums, widen } from './measures.ts';
@@ -10,17 +11,18 @@ import { Ancestry, branchesFrom, findPeers, findRecords, inherit, type Peers, ty
 import type { Survey } from './survey.ts';
 import { WORD_KINDS, Word } from './wording.ts';
 
-export const MAX_FEATURES = 192;
+const MAX_FEATURES = 192;
+const LARGEST_VALUE = 500_000;
 
 /** The numbers that describe one line. Each is put with its name, which only training keeps. */
 export class Row {
-  readonly values = new Float32Array(MAX_FEATURES);
+  readonly values = new Int32Array(MAX_FEATURES);
   count = 0;
   /** Says of what the next values tell. */
   subject = '';
 
   put(_name: string, value: number): void {
-    this.values[this.count++] = value;
+    this.values[this.count++] = Math.min(value, LARGEST_VALUE) * FEATURE_SCALE;
   }
 }
 

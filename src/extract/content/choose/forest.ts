@@ -12,49 +12,55 @@ export interface StoredForest {
 export const DEPTH = 5;
 const LEAVES = 2 ** DEPTH;
 /** Most lines are in menus. After each round of trees, a line this far from doubt is asked no more. */
-const TREES_IN_ROUND = 25;
-const SURE_LOG_ODDS = 4.5;
+const TREES_IN_ROUND = 10;
+const SURE_LOG_ODDS = 3.5;
 
 export const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
-/** Every tree is filled out to its full depth and laid out as a heap, so that following it takes no branch. */
+/** Features are whole numbers of this many parts of one, so that a comparison is a subtraction and needs no branch. */
+export const FEATURE_SCALE = 1024;
+
+/** Every tree is filled out to its full depth and laid out as a heap: node 1 is the root, and node n has the children 2n and 2n + 1. */
 export class Forest {
   private readonly size: number;
-  private readonly features: Uint8Array;
-  private readonly limits: Float32Array;
+  /** For each node, its feature and its limit. */
+  private readonly questions: Int32Array;
   private readonly leaves: Float32Array;
 
   constructor({ trees }: StoredForest) {
     this.size = trees.length;
-    this.features = new Uint8Array(trees.length * LEAVES);
-    this.limits = new Float32Array(trees.length * LEAVES);
+    this.questions = new Int32Array(2 * trees.length * LEAVES);
     this.leaves = new Float32Array(trees.length * LEAVES);
     for (const [number, tree] of trees.entries()) this.plant(JSON.parse(tree), number * LEAVES, 1);
   }
 
   /** The chance that a line with these features is content. */
-  predict(values: Float32Array): number {
-    const { features, limits, leaves } = this;
+  predict(values: Int32Array): number {
+    const { questions, leaves } = this;
     let sum = 0;
-    for (let tree = 0; tree < this.size; tree++) {
-      const base = tree * LEAVES;
-      let at = 1;
-      for (let level = 0; level < DEPTH; level++) at = 2 * at + +(values[features[base + at]] > limits[base + at]);
-      sum += leaves[base + at - LEAVES];
-      if (tree % TREES_IN_ROUND === TREES_IN_ROUND - 1 && Math.abs(sum) > SURE_LOG_ODDS) break;
+    for (let round = 0; round < this.size && Math.abs(sum) < SURE_LOG_ODDS; round += TREES_IN_ROUND) {
+      const limit = Math.min(this.size, round + TREES_IN_ROUND) * LEAVES;
+      for (let base = round * LEAVES; base < limit; base += LEAVES) {
+        let node = 1;
+        for (let level = 0; level < DEPTH; level++) {
+          const at = (base + node) << 1;
+          node = (node << 1) | ((questions[at + 1] - values[questions[at]]) >>> 31);
+        }
+        sum += leaves[base + node - LEAVES];
+      }
     }
     return logistic(sum);
   }
 
-  private plant(tree: Tree, base: number, at: number): void {
-    if (at >= LEAVES) {
-      this.leaves[base + at - LEAVES] = Number(tree);
+  private plant(tree: Tree, base: number, node: number): void {
+    if (node >= LEAVES) {
+      this.leaves[base + node - LEAVES] = Number(tree);
       return;
     }
-    const [feature, limit, atMost, above] = typeof tree === 'number' ? [0, 0, tree, tree] : tree;
-    this.features[base + at] = feature;
-    this.limits[base + at] = limit;
-    this.plant(atMost, base, 2 * at);
-    this.plant(above, base, 2 * at + 1);
+    const isLeaf = typeof tree === 'number';
+    this.questions[2 * (base + node)] = isLeaf ? 0 : tree[0];
+    this.questions[2 * (base + node) + 1] = isLeaf ? 0 : tree[1];
+    this.plant(isLeaf ? tree : tree[2], base, 2 * node);
+    this.plant(isLeaf ? tree : tree[3], base, 2 * node + 1);
   }
 }
