@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import zlib from 'node:zlib';
 import { resolveUrl } from '../url/parse.ts';
+import { MAX_URL_LENGTH } from './links.ts';
 import { attributeOf, unescapeXml, xmlTokens } from './xml.ts';
 
 export interface ListingEntry {
@@ -27,6 +28,8 @@ export interface Listing {
 export const LISTING_SIZE_LIMIT = 50 * 1024 * 1024;
 /** Twenty times what the protocol allows. */
 const MOST_ENTRIES = 1_000_000;
+/** Relative entries under a long URL could otherwise ask for gigabytes, and no commit would hold them. */
+const MOST_URL_TEXT = 64_000_000;
 const MOST_LAYERS = 8;
 const LONGEST_FIELD = 16_384;
 const SNIFFED_BYTES = 8192;
@@ -205,11 +208,13 @@ export function parseListing(body: Buffer, url: string): Listing | null {
   const dialect = dialectOf(text.slice(0, SNIFFED_BYTES));
   if (!dialect) return null;
   const listing: Listing = { format: dialect === 'text' ? 'sitemap' : dialect.format, entries: [], listed: 0, truncated };
+  let urlText = 0;
   for (const fields of dialect === 'text' ? textEntries(text, truncated) : xmlEntries(text, dialect.format, dialect.prefix)) {
-    if (listing.listed === MOST_ENTRIES) return { ...listing, truncated: true };
+    if (listing.listed === MOST_ENTRIES || urlText > MOST_URL_TEXT) return { ...listing, truncated: true };
     listing.listed++;
     const entry = entryOf(fields, listing.format, url);
-    if (entry) listing.entries.push(entry);
+    urlText += entry?.url.length ?? 0;
+    if (entry && entry.url.length <= MAX_URL_LENGTH) listing.entries.push(entry);
   }
   return listing;
 }

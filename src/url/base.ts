@@ -1,4 +1,4 @@
-import { pathStart, resolveUrl } from './parse.ts';
+import { LONGEST_HOST, pathStart, resolveUrl } from './parse.ts';
 
 // A path and query that the URL parser would leave as they are: no dot segments, and nothing to escape, trim or cut off.
 const SAFE = '\\w.~!$&()*+,;=@%-';
@@ -31,7 +31,7 @@ export class Base {
   /** Gives what `resolveUrl` gives. */
   resolve(href: string): string | null {
     if (PLAIN_PATH.test(href)) return href[0] === '/' ? this.origin + href : this.join(href);
-    return PLAIN_URL.test(href) ? href : resolveUrl(href, this.url, this.encoding);
+    return href.length <= LONGEST_HOST && PLAIN_URL.test(href) ? href : resolveUrl(href, this.url, this.encoding);
   }
 
   private join(path: string): string {

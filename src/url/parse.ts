@@ -9,6 +9,8 @@ export interface Link {
   readonly key: string;
 }
 
+/** What DNS allows, with a final dot. The store has host names in an index, whose entries PostgreSQL limits. */
+export const LONGEST_HOST = 254;
 const NON_ASCII = /[^\0-\x7f]/;
 const QUERY_ESCAPES = ' "#\'<>';
 const QUERIES_IN_UTF8 = /^(utf-|replacement)/i;
@@ -24,6 +26,7 @@ export function resolveUrl(input: string, base?: string, encoding = 'utf-8'): st
   if (url.protocol !== 'http:' && url.protocol !== 'https:') return null;
   if (url.username !== '' || url.password !== '') url.username = url.password = '';
   const { href } = url;
+  if (href.length > LONGEST_HOST && url.hostname.length > LONGEST_HOST) return null;
   const fragment = href.indexOf('#');
   return fragment < 0 ? href : href.slice(0, fragment);
 }

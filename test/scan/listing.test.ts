@@ -91,3 +91,11 @@ it.each([
 ])('does not take %j for a listing', (body) => {
   expect([looksLikeListing(Buffer.from(body), null), parse(body)]).toEqual([false, null]);
 });
+
+it('stops at 64 million characters of URLs, however short the entries are', () => {
+  const listing = parseListing(
+    Buffer.from(`<urlset>${'<url><loc>a</loc></url>'.repeat(20_000)}</urlset>`),
+    `http://a.test/${'x'.repeat(7984)}/m`,
+  );
+  expect([listing.entries.length, listing.truncated]).toEqual([8001, true]);
+});

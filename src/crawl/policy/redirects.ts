@@ -1,3 +1,4 @@
+import { MAX_URL_LENGTH } from '../../scan/links.ts';
 import type { Entry } from '../../store/batch.ts';
 import { type Link, resolveUrl, toLink } from '../../url/parse.ts';
 
@@ -20,6 +21,7 @@ export function redirectTarget(url: string, { status, headers }: { status: numbe
 export function nextHop(entry: Entry, target: string): Hop | { error: string } {
   const chain = [...(entry.notes.chain ?? []), entry.url];
   if (chain.length > LONGEST_CHAIN) return { error: `more than ${LONGEST_CHAIN} redirects in a row` };
+  if (target.length > MAX_URL_LENGTH) return { error: `it redirects to a URL of more than ${MAX_URL_LENGTH} characters` };
   const link = toLink(target);
   const passed = chain.map(toLink).map(({ origin, key }) => origin + key);
   const returns = passed.includes(link.origin + link.key);
