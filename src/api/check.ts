@@ -1,10 +1,7 @@
 // Verifies the store against the archive, and against itself.
-import type { RecordPlace } from '../archive/place.ts';
-import { readRecords } from '../archive/reader.ts';
-import { payloadDigest } from '../archive/records.ts';
-import { messageOf } from '../base/errors.ts';
+import { damageOf } from '../archive/verify.ts';
+import { walkFile } from '../archive/walk.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
-import { parseResponse } from '../net/message.ts';
 import { auditStore } from '../store/audit.ts';
 import type { StoredPage } from '../store/reader.ts';
 
@@ -14,8 +11,6 @@ export interface Damage {
   problem: string;
 }
 
-const WINDOW = 8 * 2 ** 20;
-
 async function* checkFiles(crawl: OpenCrawl): AsyncGenerator<Damage> {
   // A running crawl only adds to its files, so the store is read first.
   const committed = await crawl.store.files();
@@ -24,49 +19,33 @@ async function* checkFiles(crawl: OpenCrawl): AsyncGenerator<Damage> {
     const found = lengths.get(name);
     if (found === undefined) yield { where: name, problem: `the file is missing from ${crawl.archive}` };
     else if (found < length) yield { where: name, problem: `the file has ${found} of its ${length} bytes` };
-    else yield* walk(crawl, name, length);
-  }
-}
-
-/** Reads every record, since requests and robots.txt have no row that points to them. */
-async function* walk({ files }: OpenCrawl, file: string, length: number): AsyncGenerator<Damage> {
-  for (let [offset, window] = [0, WINDOW]; offset < length; ) {
-    const start = offset;
-    const bytes = await files.readStored({ file, offset, length: Math.min(window, length - offset) });
-    const last = start + bytes.length === length;
-    try {
-      for (const record of readRecords(bytes, file, start))
-        if (last || record.offset + record.length < bytes.length) offset = start + record.offset + record.length;
-      if (last) return;
-    } catch (error) {
-      // Unless nothing more is to come, the window may simply have ended inside a record.
-      if (last || (offset === start && window > 2 ** 30)) return yield { where: file, problem: messageOf(error) };
+    if (found === undefined) continue;
+    // Every record is read, since requests and robots.txt have no row that points to them.
+    for await (const stretch of walkFile(crawl.files, { name, length: Math.min(found, length) })) {
+      if ('damage' in stretch) yield { where: name, problem: stretch.damage };
     }
-    window = offset === start ? window * 4 : WINDOW;
   }
 }
 
-async function problemOf({ files }: OpenCrawl, page: StoredPage, place: RecordPlace): Promise<string | null> {
-  const record = await files.read(place);
-  const at = `byte ${place.offset} of ${place.file}`;
-  if (record.headers['warc-target-uri'] !== page.url) return `the record at ${at} is for another URL`;
-  const { body } = parseResponse(page.original ? (await files.read(page.original)).block : record.block);
-  if (payloadDigest(body) !== page.digest) return `the body in the record at ${at} does not match its digest`;
-  if (page.rendered && (await files.read(page.rendered)).type !== 'conversion') return 'the rendered page is missing';
-  return null;
+/** Every version, a batch at a time, with what is wrong with its records. */
+export async function* checkVersions({ store, files }: OpenCrawl): AsyncGenerator<{ page: StoredPage; problem: string | null }[]> {
+  const isEmpty = (await files.list()).length === 0;
+  for await (const pages of store.pages({ allVersions: true, kinds: ['page', 'asset', 'sitemap', 'check', 'resource'] })) {
+    const checked = [];
+    for (const page of pages)
+      checked.push({ page, problem: isEmpty && page.record ? 'its record is missing' : await damageOf(files, page) });
+    yield checked;
+  }
 }
 
 /** Yields what is damaged, and returns how many versions were read. */
 export async function* checkCrawl(crawl: OpenCrawl): AsyncGenerator<Damage, number> {
   for (const problem of await auditStore(crawl.store.database)) yield { where: 'store', problem };
   yield* checkFiles(crawl);
-  let checked = 0;
-  for await (const pages of crawl.store.pages({ allVersions: true, kinds: ['page', 'asset', 'sitemap', 'check', 'resource'] })) {
-    for (const page of pages) {
-      checked++;
-      const problem = page.record && (await problemOf(crawl, page, page.record).catch(messageOf));
-      if (problem) yield { where: page.url, problem };
-    }
+  let count = 0;
+  for await (const checked of checkVersions(crawl)) {
+    count += checked.length;
+    for (const { page, problem } of checked) if (problem) yield { where: page.url, problem };
   }
-  return checked;
+  return count;
 }

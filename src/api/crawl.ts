@@ -1,7 +1,5 @@
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import { UsageError } from '../base/errors.ts';
+import { temporaryFolder } from '../base/temporary.ts';
 import type { Place } from '../corpus/corpus.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import { type CrawlOptions, withConfig } from './options.ts';
@@ -21,14 +19,11 @@ export function urlsOf(seeds: Seeds): string[] {
 
 /** Runs `use` on a folder that is removed afterwards, or when the process exits. */
 export async function* inTemporaryFolder<Item>(use: (dir: string) => AsyncGenerator<Item, void>): AsyncGenerator<Item, void> {
-  const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'dragline-'));
-  const remove = (): void => fs.rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
-  process.once('exit', remove);
+  const folder = temporaryFolder();
   try {
-    yield* use(dir);
+    yield* use(folder.path);
   } finally {
-    process.off('exit', remove);
-    remove();
+    folder.remove();
   }
 }
 

@@ -101,9 +101,12 @@ export class Session {
       const store = await openStore(place, { create: seeds !== null, lease: settingsFrom(given, given).lease });
       // Nodes that start together must agree on the archive.
       if (db) await store.database.exclusively(() => proposeArchive(store, place));
-      crawl = await corpusOver(store, place);
-      if ((await store.files()).length > 0 && (await crawl.files.list()).length === 0) {
-        throw new DraglineError(`The crawl's WARC files are not in ${crawl.archive}. Name their place with --archive.`);
+      crawl = await corpusOver(store, { ...place, ca: given.ca });
+      // Listing comes first, so that a bucket that refuses us does so before anything is fetched.
+      if ((await crawl.files.list()).length === 0 && (await store.files()).length > 0) {
+        throw new DraglineError(
+          `The crawl's WARC files are not in ${crawl.archive}. Name their place with --archive, or if they are lost, run "dragline check --repair".`,
+        );
       }
       const where = db ? `The schema "${name ?? 'dragline'}"` : dir;
       const configuration = await configure(store, { given, seeds, plugins, where });

@@ -5,6 +5,7 @@ import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsV4Signer } from 'aws4fetch';
 import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts';
+import { isRetryableStatus } from '../net/status.ts';
 import { unescapeXml } from '../scan/xml.ts';
 import type { RecordPlace } from './place.ts';
 import { bucketUrl, type Credentials, findS3Access, type S3Access } from './s3-access.ts';
@@ -112,6 +113,12 @@ export class Bucket implements Volume {
     }
   }
 
+  async overwrite(name: string, offset: number, pieces: Uint8Array[]): Promise<void> {
+    const { body } = await this.call({ method: 'GET', name }, this.commitEvery.bytes);
+    Buffer.concat(pieces).copy(body, offset);
+    await this.call({ method: 'PUT', name, body });
+  }
+
   /** Through memory, which is safe because a file here is never much larger than one commit. */
   async copy(from: RecordPlace, name: string): Promise<void> {
     const body = await this.read(from);
@@ -155,7 +162,8 @@ export class Bucket implements Volume {
         const mayBeRenewed = STALE_CREDENTIALS.test(fault) && JSON.stringify(refused) !== JSON.stringify(credentials);
         access.region = reply.region ?? access.region;
         if (mayBeRenewed) refused = credentials;
-        if (reply.status < 500 && reply.status !== 429 && !PASSING_FAULTS.test(fault) && !isElsewhere && !mayBeRenewed) {
+        const mayPass = isRetryableStatus(reply.status) || PASSING_FAULTS.test(fault);
+        if (!mayPass && !isElsewhere && !mayBeRenewed) {
           const remedy = refused
             ? 'Renew the credentials, and run the command again'
             : "Check the bucket's name, AWS_REGION and the keys' rights";

@@ -90,6 +90,12 @@ export class Folder implements Volume {
     });
   }
 
+  overwrite(name: string, offset: number, pieces: Uint8Array[]): Promise<void> {
+    return this.changing(() =>
+      withFile(this.pathOf(name), 'r+', (handle) => writeAll(handle, pieces, offset).then(() => handle.datasync())),
+    );
+  }
+
   copy(from: RecordPlace, name: string): Promise<void> {
     const partial = this.pathOf(`${name}.partial`);
     return this.changing(async () => {

@@ -4,6 +4,7 @@ import { deflate } from './deflate.ts';
 
 const HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
 const STORED_BLOCK_SIZE = 0xffff;
+const BLOCK_HEAD_SIZE = 5;
 const TRAILER_SIZE = 8;
 /** Few records pack better than this, so a larger stated size is more likely not one. */
 const MOST_PACKING = 30;
@@ -34,7 +35,7 @@ export function storedMember(pieces: Uint8Array[]): Uint8Array[] {
   for (const piece of pieces) {
     for (let at = 0; at < piece.length; at += STORED_BLOCK_SIZE) {
       const block = piece.length <= STORED_BLOCK_SIZE ? piece : piece.subarray(at, at + STORED_BLOCK_SIZE);
-      const head = Buffer.allocUnsafe(5);
+      const head = Buffer.allocUnsafe(BLOCK_HEAD_SIZE);
       head[0] = 0;
       head.writeUInt16LE(block.length, 1);
       head.writeUInt16LE(block.length ^ 0xffff, 3);
@@ -45,6 +46,15 @@ export function storedMember(pieces: Uint8Array[]): Uint8Array[] {
   member[member.length - 2][0] = 1;
   member.push(trailerOf(pieces));
   return member;
+}
+
+/** A member of exactly `length` bytes, around whatever `content` gives for the size that is left. */
+export function memberOfLength(length: number, content: (size: number) => Uint8Array): Uint8Array[] {
+  const room = length - HEADER.length - TRAILER_SIZE;
+  const blocks = Math.ceil(room / (STORED_BLOCK_SIZE + BLOCK_HEAD_SIZE));
+  const bytes = content(room - blocks * BLOCK_HEAD_SIZE);
+  const edge = (block: number): number => Math.floor((bytes.length * block) / blocks);
+  return storedMember(Array.from({ length: blocks }, (_, block) => bytes.subarray(edge(block), edge(block + 1))));
 }
 
 /** Where the compressed data begins, after whichever optional fields the header has. */

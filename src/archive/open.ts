@@ -3,6 +3,7 @@ import { DraglineError } from '../base/errors.ts';
 import { Folder } from './folder.ts';
 import { type RecordPlace, sealedName } from './place.ts';
 import { DamagedRecord, readRecords, type WarcRecord } from './reader.ts';
+import { packFiller } from './records.ts';
 import { recoverFiles } from './recover.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 import { ArchiveWriter, type WriterOptions } from './writer.ts';
@@ -70,6 +71,22 @@ export class Archive {
   /** Copies the committed part of a dead node's file to a name that the node, should it wake, knows nothing of. */
   seal({ name, length }: ArchiveFile, newName: string): Promise<void> {
     return this.volume.copy({ file: name, offset: 0, length }, newName);
+  }
+
+  /** Puts a record that says nothing in place of damaged bytes, which are kept under another name. */
+  async blankOut(place: RecordPlace): Promise<void> {
+    await this.setAside(place);
+    await this.volume.overwrite(place.file, place.offset, packFiller(place.length, { compress: place.file.endsWith('.gz') }));
+  }
+
+  /** Ends a file before its damaged tail, which is kept under another name. */
+  async cutOff(tail: RecordPlace): Promise<void> {
+    await this.setAside(tail);
+    await (tail.offset === 0 ? this.volume.remove(tail.file) : this.volume.truncate({ name: tail.file, length: tail.offset }));
+  }
+
+  private setAside(place: RecordPlace): Promise<void> {
+    return this.volume.copy(place, `${place.file}.${place.offset}-${place.offset + place.length}.damaged`);
   }
 
   remove(name: string): Promise<void> {

@@ -16,7 +16,17 @@ export interface FoundRecord extends WarcRecord {
 }
 
 /** What the archive should hold is not there, or not whole. Other records may be sound, so a view warns and goes on. */
-export class DamagedRecord extends DraglineError {}
+export class DamagedRecord extends DraglineError {
+  constructor(
+    message: string,
+    /** The bytes ended within the record, which may be sound if there are more. */
+    readonly cutShort = false,
+  ) {
+    super(message);
+  }
+}
+
+const CUT_SHORT = /^(?:its header does not end|it is cut short|unexpected end of file)$/;
 
 const LONGEST_HEADER = 1 << 20;
 
@@ -71,6 +81,9 @@ export function* readRecords(bytes: Buffer, file = 'the WARC file', start = 0): 
       }
     }
   } catch (error) {
-    throw new DamagedRecord(`The record at byte ${start + offset} of ${file} is damaged: ${messageOf(error)}.`);
+    throw new DamagedRecord(
+      `The record at byte ${start + offset} of ${file} is damaged: ${messageOf(error)}.`,
+      CUT_SHORT.test(messageOf(error)),
+    );
   }
 }

@@ -1,7 +1,7 @@
 // WARC 1.1 records, ready to append. Each comes as pieces, so that a body which is stored as it came is never copied.
 import crypto from 'node:crypto';
 import { VERSION } from '../base/built.ts';
-import { deflatedMember, storedMember } from './gzip.ts';
+import { deflatedMember, memberOfLength, storedMember } from './gzip.ts';
 
 export type Compression = 'gzip' | 'none';
 export type PackedRecord = Uint8Array[];
@@ -16,6 +16,7 @@ export interface ArchivedExchange {
   url: string;
   address: string | null;
   startedAt: number;
+  status: number;
   headers: Record<string, string>;
   request: string;
   head: string;
@@ -89,17 +90,24 @@ export function packExchange(exchange: ArchivedExchange, packing: Packing & { di
   };
 }
 
-/** For a page that has not changed: `original` has the same body, or is null when the server answered 304. */
-export function packRevisit(
-  exchange: ArchivedExchange,
-  packing: Packing & { digest: string | null; original: { url: string; date: number } | null },
-): PackedExchange {
+/** The record that holds a body. What is not known of it is null. */
+export interface Capture {
+  url: string | null;
+  date: number | null;
+}
+
+/** For a body that is in the archive already, as `original`, with this `digest`. The server sent it again, or answered 304. */
+export function packRevisit(exchange: ArchivedExchange, packing: Packing & { digest: string | null; original: Capture }): PackedExchange {
   const { digest, original } = packing;
+  const sentAgain = exchange.status !== 304;
   const id = newId();
   const shared = exchangeFields(exchange);
   const fields = [
-    `WARC-Profile: ${PROFILES}/${original ? 'identical-payload-digest' : 'server-not-modified'}`,
-    original && `WARC-Refers-To-Target-URI: ${original.url}\r\nWARC-Refers-To-Date: ${new Date(original.date).toISOString()}`,
+    `WARC-Profile: ${PROFILES}/${sentAgain ? 'identical-payload-digest' : 'server-not-modified'}`,
+    original.url && `WARC-Refers-To-Target-URI: ${original.url}`,
+    original.date !== null && `WARC-Refers-To-Date: ${new Date(original.date).toISOString()}`,
+    // The block holds the response's head alone (WARC 1.1, 6.7.2).
+    sentAgain && 'WARC-Truncated: length',
     digest && `WARC-Payload-Digest: ${digest}`,
     'Content-Type: application/http; msgtype=response\r\n',
   ];
@@ -120,6 +128,22 @@ export function packInfo(fileName: string, packing: Packing): PackedRecord {
   const name = Buffer.from(fileName).toString('latin1');
   const fields = `WARC-Date: ${new Date().toISOString()}\r\nWARC-Filename: ${name}\r\nContent-Type: application/warc-fields\r\n`;
   return smallRecord(opening('warcinfo', newId(), fields, `software: dragline/${VERSION}\r\nformat: WARC File Format 1.1\r\n`), packing);
+}
+
+export const SMALLEST_FILLER = 256;
+
+/** A record that takes exactly `length` bytes as stored, and holds only spaces. */
+export function packFiller(length: number, { compress }: Packing): PackedRecord {
+  const fields = `WARC-Record-ID: ${newId()}\r\nWARC-Date: ${new Date().toISOString()}\r\nContent-Type: text/plain\r\n`;
+  const header = (size: number): string =>
+    `WARC/1.1\r\nWARC-Type: metadata\r\n${fields}Content-Length: ${String(size).padStart(10, '0')}\r\n\r\n`;
+  const record = (size: number): Buffer => {
+    const bytes = Buffer.alloc(size, ' ');
+    bytes.write(header(size - header(0).length - RECORD_END.length));
+    RECORD_END.copy(bytes, size - RECORD_END.length);
+    return bytes;
+  };
+  return isGzipped(compress) ? memberOfLength(length, record) : [record(length)];
 }
 
 export function sizeOf(record: PackedRecord): number {

@@ -17,6 +17,8 @@ export interface Volume {
   read(place: RecordPlace): Promise<Buffer | null>;
   /** Adds to the end of a file, which is `offset` bytes long. At 0 it makes the file, and refuses to replace one. */
   write(name: string, offset: number, pieces: Uint8Array[]): Promise<void>;
+  /** Replaces bytes within a file, which keeps its length. */
+  overwrite(name: string, offset: number, pieces: Uint8Array[]): Promise<void>;
   /** The copy appears whole or not at all, and replaces any file of that name. */
   copy(from: RecordPlace, name: string): Promise<void>;
   rename(file: ArchiveFile, name: string): Promise<void>;

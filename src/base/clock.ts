@@ -7,10 +7,21 @@ export interface Clock {
 
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+/** The greatest lead that the time of day has had over the monotonic clock. */
+let origin = Date.now() - performance.now();
+
+/** The time of day, except that it runs on when the machine's clock is set back, so that no wait grows by that much. */
+function steadyNow(): number {
+  const wall = Date.now();
+  const elapsed = performance.now();
+  origin = Math.max(origin, wall - elapsed);
+  return Math.max(wall, Math.floor(origin + elapsed));
+}
+
 export const systemClock: Clock = {
-  now: Date.now,
+  now: steadyNow,
   at(time, callback) {
-    const wait = time - Date.now();
+    const wait = time - steadyNow();
     if (wait <= 0) {
       const immediate = setImmediate(callback);
       return () => clearImmediate(immediate);

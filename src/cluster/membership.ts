@@ -54,11 +54,13 @@ export class Membership implements Lease {
 
   static async join(store: Store, archive: Archive, terms: Terms): Promise<Membership> {
     const { name, lease } = terms;
-    const connection = (store.database as PostgresDatabase).sibling();
+    const database = store.database as PostgresDatabase;
+    database.setLease(lease);
+    const connection = database.sibling();
     try {
       const roster = new Roster(connection, connection.session, lease);
       const { writer, wait } = await roster.join(name);
-      return new Membership(writer, roster, { ...terms, store, archive, connection, notBefore: Date.now() + wait });
+      return new Membership(writer, roster, { ...terms, store, archive, connection, notBefore: systemClock.now() + wait });
     } catch (error) {
       await connection.close();
       throw error;
@@ -74,7 +76,7 @@ export class Membership implements Lease {
   }
 
   heldSince(partition: number): number {
-    return this.held.get(partition) ?? Date.now();
+    return this.held.get(partition) ?? systemClock.now();
   }
 
   maySend(): boolean {
@@ -131,7 +133,7 @@ export class Membership implements Lease {
       } catch (error) {
         if (!(error instanceof StoreUnavailable)) [this.failure, this.sendUntil] = [error, 0];
       }
-      this.alarm.by(Date.now() + (settled ? pace : Math.min(pace, 150)));
+      this.alarm.by(systemClock.now() + (settled ? pace : Math.min(pace, 150)));
       await this.beat.wait();
       this.alarm.cancel();
     }
@@ -148,7 +150,7 @@ export class Membership implements Lease {
     const live = nodes.filter(({ left }) => left !== null && left > 0);
     this.nodes = Math.max(1, live.length);
     if (live[0]?.writer === this.writer.id) await this.lead(nodes);
-    return Date.now() >= this.parts.notBefore && this.followTargets();
+    return systemClock.now() >= this.parts.notBefore && this.followTargets();
   }
 
   private async lead(nodes: NodeRow[]): Promise<void> {
@@ -172,11 +174,11 @@ export class Membership implements Lease {
       .filter((node) => node.left !== null && !(overdue && expired.includes(node)))
       .map(({ epoch }) => epoch)
       .join();
-    const began = Date.now();
+    const began = systemClock.now();
     if (members === this.balanced.nodes && began < this.balanced.nextAt) return;
     const loads = await this.roster.loads();
     await this.roster.retarget((targets, writers) => assignPartitions(targets, writers, loads));
-    this.balanced = { nodes: members, nextAt: Date.now() + Math.max(BALANCE_EVERY, 50 * (Date.now() - began)) };
+    this.balanced = { nodes: members, nextAt: systemClock.now() + Math.max(BALANCE_EVERY, 50 * (systemClock.now() - began)) };
   }
 
   private async followTargets(): Promise<boolean> {
@@ -189,7 +191,7 @@ export class Membership implements Lease {
       leases = await this.roster.leasesOf(this.writer);
     }
     const gains = leases.some(({ part, writer, target }) => writer === id && target === id && !this.held.has(part));
-    const freed = gains ? Math.max(this.parts.loggedInAt, await this.roster.lastFreed()) : Date.now();
+    const freed = gains ? Math.max(this.parts.loggedInAt, await this.roster.lastFreed()) : systemClock.now();
     for (const { part, writer, target } of leases) {
       if (writer !== id || this.draining.has(part) || this.released.has(part) || (target === id && this.held.has(part))) continue;
       if (target === id) {

@@ -4,6 +4,7 @@ import type { Lease } from '../cluster/lease.ts';
 import type { ArchivedRecords } from '../corpus/content.ts';
 import type { Content } from '../corpus/corpus.ts';
 import type { Renderer } from '../render/renderer.ts';
+import type { VisitRow } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { Browser } from './fetch/browser.ts';
 import { Fetcher } from './fetch/fetcher.ts';
@@ -15,6 +16,7 @@ import type { ParserPool } from './parse/parser-pool.ts';
 import { LinkHooks, type LoopPlugin } from './policy/plugins.ts';
 import type { Rules } from './policy/rules.ts';
 import { TrapDetector } from './policy/traps/trap-detector.ts';
+import { WarcArchiver } from './record/archiver.ts';
 import { Batch, type CommitEvery } from './record/batch.ts';
 import { Committer } from './record/committer.ts';
 import { LinkFollower } from './record/link-follower.ts';
@@ -28,6 +30,8 @@ export interface Surroundings {
   archive: ArchiveWriter;
   commitEvery: CommitEvery;
   readBack(records: ArchivedRecords): Promise<Content | null>;
+  /** Whether a version's records can be read, and hold what they should. */
+  isIntact(version: VisitRow): Promise<boolean>;
   lease: Lease;
   rules: Rules;
   network: Network;
@@ -53,7 +57,7 @@ export interface Parts {
 
 export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
   const { settings, store, archive, commitEvery, readBack, lease, rules, network, parser, renderer, plugins } = surroundings;
-  const { clock, random, notify } = surroundings;
+  const { clock, random, notify, isIntact } = surroundings;
   const traps = new TrapDetector(settings, rules);
   const frontier = new Frontier({ settings, clock, random, store, lease, network, rules, traps, loop, readBack, notify });
 
@@ -62,8 +66,9 @@ export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
 
   const batch = new Batch({ clock, commitEvery, frontier, traps });
   const links = new LinkFollower({ settings, clock, rules, traps, hooks: new LinkHooks(plugins, notify) });
-  const recorder = new Recorder({ settings, clock, archive, links, traps }, lease.writer.lastVisit);
-  const committer = new Committer({ clock, store, archive, lease, recorder });
+  const archiver = new WarcArchiver(archive, settings.compress === 'gzip');
+  const recorder = new Recorder({ settings, clock, archiver, links, traps }, lease.writer.lastVisit);
+  const committer = new Committer({ clock, store, archive, lease, recorder, isIntact });
   const replayer = new Replayer({ settings, clock, store, rules, frontier, links, readBack, notify });
   return { frontier, fetcher, parser, browser, batch, links, committer, replayer };
 }

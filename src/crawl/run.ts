@@ -1,9 +1,12 @@
+import { damageOf } from '../archive/verify.ts';
 import { systemClock } from '../base/clock.ts';
 import { readContent } from '../corpus/content.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
+import { mostBusySockets, openFileLimit } from '../net/open-files.ts';
 import type { Renderer } from '../render/renderer.ts';
 import { LeaseLost } from '../store/database.ts';
 import { patiently } from '../store/patience.ts';
+import { placesOf, type VisitRow } from '../store/rows.ts';
 import type { Delivery } from './delivery.ts';
 import { type Network, openNetwork } from './fetch/network.ts';
 import { type Activity, type Ending, Loop } from './loop.ts';
@@ -28,6 +31,13 @@ export interface RunParts {
   plugins: LoopPlugin[];
   delivery: Delivery | undefined;
   notify(topic: string, message: string): void;
+}
+
+function withinFileLimit(settings: Settings, notify: RunParts['notify']): Settings {
+  const concurrency = mostBusySockets();
+  if (settings.concurrency <= concurrency) return settings;
+  notify('files', `The limit of ${openFileLimit()} open files allows only ${concurrency} requests at once. "ulimit -n" raises it.`);
+  return { ...settings, concurrency };
 }
 
 /** One run of a crawl: the network, the threads and the browser, and a loop that starts afresh if the node loses its lease. */
@@ -71,7 +81,7 @@ export class Run {
   async go(): Promise<Ending> {
     const { crawl, given } = this.parts;
     const { maxTime, maxWait } = this.settings;
-    const cancel = maxTime === null ? undefined : systemClock.at(Date.now() + maxTime, () => this.stopSoon('time'));
+    const cancel = maxTime === null ? undefined : systemClock.at(systemClock.now() + maxTime, () => this.stopSoon('time'));
     const patience = (): number => (this.stopping ? 0 : this.settings.continuous ? Number.POSITIVE_INFINITY : maxWait);
     try {
       for (;;) {
@@ -126,13 +136,16 @@ export class Run {
 
   private async runLoop(tools: { rules: Rules; network: Network; parser: ParserPool; renderer: Renderer | null }): Promise<Ending> {
     const { crawl, plugins, delivery, notify } = this.parts;
-    const { settings } = this;
+    const settings = withinFileLimit(this.settings, notify);
     const { store, files } = crawl;
-    const { lease, firstFile, leave } = await acquireLease(crawl, settings, settings.login ? Date.now() : 0, (note) => notify(note, note));
+    const { lease, firstFile, leave } = await acquireLease(crawl, settings, settings.login ? systemClock.now() : 0, (note) =>
+      notify(note, note),
+    );
     const archive = files.writer({ prefix: lease.prefix, compress: settings.compress === 'gzip', firstNumber: firstFile });
     const commitEvery = { ms: files.commitEvery.ms * COMMIT_SHARE, bytes: files.commitEvery.bytes };
     const outside = { clock: systemClock, random: Math.random, notify, readBack: readContent.bind(null, files) };
-    this.loop = new Loop({ settings, store, archive, commitEvery, lease, plugins, ...tools, ...outside }, delivery);
+    const isIntact = async (version: VisitRow): Promise<boolean> => (await damageOf(files, { ...version, ...placesOf(version) })) === null;
+    this.loop = new Loop({ settings, store, archive, isIntact, commitEvery, lease, plugins, ...tools, ...outside }, delivery);
     delivery?.attach(lease.writer, this.loop);
     if (this.stopping) this.loop.stop(this.stopping);
     let ending: Ending | undefined;

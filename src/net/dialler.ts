@@ -8,6 +8,7 @@ import type { Pool } from './pool.ts';
 import type { ProxyServer } from './proxy.ts';
 import type { Resolver } from './resolver.ts';
 import { ResponseReader } from './response-reader.ts';
+import { isRetryableStatus } from './status.ts';
 import { lastCertificateOf, type TlsConnector, type Transport } from './tls.ts';
 
 /** The way to a site, for one request. */
@@ -29,7 +30,7 @@ type Handshake = (site: Endpoint, transport: Transport) => tls.TLSSocket;
 
 export function proxyRefusal(proxy: ProxyServer, status: number): FetchError {
   const why = status === 407 ? 'wants a user name and password that it knows, as in http://user:password@proxy' : `answered ${status}`;
-  return new FetchError('proxy', `the proxy ${proxy.host} ${why}`, { retryable: status >= 500 || status === 429 });
+  return new FetchError('proxy', `the proxy ${proxy.host} ${why}`, { retryable: isRetryableStatus(status) });
 }
 
 /** Opens connections: straight to an address, or by way of a proxy. */

@@ -1,5 +1,9 @@
 import fs from 'node:fs';
 
+/** Node's own, the store, the archive, DNS, the threads and the browser. */
+const OTHER_FILES = 96;
+const FEWEST_SOCKETS = 4;
+
 let limit: number | undefined;
 
 function readLimit(): number {
@@ -16,4 +20,12 @@ function readLimit(): number {
 export function openFileLimit(): number {
   limit ??= readLimit();
   return limit;
+}
+
+export function mostIdleSockets(): number {
+  return Math.floor(openFileLimit() / 4);
+}
+
+export function mostBusySockets(): number {
+  return Math.max(FEWEST_SOCKETS, Math.floor(openFileLimit() * 0.75) - OTHER_FILES);
 }

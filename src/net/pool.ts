@@ -1,5 +1,5 @@
 import { Connection } from './connection.ts';
-import { openFileLimit } from './open-files.ts';
+import { mostIdleSockets } from './open-files.ts';
 
 const IDLE_TIME = 15_000;
 const MAX_IDLE = 1024;
@@ -11,8 +11,7 @@ export class Pool {
   /** By origin and address. The key that has waited longest comes first. */
   private readonly idle = new Map<string, Connection[]>();
   private idleCount = 0;
-  /** Idle sockets may take a quarter of the files that this process can open. */
-  private readonly maxIdle = Math.min(MAX_IDLE, openFileLimit() / 4);
+  private readonly maxIdle = Math.min(MAX_IDLE, mostIdleSockets());
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly timeout: number) {}

@@ -2,6 +2,7 @@ import type { RecordWithTtl } from 'node:dns';
 import type dns from 'node:dns/promises';
 import net from 'node:net';
 import { requireLazily } from '../base/built.ts';
+import { systemClock } from '../base/clock.ts';
 import { codeOf, messageOf, UsageError } from '../base/errors.ts';
 import { RecentMap } from '../base/recent-map.ts';
 import { FetchError, stopped } from './errors.ts';
@@ -18,7 +19,7 @@ export interface ResolverOptions {
 
 export interface Resolution {
   addresses: string[];
-  /** On the clock of `Date.now()`. */
+  /** On `systemClock`. */
   expires: number;
 }
 
@@ -69,6 +70,8 @@ async function bothFamilies(ipv4: Promise<RecordWithTtl[]>, ipv6: Promise<Record
   return someRecords(records);
 }
 
+const plainName = (hostname: string): string => hostname.toLowerCase().replace(/^\[|[\].]$/g, '');
+
 function checkServer(server: string): void {
   const [, bracketed, plain, port = '53'] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(server) ?? [];
   if (net.isIP(bracketed ?? plain ?? server) && Number(port) > 0 && Number(port) < 65536) return;
@@ -92,13 +95,23 @@ export class Resolver {
   }
 
   async resolve(hostname: string): Promise<Resolution> {
-    const name = hostname.toLowerCase().replace(/^\[|[\].]$/g, '');
+    const name = plainName(hostname);
     const known = this.knownLocally(name);
-    if (known) return { addresses: known, expires: Date.now() + MAX_TTL };
+    if (known) return { addresses: known, expires: systemClock.now() + MAX_TTL };
     const cached = this.cache.get(name);
-    const resolution = cached && cached.expires > Date.now() ? cached : await (this.pending.get(name) ?? this.startLookup(name));
+    const resolution = cached && cached.expires > systemClock.now() ? cached : await (this.pending.get(name) ?? this.startLookup(name));
     if (resolution.addresses.length === 0) throw new FetchError('dns', `${name} has no address in DNS`, { retryable: false });
     return resolution;
+  }
+
+  /** Asks again, whatever the cache holds. Only an address is remembered, since a denial may come from an outage. */
+  async resolvesAfresh(hostname: string): Promise<boolean> {
+    const name = plainName(hostname);
+    if (this.knownLocally(name)) return true;
+    const resolution = await this.lookUpInTurn(name).catch(() => null);
+    if (!resolution?.addresses.length) return false;
+    this.cache.set(name, resolution);
+    return true;
   }
 
   close(): void {
@@ -115,7 +128,12 @@ export class Resolver {
   }
 
   private startLookup(name: string): Promise<Resolution> {
-    const lookup = this.lookUpInTurn(name).finally(() => this.pending.delete(name));
+    const lookup = this.lookUpInTurn(name)
+      .then((resolution) => {
+        this.cache.set(name, resolution);
+        return resolution;
+      })
+      .finally(() => this.pending.delete(name));
     this.pending.set(name, lookup);
     return lookup;
   }
@@ -128,9 +146,7 @@ export class Resolver {
       const overdue = new Promise<never>((_, reject) => {
         timer = setTimeout(reject, Math.min(this.options.timeout, MAX_TIMEOUT), { code: 'ETIMEOUT' });
       });
-      const resolution = await Promise.race([this.lookUp(name), overdue]);
-      this.cache.set(name, resolution);
-      return resolution;
+      return await Promise.race([this.lookUp(name), overdue]);
     } catch (error) {
       if (this.closed) throw stopped();
       throw new FetchError('dns', `${name} could not be looked up: ${FAILURES[codeOf(error) ?? ''] ?? messageOf(error)}`);
@@ -150,7 +166,7 @@ export class Resolver {
       return await this.askServers(name).catch((error) => this.secondOpinion(name, error));
     } catch (error) {
       if (!NO_SUCH_NAME.has(codeOf(error) ?? '')) throw error;
-      return { addresses: [], expires: Date.now() + DEFAULT_TTL };
+      return { addresses: [], expires: systemClock.now() + DEFAULT_TTL };
     }
   }
 
@@ -166,7 +182,7 @@ export class Resolver {
       : bothFamilies(askIpv4(), askIpv6()));
     const ttl = Math.min(MAX_TTL, ...records.map((record) => record.ttl * 1000));
     const addresses = records.map((record) => record.address);
-    return { addresses: inDiallingOrder(addresses, own), expires: Date.now() + Math.max(MIN_TTL, ttl) };
+    return { addresses: inDiallingOrder(addresses, own), expires: systemClock.now() + Math.max(MIN_TTL, ttl) };
   }
 
   /** A VPN or a search domain may give the system a name that its name servers deny. If not, their `verdict` stands. */
@@ -186,7 +202,7 @@ export class Resolver {
     const records = await loadDns().lookup(name, { all: true });
     return {
       addresses: inDiallingOrder([...new Set(records.map((record) => record.address))], ownFamilies()),
-      expires: Date.now() + DEFAULT_TTL,
+      expires: systemClock.now() + DEFAULT_TTL,
     };
   }
 

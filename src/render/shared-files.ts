@@ -1,3 +1,4 @@
+import { isRetryableStatus } from '../net/status.ts';
 import type { Fetch, FetchRequest, FetchResponse } from './fetching.ts';
 
 const MAX_BYTES = 64 << 20;
@@ -37,8 +38,7 @@ export class SharedFiles {
       return response;
     } finally {
       this.drop(key);
-      if (response && response.status < 500 && response.status !== 429)
-        this.keep(key, { ...entry, bytes: OVERHEAD + response.body.length });
+      if (response && !isRetryableStatus(response.status)) this.keep(key, { ...entry, bytes: OVERHEAD + response.body.length });
     }
   }
 

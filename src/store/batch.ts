@@ -67,7 +67,8 @@ export interface Metadata {
 
 /** Rules that are added while a crawl lives. They are read back in order. */
 export type Rule =
-  | { root: Root; named?: string }
+  /** `named` is the host of a seed that the user gave, and `http` says that the seed was given with that scheme. */
+  | { root: Root; named?: string; http?: true }
   | { remove: string }
   | { restore: string; below: boolean }
   | { pause: string; paused: boolean }

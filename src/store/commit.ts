@@ -1,5 +1,6 @@
 import type { Link } from '../url/parse.ts';
 import type { Changes, Commit, Metadata, Outcome, Receipt } from './batch.ts';
+import { noteClock } from './clock.ts';
 import { forUpdate, LeaseLost, listOf, type Sql } from './database.ts';
 import { Ledger } from './ledger.ts';
 import { versionsById } from './queue.ts';
@@ -103,6 +104,7 @@ export async function commitBatch(sql: Sql, batch: Commit, now: number): Promise
     sql,
     batch.files.map((file) => ({ ...file, writer: id })),
   );
+  await noteClock(sql, now);
   await sql.run('UPDATE writers SET batch = $1, last_visit = $2 WHERE id = $3', batch.number, batch.lastVisit, id);
   return receipt;
 }

@@ -1,5 +1,6 @@
 // The rows of the three main tables. Flags are 0 or 1, and times are milliseconds since 1970.
 import type { RecordPlace } from '../archive/place.ts';
+import type { Capture } from '../archive/records.ts';
 import { hashText } from '../base/hash.ts';
 import type { Change, Kind, State } from './reader.ts';
 import { Table } from './table.ts';
@@ -223,8 +224,25 @@ export const VISITS = new Table<VisitRow>(
   { storedAs: { contentHash: 'essence' } },
 );
 
-export function packPlace({ file, offset, length }: RecordPlace): string {
-  return `${file} ${offset} ${length}`;
+/** `date` is the record's own. The version's may be older, since a version outlives changes to its markup. */
+export function packPlace({ file, offset, length }: RecordPlace, date?: number): string {
+  return `${file} ${offset} ${length}${date === undefined ? '' : ` ${Math.trunc(date)}`}`;
+}
+
+/** What a version's `original` holds: the place of `holder`'s record, its date if that is known, and its URL. */
+export function packOriginal(holder: VisitRow): string {
+  const [file, offset, length, date = '-'] = String(holder.record).split(' ');
+  return [file, offset, length, date, holder.url].join(' ');
+}
+
+/** The record that holds a version's body. Places that release 0.1 stored have neither a date nor a URL. */
+export function bodyCaptureOf({ url, record, original }: VisitRow): Capture {
+  const [, , , date, originalUrl = null] = (original ?? record ?? '').split(' ');
+  return { url: original ? originalUrl : url, date: /^\d+$/.test(date) ? Number(date) : null };
+}
+
+export function placesOf({ record, original, rendered }: VisitRow): Record<'record' | 'original' | 'rendered', RecordPlace | null> {
+  return { record: unpackPlace(record), original: unpackPlace(original), rendered: unpackPlace(rendered) };
 }
 
 export function unpackPlace(text: string | null): RecordPlace | null {

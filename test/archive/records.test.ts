@@ -51,7 +51,9 @@ it('neither copies nor compresses a compressed body', () => {
 });
 
 it('marks a 304 as not modified', () => {
-  const [{ headers }] = recordsIn(packRevisit(exchangeOf(''), { compress: 'gzip', digest: null, original: null }).response);
+  const [{ headers }] = recordsIn(
+    packRevisit(exchangeOf('', { status: 304 }), { compress: 'gzip', digest: null, original: { url: null, date: null } }).response,
+  );
   expect(headers['warc-profile']).toBe('http://netpreserve.org/warc/1.1/revisit/server-not-modified');
 });
 

@@ -1,8 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { Piscina } from 'piscina';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startThreads } from '../../src/base/threads.ts';
 import { settingsFrom } from '../../src/crawl/options/settings.ts';
 import { ParserPool } from '../../src/crawl/parse/parser-pool.ts';
+import { Abandoned } from '../../src/crawl/policy/failures.ts';
+import { FakeClock } from '../simulation/world.ts';
+import { scratchFile } from '../support/scratch.ts';
+
+vi.mock(import('../../src/base/threads.ts'), { spy: true });
 
 const PROSE = Array.from({ length: 1500 }, (_, n) => `<p>Paragraph ${n} tells of ${(n * 7919).toString(36)}.</p>`).join('');
 
@@ -38,10 +45,10 @@ describe('parsing on another thread', () => {
   afterAll(() => pool.close());
 
   /** Keeps the main thread busy until the page is handed over. */
-  async function parseElsewhere(makeExchange) {
+  async function parseElsewhere(makeExchange, on = pool) {
     for (;;) {
-      pool.expect(1e6);
-      const parsed = pool.parse(ENTRY, makeExchange());
+      on.expect(1e6);
+      const parsed = on.parse(ENTRY, makeExchange());
       if (parsed instanceof Promise) return parsed;
       await setImmediate();
     }
@@ -56,6 +63,22 @@ describe('parsing on another thread', () => {
   ])('gives what the main thread would, for a page with %s', async (_name, markup, framing) => {
     const expected = comparable(poolOf(1).parse(ENTRY, exchangeOf(markup, framing)));
     expect(comparable(await parseElsewhere(() => exchangeOf(markup, framing)))).toEqual(expected);
+  });
+
+  it('fails the page that hangs a thread, fetches again those behind it, and gives the next a new thread', async () => {
+    const filename = scratchFile('hangs.cjs', 'module.exports = () => new Promise(() => {});');
+    vi.mocked(startThreads).mockResolvedValueOnce(new Piscina({ filename, minThreads: 1, maxThreads: 1, concurrentTasksPerWorker: 48 }));
+    const clock = new FakeClock();
+    const hanging = new ParserPool(settingsFrom({ threads: 2 }), clock);
+    onTestFinished(() => hanging.close());
+    const jobs = [];
+    for (const count of [1, 2]) {
+      jobs.push(parseElsewhere(() => exchangeOf(''), hanging).catch((error) => error));
+      await vi.waitUntil(() => clock.timers.length === count, { timeout: 30_000 });
+    }
+    clock.timers[0].callback();
+    expect(await Promise.all(jobs)).toMatchObject([{ message: 'parsing the page took too long' }, expect.any(Abandoned)]);
+    expect((await parseElsewhere(() => exchangeOf(''), hanging)).facts.title).toBe('Tides');
   });
 
   it('keeps every page here when the browser will need its body', async () => {

@@ -1,6 +1,7 @@
 import dgram from 'node:dgram';
 import { once } from 'node:events';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { systemClock } from '../../src/base/clock.ts';
 import { inDiallingOrder, ownFamilies } from '../../src/net/families.ts';
 import { Resolver } from '../../src/net/resolver.ts';
 import { scratchFile } from '../support/scratch.ts';
@@ -57,7 +58,7 @@ describe('the resolver', () => {
     [999_999, 3600],
   ])('asks once for a TTL of %i s, and again after %i s', async (ttl, seconds) => {
     const { resolver, questions } = await resolverFor({ ttl });
-    const now = vi.spyOn(Date, 'now').mockReturnValue(1e12);
+    const now = vi.spyOn(systemClock, 'now').mockReturnValue(1e12);
     const answers = await Promise.all(['a.test', 'A.test', 'a.test.'].map((name) => resolver.resolve(name)));
     expect([...answers, await resolver.resolve('a.test')]).toEqual(
       Array(4).fill({ addresses: ['127.0.0.1'], expires: 1e12 + seconds * 1000 }),

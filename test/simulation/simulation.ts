@@ -57,6 +57,7 @@ export async function runLoop(crawl, { store = crawl.store, step = async () => {
     archive: disk.writer({ prefix: lease.prefix, compress: false, firstNumber: committed.length + 1, rollAt: 6000 }),
     commitEvery: disk.commitEvery,
     readBack: (records) => readContent(disk, records),
+    isIntact: async () => true,
     network: fakeNetwork(web, clock, random, log),
     rules: await Rules.load(store, settings),
     parser: new ParserPool(settings),

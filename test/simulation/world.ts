@@ -91,7 +91,7 @@ export function depthsIn({ pages, seed }, maxDepth) {
 }
 
 /** While the web `isDown`, no name resolves, no connection is made, and the requests in flight are lost. */
-export function fakeNetwork({ hosts, pages, isDown }, clock, random, log) {
+export function fakeNetwork({ hosts, pages, isDown, deniesNames = () => false }, clock, random, log) {
   const hostOf = (name) => hosts.find((host) => host.name === name);
   function answer(url, host) {
     const page = pages.get(url);
@@ -109,10 +109,11 @@ export function fakeNetwork({ hosts, pages, isDown }, clock, random, log) {
   return {
     async resolve(name) {
       if (isDown()) throw new FetchError('dns', `no name server answered for ${name}`);
+      if (deniesNames() || !hostOf(name)) throw new FetchError('dns', `${name} has no address in DNS`, { retryable: false });
       return { addresses: [hostOf(name).address], expires: clock.now() + 2000 };
     },
     proxied: () => false,
-    resolvesAfresh: async () => !isDown(),
+    resolvesAfresh: async (name) => !isDown() && !deniesNames() && hostOf(name) !== undefined,
     connects: async () => !isDown(),
     send: ({ url, address }) =>
       new Promise((resolve, reject) => {

@@ -27,8 +27,16 @@ export class Fetcher {
 
   /** Never rejects. */
   async fetch(task: Task): Promise<FetchResult> {
-    const { url, method, headers, body, maxSize, anonymous } = 'entry' in task ? this.requestFor(task.entry) : task.sideRequest;
+    const {
+      url,
+      method,
+      headers,
+      body,
+      maxSize,
+      anonymous: forStranger,
+    } = 'entry' in task ? this.requestFor(task.entry) : task.sideRequest;
     const { address, named, allowPrivate } = task.route;
+    const anonymous = forStranger || task.route.anonymous;
     try {
       return { exchange: await this.send({ url, method, headers, body, maxSize, anonymous, address, named, allowPrivate }) };
     } catch (error) {

@@ -27,26 +27,20 @@ function connects(address: string, origin: string): Promise<boolean> {
 }
 
 export async function openNetwork(settings: Settings, accounts: Seed[]): Promise<Network> {
-  const { userAgent, timeout, insecure } = settings;
+  const { userAgent, timeout, insecure, allowPrivate } = settings;
   const ca = settings.ca === null ? undefined : await readText(settings.ca);
   if (ca !== undefined && !ca.includes('-----BEGIN ')) throw new UsageError(`--ca: ${settings.ca} holds no certificate in PEM form.`);
   const cookieFile = settings.cookies === null ? undefined : await readText(settings.cookies);
-  const newResolver = (): Resolver => new Resolver({ servers: settings.dns, timeout });
-  const resolver = newResolver();
+  const resolver = new Resolver({ servers: settings.dns, timeout });
   const proxy = settings.proxy ?? undefined;
-  const client = new HttpClient({ userAgent, timeout, headers: settings.header, cookieFile, ca, insecure, proxy, resolver });
+  const client = new HttpClient({ userAgent, timeout, headers: settings.header, cookieFile, ca, insecure, proxy, resolver, allowPrivate });
   for (const { url, credentials } of accounts)
     if (credentials) client.authorize(new URL(url).origin, credentials.user, credentials.password);
   return {
     resolve: (hostname) => resolver.resolve(hostname),
     send: (request) => client.send(request),
     proxied: (url) => client.proxied(url),
-    async resolvesAfresh(hostname) {
-      const fresh = newResolver();
-      const resolved = await fresh.resolve(hostname).catch(() => null);
-      fresh.close();
-      return resolved !== null;
-    },
+    resolvesAfresh: (hostname) => resolver.resolvesAfresh(hostname),
     connects,
     close() {
       client.close();

@@ -148,6 +148,7 @@ export class Dispatcher {
     }
     if (host.health.failures > 0) health.recovered(host);
     const failure = failureOfResponse(result.exchange);
+    if (!failure) host.health.pages?.succeeded();
     const stands = !failure || retrier.treat({ host, entry, startedAt }, failure) === 'record';
     return stands ? { entry, exchange: result.exchange } : null;
   }

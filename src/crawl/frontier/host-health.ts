@@ -1,8 +1,9 @@
 import type { Clock } from '../../base/clock.ts';
-import type { FetchError } from '../../net/errors.ts';
+import { BadCertificate, type FetchError } from '../../net/errors.ts';
 import type { Settings } from '../options/table.ts';
 import type { Refusal } from '../policy/reasons.ts';
 import { backoffAfter } from './backoff.ts';
+import { FailingPages } from './failing-pages.ts';
 import type { Host, Verdict } from './host.ts';
 import type { Hosts } from './hosts.ts';
 import type { OutageDetector } from './outage-detector.ts';
@@ -13,6 +14,8 @@ const ROUNDS_OF_DOUBT = 2;
 const VERDICT_LIFE = 600_000;
 const SHORTEST_VERDICT_LIFE = 5000;
 const PAUSE_AFTER_OWN_FAULT = 1000;
+/** When this many hosts have no address and none has one, the resolver is more likely at fault than the list. */
+const TOO_MANY_TO_BE_TYPOS = 20;
 
 interface Needs {
   settings: Settings;
@@ -46,13 +49,27 @@ export class HostHealth {
     this.recovered(host);
   }
 
-  giveUp(host: Host, state: Verdict['state'], refusal: Refusal): void {
-    const { clock, settings, outages, filter } = this.needs;
-    const life = settings.continuous ? Math.min(VERDICT_LIFE, Math.max(SHORTEST_VERDICT_LIFE, settings.minRevisit)) : VERDICT_LIFE;
-    host.health.verdict = { ...refusal, state, until: clock.now() + life };
+  giveUp(host: Host, state: Verdict['state'], refusal: Omit<Verdict, 'state' | 'until'>): void {
+    const { outages, filter } = this.needs;
+    host.health.verdict = { ...refusal, state, until: this.verdictEnd() };
     host.health.failures = 0;
     outages.disregard(host);
     filter.screen(host);
+  }
+
+  /** A page's first try has failed. With `--retry-failed`, the user has asked for each one to be tried. */
+  pageFailed(host: Host, key: string, refusal: Refusal): void {
+    const { settings, clock, filter } = this.needs;
+    if (settings.retryFailed) return;
+    host.health.pages ??= new FailingPages(settings.maxWait);
+    if (host.health.pages.failed(key, refusal, clock.now(), this.verdictEnd())) filter.screen(host);
+  }
+
+  private verdictEnd(): number {
+    const { clock, settings } = this.needs;
+    return (
+      clock.now() + (settings.continuous ? Math.min(VERDICT_LIFE, Math.max(SHORTEST_VERDICT_LIFE, settings.minRevisit)) : VERDICT_LIFE)
+    );
   }
 
   /** Counts one more round of failure. True if the host has retries left, and has been parked until the next. */
@@ -83,9 +100,9 @@ export class HostHealth {
     if (startedAt < health.failedAt) return;
     if (error.reason === 'local') return hosts.park(host, clock.now() + PAUSE_AFTER_OWN_FAULT, error.message);
 
-    // A captive network denies even names that worked a moment ago.
-    const mayPass = error.retryable || (error.reason === 'dns' && health.hasAnswered);
-    if (!mayPass) return this.giveUp(host, 'failed', refusalOf(error));
+    const isDenied = error.reason === 'dns' && !error.retryable;
+    if (isDenied && (await this.judgeDenial(host, error))) return;
+    if (!error.retryable && !isDenied) return this.giveUp(host, 'failed', refusalOf(error));
     if (health.hasAnswered) outages.fellSilent(host);
     const othersAnswered = error.reason !== 'dns' && health.failedAt > 0 && outages.workedAt > health.failedAt;
     if (this.retryLater(host, error.message)) return;
@@ -94,6 +111,23 @@ export class HostHealth {
     if (network === 'works') this.blameHost(host, error);
     else if (network === 'down') this.blameNetwork(host, error);
     else this.judgeAlone(host, error);
+  }
+
+  /**
+   * A captive network, or a resolver that is restarting, denies every name. So a denial stands only if another name resolves
+   * after it, and it is then repeated. False for a host that has answered before, which gets the usual retries first.
+   */
+  private async judgeDenial(host: Host, error: FetchError): Promise<boolean> {
+    const { clock, hosts, outages } = this.needs;
+    const names = await outages.probeNames(host);
+    if (names === 'down') this.blameNetwork(host, error);
+    else if (await outages.resolvesAfresh(host)) hosts.park(host, clock.now(), null);
+    else if (host.health.hasAnswered) return false;
+    else if (names === 'works' || hosts.size === 1) this.giveUp(host, 'failed', refusalOf(error));
+    else if (this.retryLater(host, error.message)) return true;
+    else if (hosts.size >= TOO_MANY_TO_BE_TYPOS) this.judgeAlone(host, error);
+    else this.giveUp(host, 'failed', refusalOf(error));
+    return true;
   }
 
   private blameHost(host: Host, error: FetchError): void {
@@ -126,8 +160,8 @@ export class HostHealth {
   }
 }
 
-function refusalOf({ reason, message }: FetchError): Refusal {
-  return { reason, detail: message };
+function refusalOf(error: FetchError): Omit<Verdict, 'state' | 'until'> {
+  return { reason: error.reason, detail: error.message, badCertificate: error instanceof BadCertificate };
 }
 
 /** All that the host has queued is seeds with no scheme, which need no retries over https. */

@@ -2,6 +2,7 @@ import { Robots, type RobotsRules } from '../../scan/robots.ts';
 import { hostnameOf, partitionOf } from '../../store/rows.ts';
 import type { Refusal } from '../policy/reasons.ts';
 import { Backoff } from './backoff.ts';
+import type { FailingPages } from './failing-pages.ts';
 import { HostQueue } from './host-queue.ts';
 import type { BackQueue } from './politeness.ts';
 
@@ -29,6 +30,8 @@ export type HostState =
 export interface Verdict extends Refusal {
   state: 'failed' | 'skipped';
   until: number;
+  /** It has https, so a seed with no scheme is not tried over http. */
+  badCertificate?: boolean;
 }
 
 /** A host's robots.txt as it is stored, with the time when it was fetched. */
@@ -56,6 +59,8 @@ class Health {
   /** Many pages have failed, so robots.txt is to show whether the host lives. */
   suspect = false;
   verdict: Verdict | null = null;
+  /** Made when the first page fails. */
+  pages: FailingPages | null = null;
 }
 
 /** An origin that the frontier has in memory. */

@@ -34,6 +34,7 @@ interface Needs {
   rules: Rules;
   hosts: Hosts;
   journal: Journal;
+  notify(topic: string, message: string): void;
 }
 
 /** Every node and every twin of a host must pick the same address from the same list, in whatever order it came. */
@@ -46,8 +47,13 @@ export class Locator {
   constructor(private readonly needs: Needs) {}
 
   routeTo(host: Host): Route {
-    const named = this.needs.rules.isNamed(host.hostname);
-    return { address: host.dns.addresses.length > 0 ? host.address : null, named, allowPrivate: named || this.needs.settings.allowPrivate };
+    const { rules, settings, notify } = this.needs;
+    const { origin, hostname } = host;
+    const named = rules.isNamed(hostname);
+    const anonymous = origin.startsWith('http:') && rules.keepsSecretsFrom(hostname);
+    if (anonymous && named)
+      notify('http', `Your headers and cookies are not sent to ${origin} in the clear. To allow that, give it as a seed.`);
+    return { address: host.dns.addresses.length > 0 ? host.address : null, named, anonymous, allowPrivate: named || settings.allowPrivate };
   }
 
   /** It has an address, or needs none. */

@@ -2,6 +2,7 @@ import net from 'node:net';
 import type { Clock } from '../../base/clock.ts';
 import { formatDuration } from '../../base/units.ts';
 import type { FetchError } from '../../net/errors.ts';
+import { isLoopbackName } from '../../net/guard.ts';
 import type { Settings } from '../options/table.ts';
 import type { Host } from './host.ts';
 import type { Hosts } from './hosts.ts';
@@ -29,6 +30,8 @@ interface Needs {
   notify(topic: string, message: string): void;
 }
 
+const isInDns = ({ hostname }: Host): boolean => !net.isIP(hostname.replace(/^\[|\]$/g, '')) && !isLoopbackName(hostname);
+
 /** Keeps the evidence on whether this machine's network works: who has answered lately, and who still can be reached. */
 export class OutageDetector {
   responses = 0;
@@ -44,6 +47,9 @@ export class OutageDetector {
   /** Hosts that used to answer, and now do not. */
   private readonly silent = new Set<Host>();
   private readonly probes = new Map<Step, { at: number; state: Promise<NetworkState> }>();
+  /** The last probe of names to have been asked for, and whether it has yet to begin. */
+  private nameProbe: { state: Promise<NetworkState>; waits: boolean } | null = null;
+  private namesWereDown = false;
 
   constructor(private readonly needs: Needs) {}
 
@@ -102,9 +108,29 @@ export class OutageDetector {
     return state;
   }
 
+  /** Whether names that resolved earlier still do. Only a probe that begins after the call will do, so callers share the next one. */
+  probeNames(denied: Host): Promise<NetworkState> {
+    if (!this.witnesses.some((witness) => this.canTestify(witness, denied, 'resolve'))) return Promise.resolve('unknown');
+    if (this.nameProbe?.waits) return this.nameProbe.state;
+    const state = Promise.resolve(this.nameProbe?.state).then(async () => {
+      probe.waits = false;
+      const found = await this.tryEach(this.witnesses.filter(isInDns), 'resolve');
+      if (found === 'works' && this.namesWereDown) this.endOutage();
+      this.namesWereDown = found === 'down';
+      return found;
+    });
+    const probe = { state, waits: true };
+    this.nameProbe = probe;
+    return state;
+  }
+
+  resolvesAfresh({ hostname }: Host): Promise<boolean> {
+    return this.needs.network.resolvesAfresh(hostname);
+  }
+
   private canTestify(witness: Host, failed: Host, step: Step): boolean {
     if (witness === failed || witness.health.verdict) return false;
-    if (step === 'resolve') return !net.isIP(witness.hostname) && witness.hostname !== failed.hostname;
+    if (step === 'resolve') return isInDns(witness) && witness.hostname !== failed.hostname;
     return !this.silent.has(witness) && this.needs.hosts.owns(witness);
   }
 

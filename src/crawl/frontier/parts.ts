@@ -58,7 +58,7 @@ export function assembleFrontier(needs: FrontierNeeds): FrontierParts {
   const filter = new UrlFilter({ settings, clock, rules, traps, journal });
   const budget = new Budget(settings.maxPages, store, lease);
 
-  const locator = new Locator({ settings, clock, network, lease, rules, hosts, journal });
+  const locator = new Locator({ settings, clock, network, lease, rules, hosts, journal, notify });
   const remote = new RemoteRequests({ settings, clock, store, loop, readBack });
   const sideRequests = new SideRequests({ loop, hosts, locator, remote, journal });
 

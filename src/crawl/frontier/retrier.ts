@@ -43,6 +43,7 @@ export class Retrier {
       host.health.suspect ||= host.health.backoff.errors >= doubtHostAfter;
       if (error) outages.lastFailure = `${entry.url}: ${refusal.detail}`;
     }
+    if (failure.countsAgainstHost && entry.tries === 0) health.pageFailed(host, entry.key, refusal);
 
     const remedy = entry.tries < settings.retries ? failure.withTriesLeft : failure.onLastTry;
     switch (remedy) {

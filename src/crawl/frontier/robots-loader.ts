@@ -133,7 +133,8 @@ export class RobotsLoader {
       } catch (error) {
         if (hops > 0 && error instanceof Abandoned) this.waitWith(host, url);
         if (hops === 0 || !(error instanceof FetchError)) throw error;
-        return error.retryable ? { unreachable: `robots.txt redirects to ${url}: ${error.message}` } : UNAVAILABLE;
+        // A private address is one that we will not go to, and not one that fails.
+        return error.reason === 'private' ? UNAVAILABLE : { unreachable: `robots.txt redirects to ${url}: ${error.message}` };
       }
     }
     return UNAVAILABLE;

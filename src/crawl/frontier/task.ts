@@ -6,7 +6,7 @@ import type { Entry } from '../../store/batch.ts';
 export type SideRequest = Pick<HttpRequest, 'url' | 'method' | 'headers' | 'body' | 'maxSize' | 'anonymous'>;
 
 /** Where a request goes, and how far its host is trusted. */
-export type Route = Pick<HttpRequest, 'address' | 'named' | 'allowPrivate'>;
+export type Route = Pick<HttpRequest, 'address' | 'named' | 'allowPrivate' | 'anonymous'>;
 
 /** One request that may be sent now: it is polite, permitted and paid for. It holds a connection until it is released. */
 export type Task = Readonly<{ route: Route; entry: Entry } | { route: Route; sideRequest: SideRequest }>;

@@ -26,9 +26,12 @@ export class UrlFilter {
     const verdict = host.verdictAt(now);
     host.queue.takeWhere((entry) => {
       const refusal = this.refusalOf(host, entry, now);
+      const failure = host.health.pages?.refusalOf(entry.key, now);
       if (refusal) this.needs.journal.skip(entry, refusal);
       else if (verdict) this.applyVerdict(host, entry, verdict);
-      return refusal !== null || verdict !== null;
+      else if (failure) this.needs.journal.fail(entry, failure, { asked: false });
+      else return false;
+      return true;
     });
   }
 
@@ -47,11 +50,11 @@ export class UrlFilter {
     return this.trapRefusalOf(entry);
   }
 
-  private applyVerdict(host: Host, entry: Entry, { state, reason, detail, until }: Verdict): void {
+  private applyVerdict(host: Host, entry: Entry, { state, reason, detail, until, badCertificate }: Verdict): void {
     const { journal, settings } = this.needs;
     const refusal = { reason, detail };
     if (state === 'failed') {
-      const fallsBack = entry.notes.httpFallback && !host.health.hasAnswered && reason !== 'dns';
+      const fallsBack = entry.notes.httpFallback && !host.health.hasAnswered && reason !== 'dns' && !badCertificate;
       if (fallsBack) this.fallBackToHttp(entry, detail);
       else journal.fail(entry, refusal, { asked: false });
     } else if (reason === 'robots' && settings.continuous) {

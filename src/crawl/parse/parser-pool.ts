@@ -1,10 +1,11 @@
 import { performance } from 'node:perf_hooks';
 import type { Piscina } from 'piscina';
-import { systemClock, withDeadline } from '../../base/clock.ts';
+import { type Clock, systemClock, withDeadline } from '../../base/clock.ts';
 import { areThreadsWorthIt, startThreads } from '../../base/threads.ts';
 import type { Exchange } from '../../net/client.ts';
 import type { Entry } from '../../store/batch.ts';
 import type { Settings } from '../options/table.ts';
+import { Abandoned } from '../policy/failures.ts';
 import { maxSizeOf } from '../policy/sitemaps.ts';
 import { Overflow } from './overflow.ts';
 import { type ParseJob, type ParseResult, parse } from './parse.ts';
@@ -17,6 +18,8 @@ const LEAST_SHARE = 0.5;
 /** Enough to keep a thread working while the main one commits, or parses a round of responses. */
 const JOBS_PER_THREAD = 48;
 const LONGEST_PARSE = 60_000;
+
+class ParsingTimeout extends Error {}
 
 /** Parses responses on this thread, and on others as well once there is more work than it can do. */
 export class ParserPool {
@@ -33,7 +36,10 @@ export class ParserPool {
   private readonly unwrapper = new Unwrapper();
   private readonly overflow = new Overflow();
 
-  constructor(private readonly settings: Settings) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly clock: Clock = systemClock,
+  ) {
     // A page that is handed over is gone from this thread, and the browser needs it here.
     this.workers = settings.render === 'never' ? settings.threads - 1 : 0;
   }
@@ -75,11 +81,25 @@ export class ParserPool {
     this.pendingJobs++;
     this.pendingBytes += size;
     try {
-      return this.unwrapper.unwrap(await withDeadline(systemClock, LONGEST_PARSE, run, () => new Error('parsing the page took too long')));
+      return this.unwrapper.unwrap(
+        await withDeadline(this.clock, LONGEST_PARSE, run, () => new ParsingTimeout('parsing the page took too long')),
+      );
+    } catch (error) {
+      // Its bytes went down with threads that another page had hung, so it is fetched again.
+      if (pool !== this.pool) throw new Abandoned();
+      if (error instanceof ParsingTimeout) this.discardThreads(pool);
+      throw error;
     } finally {
       this.pendingJobs--;
       this.pendingBytes -= size;
     }
+  }
+
+  /** A thread that hangs would go on taking jobs, and fail each. New threads start when they are next needed. */
+  private discardThreads(pool: Piscina<unknown, Parcel>): void {
+    this.pool = undefined;
+    this.starting = undefined;
+    void pool.destroy();
   }
 
   async close(): Promise<void> {

@@ -29,13 +29,16 @@ interface Treatment {
   onLastTry: Remedy;
   /** After this many pages in a row have failed, the host itself is in doubt. */
   doubtHostAfter?: number;
+  /** When many pages in a row fail like this, the others like them are given up. */
+  countsAgainstHost?: true;
 }
 
 export const TREATMENTS = {
-  'server error': { withTriesLeft: 'retry', onLastTry: 'record', doubtHostAfter: 8 },
+  'server error': { withTriesLeft: 'retry', onLastTry: 'record', doubtHostAfter: 8, countsAgainstHost: true },
+  'asked to wait': { withTriesLeft: 'retry', onLastTry: 'record', doubtHostAfter: 8 },
   'body broke off': { withTriesLeft: 'retry', onLastTry: 'record', doubtHostAfter: 8 },
-  'no response': { withTriesLeft: 'retry', onLastTry: 'fail if host lives', doubtHostAfter: 3 },
-  'unusable response': { withTriesLeft: 'fail', onLastTry: 'fail', doubtHostAfter: 3 },
+  'no response': { withTriesLeft: 'retry', onLastTry: 'fail if host lives', doubtHostAfter: 3, countsAgainstHost: true },
+  'unusable response': { withTriesLeft: 'fail', onLastTry: 'fail', doubtHostAfter: 3, countsAgainstHost: true },
   'never sent': { withTriesLeft: 'blame host', onLastTry: 'blame host' },
   'cut off by us': { withTriesLeft: 'requeue as tried', onLastTry: 'requeue as tried' },
   abandoned: { withTriesLeft: 'requeue', onLastTry: 'requeue' },
@@ -51,13 +54,14 @@ export function brokeOff({ truncated }: Pick<Exchange, 'truncated'>): boolean {
 }
 
 /** Null for a response that stands, whatever its status. */
-export function failureOfResponse(exchange: Pick<Exchange, 'status' | 'truncated'>): Failure | null {
+export function failureOfResponse(exchange: Pick<Exchange, 'status' | 'truncated'> & Partial<Exchange>): Failure | null {
   if (brokeOff(exchange)) {
     const reason = exchange.truncated === 'time' ? 'timeout' : 'reset';
     return { ...TREATMENTS['body broke off'], refusal: { reason, detail: 'the response broke off' } };
   }
   if (!isRetryableStatus(exchange.status)) return null;
-  return { ...TREATMENTS['server error'], refusal: { reason: 'http', detail: `status ${exchange.status}` } };
+  const kind = exchange.status === 429 || exchange.headers?.['retry-after'] ? 'asked to wait' : 'server error';
+  return { ...TREATMENTS[kind], refusal: { reason: 'http', detail: `status ${exchange.status}` } };
 }
 
 function kindOf(error: unknown): keyof typeof TREATMENTS {

@@ -18,3 +18,8 @@ export function isLogoutLink(url: string): boolean {
 export function isLoggedIn({ login, cookies, header }: Settings, accounts: Seed[]): boolean {
   return login !== null || cookies !== null || accounts.length > 0 || header.some(([name]) => /cookie|auth|token|key/i.test(name));
 }
+
+/** Any header may be a secret, whatever its name. */
+export function hasSecrets({ login, cookies, header }: Settings): boolean {
+  return login !== null || cookies !== null || header.length > 0;
+}

@@ -6,7 +6,7 @@ import type { Link } from '../../url/parse.ts';
 import { compilePattern } from '../../url/pattern.ts';
 import { Scope } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
-import { isLogoutLink } from './logout.ts';
+import { hasSecrets, isLogoutLink } from './logout.ts';
 import { Priority } from './priority.ts';
 import type { Refusal } from './reasons.ts';
 import { readsSitemaps } from './sitemaps.ts';
@@ -52,6 +52,7 @@ export class Rules {
   readonly added = new Set<string>();
   private readonly scope: Scope;
   private readonly named = new Set<string>();
+  private readonly namedWithHttp = new Set<string>();
   /** The last that matches decides. A `pattern` of null puts URLs back. */
   private readonly removals: { matches: (url: string) => boolean; pattern: string | null }[] = [];
   private readonly include: Pattern[];
@@ -84,6 +85,7 @@ export class Rules {
     if ('root' in rule) {
       this.scope.add(rule.root);
       if (rule.named) this.named.add(rule.named);
+      if (rule.named && rule.http) this.namedWithHttp.add(rule.named);
     } else if ('remove' in rule) {
       this.removals.push({ matches: compilePattern(rule.remove), pattern: rule.remove });
     } else if ('restore' in rule) {
@@ -104,6 +106,16 @@ export class Rules {
   /** The user named this host, so it may be private, and it gets the user's headers. */
   isNamed(hostname: string): boolean {
     return this.named.has(trustedName(hostname));
+  }
+
+  /** The user gave a seed on this host as http, and so has chosen to send it secrets in the clear. */
+  isNamedWithHttp(hostname: string): boolean {
+    return this.namedWithHttp.has(trustedName(hostname));
+  }
+
+  /** Whether plain http to this host must carry no header of the user's, and no cookie, which may be that of a session. */
+  keepsSecretsFrom(hostname: string): boolean {
+    return hasSecrets(this.settings) && !this.isNamedWithHttp(hostname) && (this.isNamed(hostname) || this.namedWithHttp.size === 0);
   }
 
   /** The pattern of the `remove` that holds for this URL. */

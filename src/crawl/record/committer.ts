@@ -2,10 +2,15 @@ import type { ArchiveWriter } from '../../archive/writer.ts';
 import type { Clock } from '../../base/clock.ts';
 import type { Lease } from '../../cluster/lease.ts';
 import type { Commit, Entry, Receipt } from '../../store/batch.ts';
+import type { VisitRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import type { Batch, TakenBatch } from './batch.ts';
 import { DuplicateIndex } from './duplicate-index.ts';
-import type { Recorder } from './recorder.ts';
+import type { FetchedPage } from './page.ts';
+import { confirmedVersion, type Recorder } from './recorder.ts';
+
+/** For an archive in a bucket, where each read is a request. */
+const READS_AT_ONCE = 16;
 
 interface Needs {
   clock: Clock;
@@ -13,6 +18,7 @@ interface Needs {
   archive: ArchiveWriter;
   lease: Lease;
   recorder: Recorder;
+  isIntact(version: VisitRow): Promise<boolean>;
 }
 
 export interface Committed extends Receipt {
@@ -52,11 +58,21 @@ export class Committer {
     return { ...receipt, finished: (commit.outcomes ?? []).map(({ entry }) => entry) };
   }
 
+  /** A page that has not changed is not stored again, which is right only if what is stored can still be read. */
+  private async markDamaged(pages: FetchedPage[]): Promise<void> {
+    const unchanged = pages.filter(confirmedVersion);
+    const mark = async (page: FetchedPage): Promise<void> => {
+      page.confirmsDamaged = !(await this.needs.isIntact(page.entry.previous as VisitRow));
+    };
+    for (let at = 0; at < unchanged.length; at += READS_AT_ONCE) await Promise.all(unchanged.slice(at, at + READS_AT_ONCE).map(mark));
+  }
+
   private async archive(batch: Batch): Promise<Commit> {
     const { store, archive, lease, recorder } = this.needs;
     this.taken ??= batch.take();
     const { taken } = this;
     const duplicates = new DuplicateIndex(await store.versionsByBand(taken.pages.flatMap(({ bands }) => bands)));
+    await this.markDamaged(taken.pages);
     // Another node may have the lease by now, and may have sealed our files.
     lease.check();
     this.taken = null;

@@ -19,7 +19,6 @@ import type { Findings } from './batch.ts';
 import { SeenFilter } from './seen-filter.ts';
 
 const RECENT_LINKS = 20_000;
-const RECENT_HOSTS = 10_000;
 const SALTS: Record<Kind, number> = { page: 0, asset: 1, sitemap: 2, check: 3, resource: 4 };
 
 /** The version whose links are followed, and where to put what is found. */
@@ -51,9 +50,8 @@ interface Needs {
 export class LinkFollower {
   /** Distinct links that were outside the scope, roughly. They are not stored. */
   outOfScope = 0;
-  /** Hosts whose sitemaps were read before a seed's redirect widened the scope. */
+  /** Hosts whose sitemaps may have been read before a seed's redirect widened the scope. */
   readonly widened = new Set<string>();
-  private readonly sitemapRead = new RecentMap<string, true>(RECENT_HOSTS);
   private readonly seen = new SeenFilter();
   /** For the links of menus, which are on every page: the least depth at which each was met. */
   private readonly recent = { page: new RecentMap<string, number>(RECENT_LINKS), asset: new RecentMap<string, number>(RECENT_LINKS / 4) };
@@ -67,8 +65,9 @@ export class LinkFollower {
 
   /** Returns the page's links that had not been seen, and will be fetched. */
   followLinks(source: Source, facts: Facts): Link[] {
-    const { kind, depth, origin, notes } = source.entry;
+    const { kind, depth, notes } = source.entry;
     const { settings, rules } = this.needs;
+    if (notes.seed !== undefined && kind === 'page') this.widenScope(source);
     if (rules.changes !== this.rulesChanges) {
       this.rulesChanges = rules.changes;
       this.recent.page.clear();
@@ -81,7 +80,6 @@ export class LinkFollower {
       for (const link of facts.links) this.followLink(source, link, 'page', depth + 1);
     }
     const isSitemap = facts.format === 'sitemap';
-    if (isSitemap) this.sitemapRead.set(origin, true);
     const readsListing = !isSitemap || notes.chosen || readsSitemaps(settings);
     if ((kind === 'page' || kind === 'sitemap') && readsListing) {
       for (const listed of facts.entries) this.followListed(source, listed, isSitemap);
@@ -93,7 +91,6 @@ export class LinkFollower {
   followRedirect(source: Source, { link, chain, returns }: Hop): void {
     const { entry } = source;
     const { seed, data, chosen, listedBySeed, fromSitemap } = entry.notes;
-    if (seed !== undefined && entry.kind === 'page') this.widenScope(source, link);
     if (entry.kind === 'resource') return;
     const notes = { chain, seed, data, chosen, listedBySeed, fromSitemap };
     const lane = entry.kind === 'page' ? Math.min(entry.lane, Priority.seed) : undefined;
@@ -101,14 +98,17 @@ export class LinkFollower {
     if (found && returns) found.again = true;
   }
 
-  /** Where a seed redirects, the scope takes in the target. */
-  private widenScope({ entry, findings }: Source, target: Link): void {
-    const { rules } = this.needs;
-    const [from, root] = [rootOf(entry.url), rootOf(target.url)];
-    if (root.site === from.site && root.prefix.startsWith(from.prefix)) return;
-    if (!rules.inScope(target)) {
-      for (const origin of [entry.origin, target.origin]) if (this.sitemapRead.get(origin)) this.widened.add(origin);
-    }
+  /** Where a seed's redirects end in a page, the scope takes in its folder. The hops on the way, such as a sign-on host, add nothing. */
+  private widenScope({ entry, findings }: Source): void {
+    const { rules, settings } = this.needs;
+    const seed = entry.notes.chain?.[0];
+    const root = rootOf(entry.url);
+    const from = seed === undefined ? null : rootOf(seed);
+    // A last hop that failed at first has lost its chain by the time that it works.
+    const worksAtLast = (entry.previous?.status ?? 400) >= 400 || Boolean(entry.previous?.error);
+    const widens = from ? root.site !== from.site || !root.prefix.startsWith(from.prefix) : worksAtLast && !rules.inScope(entry);
+    if (!widens) return;
+    if (readsSitemaps(settings) && !rules.inScope(entry)) this.widened.add(toLink(seed ?? entry.url).origin).add(entry.origin);
     findings.rules.push({ root });
     rules.absorb({ root });
   }

@@ -24,6 +24,8 @@ export interface FetchedPage {
   news: ContentNews | null;
   /** The keys under which its duplicates are found. */
   bands: number[];
+  /** It is the same as its stored version, whose records have turned out to be damaged. */
+  confirmsDamaged?: boolean;
 }
 
 /**

@@ -1,30 +1,26 @@
-import { packExchange, packRevisit, payloadDigest } from '../../archive/records.ts';
-import type { ArchiveWriter } from '../../archive/writer.ts';
 import type { Clock } from '../../base/clock.ts';
 import { isRetryableStatus } from '../../net/status.ts';
 import type { Changes, Entry, Outcome } from '../../store/batch.ts';
-import { type Notes, packPlace, type VisitRow } from '../../store/rows.ts';
+import { hasLostRecords, withoutRecords } from '../../store/damage.ts';
+import type { Notes, VisitRow } from '../../store/rows.ts';
 import type { FailedEntry } from '../frontier/frontier.ts';
 import type { Settings } from '../options/table.ts';
-import type { ParseResult } from '../parse/parse.ts';
 import { brokeOff } from '../policy/failures.ts';
 import type { Refusal } from '../policy/reasons.ts';
 import { type Hop, nextHop, redirectTarget } from '../policy/redirects.ts';
 import { type History, planRevisit } from '../policy/revisit.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
+import type { Archiver } from './archiver.ts';
 import type { Findings, TakenBatch } from './batch.ts';
 import type { DuplicateIndex } from './duplicate-index.ts';
 import type { LinkFollower } from './link-follower.ts';
 import type { FetchedPage } from './page.ts';
 import { changeFrom, differsMuch, failedVersion, fetchedVersion } from './versions.ts';
 
-/** A smaller body is shorter than the record that would refer to it. */
-const SMALLEST_SHARED_BODY = 128;
-
 interface Needs {
   settings: Settings;
   clock: Clock;
-  archive: ArchiveWriter;
+  archiver: Archiver;
   links: LinkFollower;
   traps: TrapDetector;
 }
@@ -42,6 +38,12 @@ function isUnchanged({ exchange, parsed, rendering }: FetchedPage, good: VisitRo
   return exchange.status === 200 && good.status === 200 && good.digest === parsed.digest && !rendering;
 }
 
+/** The stored version that a response says is still good, so that the page's content rests on its records. */
+export function confirmedVersion(page: FetchedPage): VisitRow | null {
+  const { state, previous } = page.entry;
+  return state === 'fetched' && previous?.record && isUnchanged(page, previous) ? previous : null;
+}
+
 function notesOf({ entry, facts }: FetchedPage, hop: Hop | null): Notes | undefined {
   if (facts.format === 'sitemap') return { listing: true };
   // A cookie gate keeps its chain, so that on a revisit it lets the page behind it through again.
@@ -50,19 +52,14 @@ function notesOf({ entry, facts }: FetchedPage, hop: Hop | null): Notes | undefi
 
 /** Writes a batch down: its records into the archive, and its versions, outcomes and links as changes for the store. */
 export class Recorder {
-  private readonly compress: boolean;
-
   constructor(
     private readonly needs: Needs,
     /** The id of the last version. */
     public lastVisit: number,
-  ) {
-    this.compress = needs.settings.compress === 'gzip';
-  }
+  ) {}
 
   record({ pages, replayed, findings, changes }: TakenBatch, duplicates: DuplicateIndex): Changes {
-    const { compress } = this;
-    for (const exchange of changes.exchanges) this.append(packExchange(exchange, { digest: payloadDigest(exchange.body), compress }));
+    for (const exchange of changes.exchanges) this.needs.archiver.sideRequest(exchange);
     const failures = changes.failed.map((failed) => this.recordFailure(failed));
     const responses = pages.map((page) => this.recordPage(page, findings, duplicates));
     return {
@@ -85,13 +82,19 @@ export class Recorder {
   private recordPage(page: FetchedPage, findings: Findings, duplicates: DuplicateIndex): Outcome {
     const { links, traps } = this.needs;
     const { entry, exchange, parsed } = page;
+    if (page.confirmsDamaged && entry.previous) {
+      entry.previous = withoutRecords(entry.previous);
+      // A 304 has no body to store, so the page is asked for again, with no conditions.
+      const again = { due: this.needs.clock.now(), tries: 0, asked: true };
+      if (exchange.status === 304) return { entry, state: 'fetched', visit: entry.previous, ...again };
+    }
     const target = redirectTarget(entry.url, exchange);
     const next = target === null ? null : nextHop(entry, target);
     const refusal = refusalOf(page, next) ?? undefined;
     const good = entry.state === 'fetched' ? entry.previous : null;
     if (good && (refusal || brokeOff(exchange))) {
       // A passing failure on a revisit keeps the last good version.
-      this.append(parsed.records);
+      this.needs.archiver.failedRevisit(page);
       return this.outcome(entry, { state: 'fetched', refusal, asked: true });
     }
     const visit = fetchedVersion(page, target, refusal ?? null);
@@ -108,7 +111,7 @@ export class Recorder {
   }
 
   private recordUnchanged(page: FetchedPage, good: VisitRow, { status, etag, lastModified }: VisitRow): Outcome {
-    this.appendRevisit(page, status === 304 ? null : good);
+    this.needs.archiver.unchanged(page, good);
     const retagged = status === 200 && (etag !== good.etag || lastModified !== good.lastModified);
     return this.outcome(page.entry, { state: 'fetched', asked: true, visit: retagged ? { ...good, etag, lastModified } : undefined });
   }
@@ -117,27 +120,14 @@ export class Recorder {
   private storeVersion(page: FetchedPage, visit: VisitRow, duplicates: DuplicateIndex): void {
     const { entry, parsed, rendering, news, bands } = page;
     const twin = bands.length > 0 ? duplicates.sameBytes(parsed.digest, bands) : undefined;
-    const sharesBody = twin && parsed.bytes >= SMALLEST_SHARED_BODY && twin.original === null;
-    visit.record = sharesBody ? this.appendRevisit(page, twin) : this.append(parsed.records);
-    visit.original = sharesBody ? twin.record : null;
-    if (rendering && 'record' in rendering) visit.rendered = packPlace(this.needs.archive.append(rendering.record));
+    // The twin of a page whose record was lost may be lost with it.
+    Object.assign(visit, this.needs.archiver.version(page, entry.previous && hasLostRecords(entry.previous) ? undefined : twin));
     this.number(visit, entry);
     if (bands.length === 0) return;
     // The same bytes need not render alike.
     const sameContent = rendering || twin?.rendered ? undefined : twin;
     if (entry.kind === 'page') visit.copyOf = duplicates.originalOf(visit, news?.signature ?? null, bands, sameContent, entry.previous);
     duplicates.add(visit, bands, twin);
-  }
-
-  private append({ response, request }: ParseResult['records']): string {
-    const place = packPlace(this.needs.archive.append(response));
-    this.needs.archive.append(request);
-    return place;
-  }
-
-  private appendRevisit({ exchange, parsed }: FetchedPage, original: VisitRow | null): string {
-    const refersTo = original && { url: original.url, date: original.fetchedAt };
-    return this.append(packRevisit(exchange, { digest: parsed.digest, compress: this.compress, original: refersTo }));
   }
 
   /** A page whose content is as it was keeps its version, and only points to the newer bytes. Any other gets the next id. */

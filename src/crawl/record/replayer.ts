@@ -2,7 +2,7 @@ import type { Clock } from '../../base/clock.ts';
 import type { ArchivedRecords } from '../../corpus/content.ts';
 import type { Content } from '../../corpus/corpus.ts';
 import { scanDocument } from '../../scan/document.ts';
-import { unpackPlace, type VisitRow } from '../../store/rows.ts';
+import { placesOf, type VisitRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import type { Frontier } from '../frontier/frontier.ts';
 import type { Settings } from '../options/table.ts';
@@ -74,9 +74,8 @@ export class Replayer {
 
   private async contentOf(version: VisitRow): Promise<Content | null> {
     const { readBack, notify } = this.needs;
-    const [record, original, rendered] = [version.record, version.original, version.rendered].map(unpackPlace);
     try {
-      return await readBack({ record, original, rendered });
+      return await readBack(placesOf(version));
     } catch {
       notify('replay', `The archive lacks ${version.url}, so its links cannot be followed again. "dragline check" names the damage.`);
       return null;

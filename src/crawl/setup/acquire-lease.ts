@@ -1,7 +1,9 @@
 import { hostname } from 'node:os';
 import { fileNumber } from '../../archive/writer.ts';
+import { systemClock } from '../../base/clock.ts';
 import { type Lease, soleLease } from '../../cluster/lease.ts';
 import type { OpenCrawl } from '../../corpus/open.ts';
+import { followClock } from '../../store/clock.ts';
 import type { Settings } from '../options/table.ts';
 
 /** A run's right to fetch and to write, and how to give it up once nothing is in flight. */
@@ -12,10 +14,15 @@ export interface HeldLease {
 }
 
 async function acquireAlone({ store, files }: OpenCrawl, loggedInAt: number, notify: (message: string) => void): Promise<HeldLease> {
-  const writer = await store.claimOnlyWriter(Date.now());
+  const writer = await store.claimOnlyWriter(systemClock.now());
+  await followClock(store.database, systemClock.now());
   // After a crash the last response may have come a moment ago, so the delays are waited out from now.
   const stopped = (await store.recall<number | 'running'>('stopped')) ?? 0;
-  const lease = soleLease(store.crawlId, writer, Math.max(loggedInAt, stopped === 'running' ? Date.now() : stopped));
+  const lease = soleLease(
+    store.crawlId,
+    writer,
+    Math.max(loggedInAt, stopped === 'running' ? systemClock.now() : Math.min(stopped, systemClock.now())),
+  );
   await store.remember('stopped', 'running');
 
   const committed = await store.files();
@@ -24,7 +31,7 @@ async function acquireAlone({ store, files }: OpenCrawl, loggedInAt: number, not
     lease,
     firstFile: 1 + committed.reduce((last, { name }) => Math.max(last, fileNumber(name, lease.prefix) ?? 0), 0),
     async leave(clean) {
-      if (clean) await store.remember('stopped', Date.now());
+      if (clean) await store.remember('stopped', systemClock.now());
       else await files.recover(lease.prefix, await store.files());
     },
   };

@@ -13,6 +13,7 @@ import type { LoopPlugin } from '../policy/plugins.ts';
 import { Priority } from '../policy/priority.ts';
 import { Rules } from '../policy/rules.ts';
 import { sitemapsOf } from '../policy/sitemaps.ts';
+import { KNOWS_HTTP_SEEDS, recallHttpSeeds } from './http-seeds.ts';
 import { Seeder } from './seeding.ts';
 import { gainsSitemaps, wideningOf } from './widening.ts';
 
@@ -143,6 +144,7 @@ export function configure(store: Store, wishes: Wishes): Promise<Configuration> 
     // A new crawl's options go first, so that a run that is killed at once resumes with them.
     if (!saved && wishes.seeds) await store.remember('seeding', true);
     if (!saved) await store.remember('settings', merge(undefined));
+    await (saved ? recallHttpSeeds(store, settings) : store.remember(KNOWS_HTTP_SEEDS, true));
 
     const accounts: Seed[] = [];
     await plant(store, settings, wishes, accounts);

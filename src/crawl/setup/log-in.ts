@@ -16,12 +16,15 @@ export async function logInFirst(url: string, network: Network, rules: Rules, se
   await logIn({ url, form }, async (request) => {
     if (!first) await sleep(systemClock, Math.max(delay, ipDelay ?? 0));
     first = false;
-    const { hostname } = new URL(request.url);
-    const named = rules.isNamed(hostname) || trustedName(hostname) === trustedName(new URL(url).hostname);
+    const { hostname, protocol } = new URL(request.url);
+    const isLoginHost = trustedName(hostname) === trustedName(new URL(url).hostname);
+    const named = rules.isNamed(hostname) || isLoginHost;
+    const givenWithHttp = isLoginHost && url.startsWith('http:');
+    const anonymous = protocol === 'http:' && !givenWithHttp && rules.keepsSecretsFrom(hostname);
     const allowPrivate = named || settings.allowPrivate;
     const { addresses } = network.proxied(request.url) ? { addresses: [] } : await network.resolve(hostname);
     const address = addresses.find((candidate) => allowPrivate || !isPrivateAddress(candidate)) ?? addresses[0] ?? null;
-    const { status, headers, body, elapsed } = await network.send({ ...request, address, named, allowPrivate, maxSize });
+    const { status, headers, body, elapsed } = await network.send({ ...request, address, named, anonymous, allowPrivate, maxSize });
     return { status, headers, elapsed, body: decompressBody(body, headers['content-encoding'], maxSize, headers['content-type']).body };
   });
 }

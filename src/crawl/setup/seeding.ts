@@ -19,6 +19,7 @@ export class Seeder {
   private readonly folders = new Scope('prefix');
   /** The hosts of the roots, each with the name under which it is trusted, if it is. */
   private readonly names = new Map<string, string | null>();
+  private readonly namedWithHttp = new Set<string | undefined>();
   /** For removals and priorities. It is not given the roots, which may be millions. */
   private readonly rules: Rules;
 
@@ -40,6 +41,7 @@ export class Seeder {
       this.folders.add(rule.root);
       const name = nameOf(rule.root);
       this.names.set(name, rule.named ?? this.names.get(name) ?? null);
+      if (rule.http) this.namedWithHttp.add(rule.named);
     } else {
       this.rules.absorb(rule);
     }
@@ -70,12 +72,15 @@ export class Seeder {
       const link = toLink(seed.url);
       const root = rootOfLink(link);
       const trusted = named ? trustedName(hostnameOf(link.origin)) : undefined;
+      const http = (named && seed.url.startsWith('http:')) || undefined;
       const known = this.names.get(nameOf(root));
       const covered = known !== undefined && this.folders.contains(link);
       if (!covered || (named && known !== trusted)) {
         if (known !== undefined) this.widened.add(link.origin);
         this.addedRoots ||= !covered;
-        add({ root, named: trusted });
+        add({ root, named: trusted, http });
+      } else if (http && !this.namedWithHttp.has(trusted)) {
+        add({ root, named: trusted, http });
       }
       // A folder comes back with all that is in it.
       if (restore && this.rules.removedBy(seed.url) !== null) {

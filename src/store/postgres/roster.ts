@@ -1,5 +1,6 @@
 // Which nodes live and which partitions they hold. One lease, with one epoch, covers all of a node's partitions.
 // Expiry goes by the database's clock alone, so the nodes' clocks need not agree.
+import { systemClock } from '../../base/clock.ts';
 import type { Writer } from '../batch.ts';
 import { batchOf, type Database, LeaseLost, type Sql, StoreUnavailable } from '../database.ts';
 import { readMeta, writeMeta } from '../meta.ts';
@@ -186,14 +187,14 @@ export class Roster {
   /** When a partition was last given up, by this machine's clock; 0 if none ever was. */
   async lastFreed(): Promise<number> {
     const [row] = await this.database.all<{ ago: number }>(`SELECT ${NOW} - value::bigint AS ago FROM meta WHERE name = 'freed'`);
-    return row ? Date.now() - row.ago : 0;
+    return row ? systemClock.now() - row.ago : 0;
   }
 
   /** For each partition, the number of its addresses that have work due within a minute. */
   async loads(): Promise<number[]> {
     const rows = await this.database.all<{ part: number; load: number }>(
       'SELECT part, count(DISTINCT coalesce(address, origin)) AS load FROM hosts WHERE due <= $1 AND paused = 0 GROUP BY part',
-      Date.now() + 60_000,
+      systemClock.now() + 60_000,
     );
     const loads = new Array<number>(PARTITIONS).fill(0);
     for (const { part, load } of rows) loads[part] = load;
