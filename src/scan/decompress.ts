@@ -63,7 +63,7 @@ function isCompressedPage(body: Buffer, contentType: string | undefined): boolea
   const { mediaType } = parseContentType(contentType);
   if (isHtmlType(mediaType)) return true;
   if (mediaType !== null && !/^text\/|json$|javascript$/.test(mediaType)) return false;
-  const start = salvage(GZIP.stream(), body, 512).body;
+  const start = salvage(GZIP.stream, body, 512).body;
   if (mediaType !== null) return isGzip(start) || !looksBinary(start);
   return isHtmlType(sniffMediaType(start, undefined));
 }
@@ -79,7 +79,7 @@ function decompressLayer(codec: Codec, compressed: Buffer, maxSize: number): Dec
     return body.length === 0 && compressed.length > 8 && !codec.dataStart ? null : { body, truncated: false };
   }
   if (body === 'broken' && !looksBinary(compressed)) return null;
-  const part = salvage(codec.stream(), compressed, maxSize);
+  const part = salvage(codec.stream, compressed, maxSize);
   const recognised = codec === GZIP || (part.body.length > 0 && (codec === ZLIB || !part.corrupt));
   return recognised ? { body: part.body, truncated: true } : null;
 }

@@ -9,29 +9,36 @@ interface Engine extends zlib.Gunzip {
   _writeState: [roomLeft: number, inputLeft: number];
 }
 
-const STEP = 1 << 16;
-const NO_FLUSH = 0;
-/** zlib copies whole vectors, and so leaves up to this much rubbish beyond what it has decompressed. */
-const OVERRUN = 32;
-
-/** A step that fails does not say how much it wrote, but the rest of the piece is still zero. */
-function soundLength(piece: Buffer): number {
-  return Math.max(0, piece.findLastIndex((byte) => byte !== 0) + 1 - OVERRUN);
+interface Salvaged {
+  body: Buffer;
+  corrupt: boolean;
 }
 
+const STEP = 1 << 16;
+/** With more room than this zlib copies whole vectors, and leaves rubbish beyond what it has decompressed. */
+const FINE_STEP = 8;
+const NO_FLUSH = 0;
+
 /** As much as can be decompressed, up to `maxSize`, from data that is too large, cut short or corrupt. */
-export function salvage(stream: zlib.Gunzip, compressed: Buffer, maxSize: number): { body: Buffer; corrupt: boolean } {
-  const engine = stream as Engine;
+export function salvage(open: () => zlib.Gunzip, compressed: Buffer, maxSize: number): Salvaged {
+  const rough = drive(open() as Engine, compressed, maxSize, maxSize);
+  if (!rough.corrupt) return rough;
+  const failedStepAt = Math.floor(Math.max(0, rough.body.length - 1) / STEP) * STEP;
+  return drive(open() as Engine, compressed, maxSize, failedStepAt);
+}
+
+function drive(engine: Engine, compressed: Buffer, maxSize: number, fineFrom: number): Salvaged {
   engine.on('error', () => {}); // `destroyed` tells of a failure at once; the event comes later.
   const pieces: Buffer[] = [];
   let size = 0;
   let inputLeft = compressed.length;
   let roomLeft = 0;
   while (size < maxSize && roomLeft === 0 && !engine.destroyed) {
-    const piece = Buffer.alloc(Math.min(STEP, maxSize - size));
+    const piece = Buffer.alloc(Math.min(size < fineFrom ? STEP : FINE_STEP, maxSize - size));
     engine._handle.writeSync(NO_FLUSH, compressed, compressed.length - inputLeft, inputLeft, piece, 0, piece.length);
     [roomLeft, inputLeft] = engine._writeState;
-    const written = engine.destroyed ? soundLength(piece) : piece.length - roomLeft;
+    // A step that fails does not say how much it wrote, but the rest of the piece is still zero.
+    const written = engine.destroyed ? piece.findLastIndex((byte) => byte !== 0) + 1 : piece.length - roomLeft;
     pieces.push(piece.subarray(0, written));
     size += written;
   }

@@ -14,13 +14,12 @@ it.each([
 ])("finds the private parts of Node's %s stream as it expects them", (_name, compress, stream) => {
   const engine = stream();
   expect([typeof engine._handle.writeSync, engine._writeState.length]).toEqual(['function', 2]);
-  const { body, corrupt } = salvage(engine, compress(text), 100_000);
+  const { body, corrupt } = salvage(stream, compress(text), 100_000);
   expect([body.equals(text.subarray(0, 100_000)), corrupt]).toEqual([true, false]);
 });
 
-it('learns of corrupt data at once, and gives only bytes that came before it', () => {
+it('learns of corrupt data at once, and gives exactly the bytes that came before it', () => {
   const broken = Buffer.concat([zlib.deflateRawSync(text, { finishFlush: zlib.constants.Z_SYNC_FLUSH }), Buffer.from([0xff, 0xff])]);
-  const { body, corrupt } = salvage(zlib.createInflateRaw(), broken, 1e6);
-  expect([body.equals(text.subarray(0, body.length)), corrupt]).toEqual([true, true]);
-  expect(body.length).toBeGreaterThan(text.length - 64);
+  const { body, corrupt } = salvage(zlib.createInflateRaw, broken, 1e6);
+  expect([body.equals(text), corrupt]).toEqual([true, true]);
 });
