@@ -131,11 +131,11 @@ function parseJson<Value>(text: string, { url, status, error }: StoredPage): Val
 }
 
 async function matchesOf(view: PageView, css: string): Promise<Match[]> {
-  const [{ textOf }, { render }] = await Promise.all([import('../extract/dom.ts'), import('dom-serializer')]);
+  const { htmlOf, textOf } = await import('../extract/dom.ts');
   return view.select(css).map((element) => ({
     text: textOf(element),
     get html(): string {
-      return render(element, { encodeEntities: 'utf8' });
+      return htmlOf(element);
     },
     attributes: { ...element.attribs },
   }));

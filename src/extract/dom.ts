@@ -1,9 +1,23 @@
 // The tree that a browser builds, which schemas, `learn` and `select` read, and the questions they all ask of it.
-import { type AnyNode, type Document, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler';
+import type { AnyNode, Document, Element, ParentNode, Text } from 'domhandler';
+import { requireLazily } from '../base/built.ts';
 import { subscript, superscript } from './content/scripts.ts';
+import { squeeze } from './flat/head.ts';
 
-export type { AnyNode, Document, Element, ParentNode } from 'domhandler';
+export type { AnyNode, Document, Element, ParentNode, Text } from 'domhandler';
+export { squeeze } from './flat/head.ts';
 export { parseHtml } from './html-parser.ts';
+
+// Node cannot require a module while an `import` of it is under way. The parser has to require these packages, so all do.
+const domhandler: typeof import('domhandler') = requireLazily('domhandler');
+export const { isComment, isTag, isText } = domhandler;
+
+export const textNode = (data: string): Text => new domhandler.Text(data);
+
+/** With the node's own tags. */
+export function htmlOf(node: AnyNode): string {
+  return (requireLazily('dom-serializer') as typeof import('dom-serializer')).render(node, { encodeEntities: 'utf8' });
+}
 
 export function nameSet(names: string): ReadonlySet<string> {
   return new Set(names.trim().split(/\s+/));
@@ -16,11 +30,6 @@ export const UNSEEN: ReadonlySet<string> = nameSet('script style template head t
 export const BLOCKS: ReadonlySet<string> = nameSet(`
   address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure footer form
   h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol option p pre section summary table tbody td tfoot th thead tr ul`);
-
-/** One space for each run of white space, and none at the ends. */
-export function squeeze(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
 
 /** The text that a reader sees in a node, on one line. Blocks and line breaks part words; scripts and styles within are left out. 2³² stays so. */
 export function textOf(node: AnyNode): string {

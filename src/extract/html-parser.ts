@@ -2,9 +2,11 @@
 // fast, but implies no `tbody` and nested the text differently on 4 of 78 real pages. Both take quadratic time on deep nesting.
 // The limits reach into parse5's parser class, which is why package.json pins its exact version.
 import type { Document } from 'domhandler';
-import type { Token, Tokenizer } from 'parse5';
+import type { Token, Tokenizer, TreeAdapter } from 'parse5';
 import type { Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { requireLazily } from '../base/built.ts';
+import { DraglineError } from '../base/errors.ts';
+import { formatCount } from '../base/units.ts';
 
 type Parse5 = typeof import('parse5');
 
@@ -12,8 +14,8 @@ type Parse5 = typeof import('parse5');
 const MAX_DEPTH = 256;
 /** Each unclosed `<b>` or `<font>` is opened again in every later paragraph, which a page could use to multiply its size. */
 const MAX_REOPENED = 16;
-/** The rest of a page with more elements is ignored. */
-const MAX_ELEMENTS = 1_000_000;
+/** An element with its text takes some 400 bytes. */
+const MAX_ELEMENTS = 800_000;
 
 const TEXT_END = /[<&\0\r]|$/g;
 const SCRIPT_END = /[<\0\r]|$/g;
@@ -54,9 +56,44 @@ const skimmingTokenizer = (parse5: Parse5): typeof Tokenizer =>
     }
   };
 
+const NO_ATTRIBUTES: Record<string, string> = Object.freeze(Object.create(null));
+
+/** Of two attributes with one name, the first counts. An object with no prototype at all would be a hash table. */
+function withAttributes(known: Record<string, string>, added: Token.Attribute[]): Record<string, string> {
+  if (added.length === 0) return known;
+  const attributes = Object.assign(Object.create(NO_ATTRIBUTES), known);
+  for (const { name, value } of added) attributes[name] ??= value;
+  return attributes;
+}
+
+/** parse5's adapter gives each element three hash tables and room for 17 children, which is two thirds of a large table's memory. */
+function leanAdapter(adapter: TreeAdapter<Htmlparser2TreeAdapterMap>): TreeAdapter<Htmlparser2TreeAdapterMap> {
+  const { Element } = requireLazily('domhandler') as typeof import('domhandler');
+  const appendChild: typeof adapter.appendChild = (parent, child) => {
+    if (parent.children.length > 0) return adapter.appendChild(parent, child);
+    parent.children = [child];
+    child.parent = parent;
+  };
+  return {
+    ...adapter,
+    appendChild,
+    insertText: (parent, text) =>
+      parent.children.length > 0 ? adapter.insertText(parent, text) : appendChild(parent, adapter.createTextNode(text)),
+    createElement(name, namespace, attributes) {
+      const element = new Element(name, withAttributes(NO_ATTRIBUTES, attributes), []);
+      element.namespace = namespace;
+      return element;
+    },
+    adoptAttributes(element, attributes) {
+      element.attribs = withAttributes(element.attribs, attributes);
+    },
+  };
+}
+
 function loadParser(): (text: string) => Document {
   const parse5: Parse5 = requireLazily('parse5');
   const { adapter } = requireLazily('parse5-htmlparser2-tree-adapter') as typeof import('parse5-htmlparser2-tree-adapter');
+  const treeAdapter = leanAdapter(adapter);
   const SkimmingTokenizer = skimmingTokenizer(parse5);
 
   class BoundedParser extends parse5.Parser<Htmlparser2TreeAdapterMap> {
@@ -71,7 +108,9 @@ function loadParser(): (text: string) => Document {
 
     override onItemPush(node: Htmlparser2TreeAdapterMap['parentNode'], tagId: number, isTop: boolean): void {
       super.onItemPush(node, tagId, isTop);
-      if (++this.elements > MAX_ELEMENTS) this.tokenizer.pause();
+      if (++this.elements > MAX_ELEMENTS) {
+        throw new DraglineError(`The page is over the limit of ${formatCount(MAX_ELEMENTS)} elements for schemas and selectors.`);
+      }
     }
 
     private forgetOldFormatting(): void {
@@ -89,7 +128,7 @@ function loadParser(): (text: string) => Document {
     }
   }
 
-  return (text) => BoundedParser.parse(text, { treeAdapter: adapter, scriptingEnabled: false });
+  return (text) => BoundedParser.parse(text, { treeAdapter, scriptingEnabled: false });
 }
 
 /** Loading parse5 takes tens of milliseconds on each thread, and only schemas and selectors need it. */

@@ -107,8 +107,9 @@ export class PageView {
 
   select(css: string): Element[] {
     const { selectAll } = requireLazily('css-select') as typeof import('css-select');
+    const document = this.document();
     try {
-      return selectAll<AnyNode, Element>(css, this.document());
+      return selectAll<AnyNode, Element>(css, document);
     } catch (error) {
       throw new UsageError(`"${css}" is not a CSS selector: ${messageOf(error)}`);
     }

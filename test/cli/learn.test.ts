@@ -50,3 +50,26 @@ test.each([
   expect(await launch(['learn', ...args], { cwd }).ended).toMatchObject({ code, stderr: expect.stringContaining(message) });
   expect(fs.readdirSync(cwd)).toEqual(['page.html']);
 });
+
+const stock = (rows) =>
+  `<table><tr><th>Code<th>Place</tr>${Array.from({ length: rows }, (_, i) => `\n<tr><td class="code">K-${i}</td><td class="place">Bay ${i * 7}</td></tr>`).join('')}</table>`;
+
+test('learns from the ends of a long table and from the examples in its middle, a schema that reads all of it', async () => {
+  const cwd = scratch();
+  const examples = [1500, 1600].map((i) => JSON.stringify({ source: 'stock.html', values: { code: `K-${i}`, place: `Bay ${i * 7}` } }));
+  fs.writeFileSync(path.join(cwd, 'stock.html'), stock(3000));
+  fs.writeFileSync(path.join(cwd, 'examples.jsonl'), examples.join('\n'));
+  const { stderr } = await launch(['learn', '--examples', 'examples.jsonl', '--out', 's.json'], { cwd }).ended;
+  expect(stderr).toMatch(/ends of the long lists.*\b203 records/s);
+  const rows = await draglineRows('extract', path.join(cwd, 'stock.html'), '--schema', path.join(cwd, 's.json'));
+  expect([rows.length, rows[2000].record]).toEqual([3000, { code: 'K-2000', place: 'Bay 14000' }]);
+});
+
+test('a page that is too large to learn from is left out by name', async () => {
+  const cwd = scratch();
+  const nested = (depth) => (depth === 0 ? 'x' : `<div>${nested(depth - 1)}</div>`.repeat(40));
+  fs.writeFileSync(path.join(cwd, 'huge.html'), nested(3));
+  fs.writeFileSync(path.join(cwd, 'stock.html'), stock(10));
+  const { code, stderr } = await launch(['learn', 'huge.html', 'stock.html', '--out', 's.json'], { cwd }).ended;
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/huge\.html was left out.*limit of 100,000/)]);
+});

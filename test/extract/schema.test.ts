@@ -115,3 +115,25 @@ test.each([
   const schema = compileSchema({ fields: { text: 'p', number: { css: 'p', type: 'number' } } });
   expect(schema.apply(parseHtml(`<p>${html}`), '')).toEqual([{ text, number }]);
 });
+
+test('the types markdown and html give the matched element in that form', () => {
+  const body =
+    '<div class="about"><h2>Care</h2><p>Rinse <b>well</b>, see <a href="../faq">the FAQ</a>.</p><ul><li>2<sup>3</sup> &lt; 9</li></ul></div>';
+  const page = parseHtml(`<nav>Menu</nav>${body}<table><tr><td data-note="<i>new</i>"><em>Steel</em></table>`);
+  const fields = {
+    markdown: { css: '.about', type: 'markdown' },
+    html: { css: '.about', type: 'html' },
+    cell: { css: 'td', type: 'markdown' },
+    note: { css: 'td', attr: 'data-note', type: 'markdown' },
+    none: { css: '.missing', type: 'html' },
+  };
+  expect(compileSchema({ fields }).apply(page, 'https://shop.test/item/1')).toEqual([
+    {
+      markdown: '## Care\n\nRinse **well**, see [the FAQ](https://shop.test/faq).\n\n- 2³ < 9',
+      html: body,
+      cell: '*Steel*',
+      note: '*new*',
+      none: null,
+    },
+  ]);
+});

@@ -10,6 +10,7 @@ import { learnFromPages, spread } from '../../extract/learn/from-pages.ts';
 import { formatSchema, patternFor } from '../../extract/learn/schema-file.ts';
 import { compileSchema, FillReport, type SchemaJson } from '../../extract/schema/index.ts';
 import { printJson, printLine, printRecord, tell, warn } from '../output.ts';
+import { PageBudget } from './page-budget.ts';
 import { isUrl, type LearnFlags, openCrawlIfAny, readPages, sampleCrawl } from './pages.ts';
 
 interface Lesson {
@@ -32,10 +33,18 @@ async function readExamples(file: string): Promise<WrittenExample[]> {
 }
 
 async function fromExamples(written: WrittenExample[], sources: string[], corpus: Corpus | null, flags: LearnFlags): Promise<Lesson> {
-  const pages = await readPages([...written.map(({ source }) => source), ...sources], corpus, flags);
+  const wanted = new Map<string, string[]>();
+  for (const { source, values } of written)
+    wanted.set(source, [...(wanted.get(source) ?? []), ...Object.values(values).flatMap((value) => value ?? [])]);
+  const budget = new PageBudget(wanted);
+  // The examples' pages come first, so that no other takes their room.
+  const pages = await readPages([...wanted.keys()], corpus, flags, budget);
+  const named = sources.filter((source) => !wanted.has(source));
+  for (const [source, page] of await readPages(named, corpus, flags, budget)) pages.set(source, page);
   const examples = written.map(({ source, values }) => ({ page: pages.get(source) as Page, values }));
   const match = flags.only ?? patternFor([...pages.values()].map(({ url }) => url));
-  const sampled = corpus && match && sources.length === 0 ? await sampleCrawl(corpus, [match].flat(), OTHER_PAGES) : [];
+  const sampled = corpus && match && sources.length === 0 ? await sampleCrawl(corpus, [match].flat(), OTHER_PAGES, budget) : [];
+  budget.report();
   const taught = new Set(examples.map(({ page }) => page));
   const others = [...pages.values(), ...sampled].filter(({ url }) => ![...taught].some((page) => page.url === url));
   const { schema, misses } = learnFromExamples(examples, spread(others, OTHER_PAGES));
@@ -55,10 +64,13 @@ async function fromPages(sources: string[], corpus: Corpus | null, flags: LearnF
   if (sources.length === 0 && !corpus) {
     throw new UsageError(`There is no crawl in ${flags.dir} to learn from. Name some pages, or give --examples or --dir.`);
   }
+  const budget = new PageBudget();
   const given =
     corpus && sources.length === 0
-      ? await sampleCrawl(corpus, flags.only ?? [], MOST_PAGES)
-      : [...(await readPages(sources, corpus, flags)).values()];
+      ? await sampleCrawl(corpus, flags.only ?? [], MOST_PAGES, budget)
+      : [...(await readPages(sources, corpus, flags, budget)).values()];
+  budget.report();
+  if (given.length === 0 && budget.wasOffered) throw new DraglineError('No page is small enough to learn from.');
   if (given.length === 0) throw new DraglineError(`The crawl has no HTML page${flags.only ? ' that --only matches' : ' yet'}.`);
   const { schema, pages } = learnFromPages(given);
   if (pages.length < given.length) {

@@ -1,14 +1,16 @@
 // Every rule that might read a target, with a cost. Labels and names are cheap; positions and patterns are dear.
-import { isTag, isText, type Text } from 'domhandler';
 import {
   type AnyNode,
   childElements,
   type Element,
   findElement,
   holdsFewTexts,
+  isTag,
+  isText,
   type ParentNode,
   parentElement,
   squeeze,
+  type Text,
   textNodes,
 } from '../dom.ts';
 import { findLabelled } from '../schema/label.ts';

@@ -1,4 +1,4 @@
-import { decodeHTML } from 'entities';
+import { decodeEntities } from '../../scan/entities.ts';
 import { childElements, type Document, type Element, findElements, type ParentNode, parentElement, textOf } from '../dom.ts';
 import type { SchemaJson } from '../schema/index.ts';
 import { pageContext } from '../schema/page-context.ts';
@@ -73,7 +73,7 @@ function listScopes(examples: Example[]): { each: string; roots: Map<Example, El
 
 /** A value that is not on the page as it was typed may be there in another spelling: 1299.5 as "1,299.50", `&eacute;` as "é". */
 function asWritten(value: string, { root, page }: Scope): string {
-  if (/&#?\w+;/.test(value) && findTargets(root, value, page).length === 0) return decodeHTML(value);
+  if (/&#?\w+;/.test(value) && findTargets(root, value, page).length === 0) return decodeEntities(value, 'text');
   if (!/^\d+(\.\d+)?$/.test(value) || findTargets(root, value, page).some(({ around }) => !/^[.,]\d/.test(around?.after ?? '')))
     return value;
   const numbers = textOf(root).match(/\d+(?:[.,]\d+| \d{3}\b)*/g);

@@ -4,6 +4,7 @@ import { textNodes } from '../dom.ts';
 import type { PageContext } from '../schema/page-context.ts';
 import { compileFinder, compileRule, type Finder, isEmpty, type RuleJson } from '../schema/rule.ts';
 import { type Candidate, candidatesFor, contains, sharedPatterns } from './candidates.ts';
+import { LONGEST_COUNTED } from './selectors.ts';
 import { looseKey, type Target } from './targets.ts';
 
 /** A page, or one record on a list page. */
@@ -116,11 +117,11 @@ class Search {
     if (at < 0 || nodes.length === 1) return [];
     const filtered = rule.regex ? [] : this.patterns.map((regex) => ({ rule: { ...rule, regex }, cost: cost + COSTS.pattern }));
     if (at === 0) return filtered;
-    return [
-      ...filtered,
+    const counted = [
       { rule: { ...rule, nth: at + 1 }, cost: cost + COSTS.position + 0.3 * at },
       { rule: { ...rule, nth: at - nodes.length }, cost: cost + COSTS.position + 0.4 + 0.3 * (nodes.length - at) },
     ];
+    return [...filtered, ...counted.filter(({ rule: { nth } }) => Math.abs(nth) <= LONGEST_COUNTED)];
   }
 
   private attempt({ rule, cost }: Candidate, samples: Sample[]): Trial {

@@ -18,7 +18,7 @@ const LOOKS = longPattern('i')`
   tracking|line|max|min|sr|no|u|float|pull|bg|[mpwhd][trblxy]?)-.*)$`;
 const HOOKS = ['itemprop', 'property', 'data-testid', 'data-test', 'data-field', 'data-label', 'name', 'rel'];
 const TELLING_TAGS = nameSet('h1 title time address main article');
-const LONGEST_COUNTED = 100;
+export const LONGEST_COUNTED = 100;
 const ANCHORS_TRIED = 6;
 
 export function stableClasses(element: Element): string[] {

@@ -1,6 +1,5 @@
 // Lines up the values of several pages or records, and names each column that varies.
-import { isText, type Text } from 'domhandler';
-import { type Element, findElement, neighbourOf, parentElement, textNodes, textOf } from '../dom.ts';
+import { type Element, findElement, isText, neighbourOf, parentElement, type Text, textNodes, textOf } from '../dom.ts';
 import type { RuleJson } from '../schema/rule.ts';
 import { parseDate } from '../values/date.ts';
 import { splitLabel } from '../values/label.ts';

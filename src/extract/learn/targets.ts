@@ -1,6 +1,16 @@
 // Where on a page an example value stands.
-import { isTag, isText } from 'domhandler';
-import { type AnyNode, type Element, findElements, type ParentNode, parentElement, squeeze, textNodes, textOf } from '../dom.ts';
+import {
+  type AnyNode,
+  type Element,
+  findElements,
+  isTag,
+  isText,
+  type ParentNode,
+  parentElement,
+  squeeze,
+  textNodes,
+  textOf,
+} from '../dom.ts';
 import type { PageContext } from '../schema/page-context.ts';
 
 export interface Target {

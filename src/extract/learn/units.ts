@@ -1,6 +1,17 @@
 // A page as a sequence of values, each with a path that is the same on every page of one template.
-import { isTag, isText } from 'domhandler';
-import { type AnyNode, BLOCKS, type Element, nameSet, neighbourOf, type ParentNode, parentElement, textOf, UNSEEN } from '../dom.ts';
+import {
+  type AnyNode,
+  BLOCKS,
+  type Element,
+  isTag,
+  isText,
+  nameSet,
+  neighbourOf,
+  type ParentNode,
+  parentElement,
+  textOf,
+  UNSEEN,
+} from '../dom.ts';
 import { meaningfulClasses } from './selectors.ts';
 import type { Target } from './targets.ts';
 

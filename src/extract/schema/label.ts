@@ -1,6 +1,19 @@
 // Values found by the words beside them. A label outlasts a redesign and an optional row, which a position does not.
-import { isTag, isText, Text } from 'domhandler';
-import { type AnyNode, childElements, type Element, nameSet, type ParentNode, parentElement, textNodes, textOf, UNSEEN } from '../dom.ts';
+import {
+  type AnyNode,
+  childElements,
+  type Element,
+  isTag,
+  isText,
+  nameSet,
+  type ParentNode,
+  parentElement,
+  type Text,
+  textNode,
+  textNodes,
+  textOf,
+  UNSEEN,
+} from '../dom.ts';
 import { labelKey, SEPARATOR, splitLabel } from '../values/label.ts';
 
 const LONGEST_LABEL = 60;
@@ -56,7 +69,7 @@ function untilNextLabel(label: AnyNode, first: AnyNode): AnyNode[] {
 /** The nodes that hold the value of the label in `text`: the rest of that text, the next cell, the column below, or what comes next. */
 export function nodesAfterLabel(text: Text, scope: ParentNode): AnyNode[] {
   const { rest } = splitLabel(text.data);
-  if (rest) return [new Text(rest)];
+  if (rest) return [textNode(rest)];
   for (let label: AnyNode | null = text; label && label !== scope; label = label.parent) {
     if (isTag(label) && CELLS.has(label.name)) return valueOfCell(label);
     const first = nextWithText(label);
@@ -67,7 +80,7 @@ export function nodesAfterLabel(text: Text, scope: ParentNode): AnyNode[] {
 
 /** In `<b>Colour</b>: red` the colon belongs to the label. */
 function withoutColon(node: AnyNode): AnyNode {
-  return isText(node) && /^\s*[:：]/.test(node.data) ? new Text(node.data.replace(/^\s*[:：]/, '')) : node;
+  return isText(node) && /^\s*[:：]/.test(node.data) ? textNode(node.data.replace(/^\s*[:：]/, '')) : node;
 }
 
 const labelsByScope = new WeakMap<ParentNode, Map<string, Text[]>>();

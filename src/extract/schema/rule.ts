@@ -1,14 +1,17 @@
 // A field's rule: find nodes, read them, and convert what was read.
-import { compile, selectAll } from 'css-select';
-import { isTag, isText } from 'domhandler';
-import { type AnyNode, type Element, type ParentNode, squeeze, textOf } from '../dom.ts';
+import { requireLazily } from '../../base/built.ts';
+import { fragmentMarkdown } from '../content/index.ts';
+import { type AnyNode, type Element, htmlOf, isTag, isText, type ParentNode, squeeze, textOf } from '../dom.ts';
 import { parseDate } from '../values/date.ts';
 import { parseNumber } from '../values/number.ts';
 import { findLabelled } from './label.ts';
 import type { PageContext } from './page-context.ts';
 import { compileXPath } from './xpath.ts';
 
-export const TYPES = ['text', 'number', 'date', 'url'] as const;
+// As in dom.ts, it is required and not imported.
+const { compile, selectAll }: typeof import('css-select') = requireLazily('css-select');
+
+export const TYPES = ['text', 'number', 'date', 'url', 'markdown', 'html'] as const;
 
 /** A rule as it stands in a schema file. A string is short for `{css}`, or for `{xpath}` if it looks like one. */
 export interface RuleJson {
@@ -77,6 +80,12 @@ function readText(node: AnyNode, { attr, type }: RuleJson): string {
   return name === undefined ? '' : (node as Element).attribs[name].trim();
 }
 
+/** With `attr`, the attribute is taken to hold markup. */
+function readMarkup(node: AnyNode, rule: RuleJson, page: PageContext): string {
+  const html = rule.attr === undefined ? htmlOf(node) : readText(node, rule);
+  return rule.type === 'markdown' ? fragmentMarkdown(html, page.base()) : html;
+}
+
 function convert(text: string, type: RuleJson['type'], page: PageContext): string | number | null {
   if (type === 'number') return parseNumber(text, page.language);
   if (type === 'date') return parseDate(text, page.language);
@@ -114,7 +123,7 @@ export function compileRule(written: RuleJson | string, finderOf = compileFinder
       if ('children' in node) yield readFields(node, page);
       return;
     }
-    const text = readText(node, rule);
+    const text = rule.type === 'markdown' || rule.type === 'html' ? readMarkup(node, rule, page) : readText(node, rule);
     // Attributes are written for machines, so "4.500" in one does not follow the page's language.
     const context = rule.type === 'number' && rule.attr ? { ...page, language: null } : page;
     for (const match of regex ? text.matchAll(regex) : [[text]]) {

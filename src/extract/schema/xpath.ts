@@ -1,9 +1,8 @@
 // XPath over domhandler's nodes, which lack the few DOM properties that fontoxpath reads.
-import { isComment, isTag, isText, Text } from 'domhandler';
 
 import { requireLazily } from '../../base/built.ts';
 import { messageOf } from '../../base/errors.ts';
-import { type AnyNode, type ParentNode, parseHtml } from '../dom.ts';
+import { type AnyNode, isComment, isTag, isText, type ParentNode, parseHtml, textNode } from '../dom.ts';
 
 interface FunctionName {
   namespaceURI: string;
@@ -109,7 +108,7 @@ function evaluate(expression: string, scope: ParentNode): AnyNode[] {
   const results = engine.evaluateXPath(expression, viewOf(scope), FACADE, null, engine.evaluateXPath.ALL_RESULTS_TYPE, OPTIONS);
   return results.map((result) => {
     const { node, value } = result as Partial<View>;
-    return node && value === undefined ? node : new Text(value ?? String(result));
+    return node && value === undefined ? node : textNode(value ?? String(result));
   });
 }
 
