@@ -81,3 +81,13 @@ describe('author', () => {
     ['a sentence', '<p>The module was written by Ann Lee.</p>'],
   ])('is not taken from %s', (_, after) => expect(article('', after).author).toBeNull());
 });
+
+it('takes no date or author from the text of a manual', () => {
+  const text = '<p class="author">Ann Lee</p><p class="pubdate">3 March 2021</p>';
+  expect(article(text)).toMatchObject({ author: 'Ann Lee', date: '2021-03-03' });
+  expect(article(`<meta name="generator" content="DocBook XSL">${text}`)).toMatchObject({
+    headline: 'The river rises',
+    author: null,
+    date: null,
+  });
+});

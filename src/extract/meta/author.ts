@@ -74,13 +74,14 @@ function joined(names: string[], text: string): string {
   return written.find((byline) => text.includes(byline)) ?? names.join(', ');
 }
 
-export function findAuthor(around: Surroundings, stated: Statements): string | null {
-  const statements = statedNames(around.document, stated);
+/** Without `around`, the page's text is not searched. */
+export function findAuthor(document: FlatDocument, stated: Statements, around: Surroundings | null): string | null {
+  const statements = statedNames(document, stated);
   const [surest] = tally(statements);
   const isSettled = surest !== undefined && surest.total >= SETTLED && surest.names.every(isSurelyPersonal);
-  const shown = isSettled ? [] : [markedNames(around), creditedNames(around), unmarkedNames(around)];
+  const shown = isSettled || !around ? [] : [markedNames(around), creditedNames(around), unmarkedNames(around)];
   const isSite = ({ names: [name] }: Candidate): boolean => stated.isDeclaredSiteName(name) && !isSurelyPersonal(name);
   const candidates = tally([...statements, ...shown]).filter((one) => one.total >= LEAST && !isSite(one));
   const [best] = candidates;
-  return best ? joined((candidates.find((other) => completes(other, best)) ?? best).names, around.document.text) : null;
+  return best ? joined((candidates.find((other) => completes(other, best)) ?? best).names, document.text) : null;
 }

@@ -183,11 +183,13 @@ function dayInScripts(document: FlatDocument): string | null {
   return day && day > EARLIEST_DAY ? day : null;
 }
 
-export function findDate(around: Surroundings, stated: Statements): string | null {
+/** Without `around`, the page's text is not searched. */
+export function findDate(stated: Statements, around: Surroundings | null): string | null {
   const votes = statedVotes(stated);
   // Beside a day of publication in markup, only a date near the headline can matter.
   const isStated = votes.some(([day, weight]) => day && weight >= STATED);
-  const shown = shownDays(around, stated.language, isStated ? BELOW_HEADLINE : Number.POSITIVE_INFINITY);
+  const reach = isStated ? BELOW_HEADLINE : Number.POSITIVE_INFINITY;
+  const shown = around ? shownDays(around, stated.language, reach) : new Map<string, number>();
   const totals = new Map(shown);
   for (const [statedDay, weight] of votes) {
     if (!statedDay) continue;
@@ -200,5 +202,5 @@ export function findDate(around: Surroundings, stated: Statements): string | nul
   const [, year, month] = stated.addresses.map((address) => MONTH_IN_ADDRESS.exec(address)).find(Boolean) ?? [];
   const scored = [...totals].map(([day, total]) => ({ day, score: total + (day.startsWith(`${year}-${month}`) ? 2 : 0) }));
   const [best] = scored.filter(({ day, score }) => day > EARLIEST_DAY && score >= LEAST).sort((a, b) => b.score - a.score);
-  return best?.day ?? dayInScripts(around.document);
+  return best?.day ?? (around && dayInScripts(around.document));
 }

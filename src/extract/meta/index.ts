@@ -1,4 +1,5 @@
 // What a page says about itself: its headline, author, date, language and description.
+import { engineOf } from '../content/choose/engines.ts';
 import type { FlatDocument } from '../flat/document.ts';
 import { findAuthor } from './author.ts';
 import { findDate } from './date.ts';
@@ -21,11 +22,13 @@ export interface PageMeta {
 export function pageMeta(document: FlatDocument, url: string, servedLanguage?: string): PageMeta {
   const stated = readStatements(document, url, servedLanguage);
   const headline = findHeadline(document, stated);
-  const around = new Surroundings(document, headline.element);
+  // The dates and names in a manual's text are those of releases, examples and further reading.
+  const isManual = engineOf(document) !== undefined && !/wiki/i.test(stated.tags('generator').join());
+  const around = isManual ? null : new Surroundings(document, headline.element);
   return {
     headline: headline.text,
-    author: findAuthor(around, stated),
-    date: findDate(around, stated),
+    author: findAuthor(document, stated, around),
+    date: findDate(stated, around),
     language: stated.language,
     description: stated.tags('description', 'og:description', 'twitter:description')[0] ?? stated.works[0]?.text('description') ?? null,
   };

@@ -33,7 +33,8 @@ const ENGINES: Engine[] = [
   { sign: /^javadoc/i, content: 'main', chrome: 'div.table-tabs' },
   {
     sign: /^(?:docbook|gtk-doc|publican)/i,
-    content: 'div.set|book|part|reference|article|preface|chapter|appendix|section|sect\\d|refentry|glossary|bibliography|index|legalnotice',
+    content:
+      'div.set|book|part|reference|article|preface|chapter|appendix|section|sect\\d|refentry|glossary|bibliography|index|legalnotice',
     chrome: 'div.navheader|navfooter|spirit-nav table.navigation ul.docnav',
   },
   { sign: /^(?:makeinfo|texi2(?:any|html))/i, content: 'body', chrome: 'div.header table.header .nav-panel' },
@@ -78,7 +79,12 @@ function selectorsIn(written = ''): Selector[] {
     (written.match(/\S+/g) ?? []).map((selector) => {
       const [, tag, className, id, name, value] = SELECTOR.exec(selector) ?? [];
       const attribute = className ? 'class' : id ? 'id' : name;
-      return { tag: Tag[tag as 'div'], attribute, value: new RegExp(`(?:^|\\s)(?:${className ?? id ?? value})(?:\\s|$)`), flag: FLAG_OF_ATTRIBUTE[attribute] ?? 0 };
+      return {
+        tag: Tag[tag as 'div'],
+        attribute,
+        value: new RegExp(`(?:^|\\s)(?:${className ?? id ?? value})(?:\\s|$)`),
+        flag: FLAG_OF_ATTRIBUTE[attribute] ?? 0,
+      };
     });
   parsed.set(written, selectors);
   return selectors;
