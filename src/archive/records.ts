@@ -2,6 +2,7 @@
 import crypto from 'node:crypto';
 import { VERSION } from '../base/built.ts';
 import { deflatedMember, memberOfLength, storedMember } from './gzip.ts';
+import type { WarcRecord } from './reader.ts';
 
 export type Compression = 'gzip' | 'none';
 export type PackedRecord = Uint8Array[];
@@ -123,11 +124,17 @@ export function packConversion({ url, date, html }: { url: string; date: number;
   return largeRecord(opening('conversion', newId(), fields, '', html.length), html, packing);
 }
 
-/** The record with which every file begins. */
-export function packInfo(fileName: string, packing: Packing): PackedRecord {
-  const name = Buffer.from(fileName).toString('latin1');
-  const fields = `WARC-Date: ${new Date().toISOString()}\r\nWARC-Filename: ${name}\r\nContent-Type: application/warc-fields\r\n`;
-  return smallRecord(opening('warcinfo', newId(), fields, `software: dragline/${VERSION}\r\nformat: WARC File Format 1.1\r\n`), packing);
+/** The record with which every file begins. `options` is one line of text, from which a lost store gets back the crawl's options. */
+export function packInfo(fileName: string, packing: Packing, options?: string): PackedRecord {
+  const bytesOf = (text: string): string => Buffer.from(text).toString('latin1');
+  const fields = `WARC-Date: ${new Date().toISOString()}\r\nWARC-Filename: ${bytesOf(fileName)}\r\nContent-Type: application/warc-fields\r\n`;
+  const about = `software: dragline/${VERSION}\r\nformat: WARC File Format 1.1\r\n${options ? `dragline-options: ${bytesOf(options)}\r\n` : ''}`;
+  return smallRecord(opening('warcinfo', newId(), fields, about), packing);
+}
+
+/** The `options` of such a record, if it has any. */
+export function optionsIn({ type, block }: WarcRecord): string | undefined {
+  return type === 'warcinfo' ? /^dragline-options: ([^\r]*)/m.exec(block.toString())?.[1] : undefined;
 }
 
 export const SMALLEST_FILLER = 256;

@@ -8,6 +8,8 @@ export interface WriterOptions {
   firstNumber: number;
   /** A new file is begun once the last has this many bytes. */
   rollAt?: number;
+  /** The crawl's options, for the head of each file. */
+  options?: string;
 }
 
 /** Records that wait to be added to a file at `offset`, which will make it `length` long. */
@@ -77,9 +79,9 @@ export class ArchiveWriter {
 
   private beginFile(): Batch {
     if (this.current?.pieces.length) this.filled.push(this.current);
-    const { prefix, compress } = this.options;
+    const { prefix, compress, options } = this.options;
     const name = `${prefix}-${String(this.nextNumber++).padStart(5, '0')}.warc${isGzipped(compress) ? '.gz' : ''}`;
-    const pieces = packInfo(name, { compress });
+    const pieces = packInfo(name, { compress }, options);
     this.current = { name, offset: 0, length: sizeOf(pieces), pieces };
     return this.current;
   }

@@ -10,7 +10,7 @@ import { placesOf, type VisitRow } from '../store/rows.ts';
 import type { Delivery } from './delivery.ts';
 import { type Network, openNetwork } from './fetch/network.ts';
 import { type Activity, type Ending, Loop } from './loop.ts';
-import { type Given, type Saved, settingsFrom } from './options/settings.ts';
+import { archivedOptions, type Given, type Saved, settingsFrom } from './options/settings.ts';
 import type { Settings } from './options/table.ts';
 import { ParserPool } from './parse/parser-pool.ts';
 import { isLoggedIn } from './policy/logout.ts';
@@ -138,10 +138,11 @@ export class Run {
     const { crawl, plugins, delivery, notify } = this.parts;
     const settings = withinFileLimit(this.settings, notify);
     const { store, files } = crawl;
+    const options = JSON.stringify(archivedOptions((await store.recall<Saved>('settings')) ?? {}));
     const { lease, firstFile, leave } = await acquireLease(crawl, settings, settings.login ? systemClock.now() : 0, (note) =>
       notify(note, note),
     );
-    const archive = files.writer({ prefix: lease.prefix, compress: settings.compress === 'gzip', firstNumber: firstFile });
+    const archive = files.writer({ options, prefix: lease.prefix, compress: settings.compress === 'gzip', firstNumber: firstFile });
     const commitEvery = { ms: files.commitEvery.ms * COMMIT_SHARE, bytes: files.commitEvery.bytes };
     const outside = { clock: systemClock, random: Math.random, notify, readBack: readContent.bind(null, files) };
     const isIntact = async (version: VisitRow): Promise<boolean> => (await damageOf(files, { ...version, ...placesOf(version) })) === null;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { UsageError } from '../base/errors.ts';
+import { DraglineError, UsageError } from '../base/errors.ts';
+import { REBUILDING } from './damage.ts';
 import type { Database } from './database.ts';
 import { readMeta } from './meta.ts';
 import { FORMAT_VERSION, formatOf, migrate } from './schema.ts';
@@ -13,13 +14,33 @@ export interface StorePlace {
   name?: string;
 }
 
+export class NoCrawl extends UsageError {}
+
+export class UnfinishedRebuild extends DraglineError {
+  constructor(readonly archive: string | null) {
+    super('This crawl was stopped while it was being rebuilt. Run "dragline check --repair" again.');
+  }
+}
+
+interface Opening {
+  create?: boolean;
+  /** Given by a node that will crawl. */
+  lease?: number;
+  rebuilding?: boolean;
+}
+
 export function stateFile(dir: string): string {
   return path.join(dir, 'state.sqlite');
 }
 
 export function noCrawlAt({ dir, db, name = 'dragline' }: StorePlace): UsageError {
   const where = db ? `the schema "${name}" of that database` : dir;
-  return new UsageError(
+  if (!db && fs.existsSync(path.join(dir, 'archive'))) {
+    return new NoCrawl(
+      `There is no crawl in ${dir}, but there is an archive. "dragline check --repair" builds a lost store from its files.`,
+    );
+  }
+  return new NoCrawl(
     `There is no crawl in ${where}. Start one with "dragline crawl URL", or name another with ${db ? '--name' : '--dir'}.`,
   );
 }
@@ -32,8 +53,7 @@ export async function storeIn(database: Database, create: boolean): Promise<Stor
   return new Store(database, (await readMeta<string>(database, 'id')) ?? '');
 }
 
-/** `lease` is given by a node that will crawl. */
-export async function openStore(place: StorePlace, { create = false, lease }: { create?: boolean; lease?: number } = {}): Promise<Store> {
+export async function openStore(place: StorePlace, { create = false, lease, rebuilding }: Opening = {}): Promise<Store> {
   let database: Database;
   if (place.db) {
     const { connect } = await import('./postgres/database.ts');
@@ -45,6 +65,7 @@ export async function openStore(place: StorePlace, { create = false, lease }: { 
   try {
     const store = await storeIn(database, create);
     if (!store) throw noCrawlAt(place);
+    if (!rebuilding && (await store.recall(REBUILDING))) throw new UnfinishedRebuild(await store.recall('archive'));
     return store;
   } catch (error) {
     await database.close();

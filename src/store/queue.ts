@@ -112,6 +112,16 @@ export async function dueEntries(
   return toEntries(sql, rows, (row) => origins.get(row.host) ?? '');
 }
 
+/** Those of these URLs that the store has, due or not. */
+export async function entriesAt(sql: Sql, links: Pick<Entry, 'origin' | 'key'>[]): Promise<Entry[]> {
+  const rows = await sql.all<UrlRow & { origin: string }>(
+    `SELECT h.origin, ${URLS.columns('u')} FROM ${batchOf(sql, '$1', { origin: 'text', key: 'text' })} b CROSS JOIN hosts h CROSS JOIN urls u
+     WHERE h.origin = b.origin AND u.host = h.id AND u.key = b.key`,
+    JSON.stringify(links.map(({ origin, key }) => [origin, key])),
+  );
+  return toEntries(sql, rows, (row) => (row as UrlRow & { origin: string }).origin);
+}
+
 export async function dueReplays(sql: Sql, limit: number, partitions: number[] | null): Promise<Entry[]> {
   const rows = await sql.all<UrlRow & { origin: string }>(
     `SELECT h.origin, ${URLS.columns('u')} FROM urls u ${sql.dialect === 'sqlite' ? 'INDEXED BY urls_replay' : ''} CROSS JOIN hosts h

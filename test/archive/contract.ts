@@ -1,5 +1,6 @@
 // What an archive does wherever it is kept.
 import { expect, it, onTestFinished } from 'vitest';
+import { mendFile } from '../../src/archive/mend.ts';
 import { Archive } from '../../src/archive/open.ts';
 import { readRecords } from '../../src/archive/reader.ts';
 import { bodyOf, noise, packed } from './samples.ts';
@@ -25,6 +26,19 @@ export function behavesAsAnArchive(newVolume) {
     for (const [i, place] of places.entries()) expect(bodyOf(await archive.read(place))).toEqual(bodies[i]);
     const types = Array.from(readRecords(await archive.readStored(whole(files[1]))), ({ type }) => type);
     expect(types).toEqual(['warcinfo', 'response', 'response']);
+  });
+
+  it.each(['gzip', 'none'])('mends a file in place, with compression %s, and keeps the damaged bytes aside', async (compress) => {
+    const { volume, archive, writer } = await opened();
+    const own = writer({ compress });
+    const places = [100, 131_000, 100, 100].map((size) => own.append(packed(noise(size), compress).response));
+    const [file] = await own.sync();
+    for (const { offset } of [places[1], places[3]]) await volume.overwrite(file.name, offset, [Buffer.alloc(40)]);
+    const { length, faults } = await mendFile(archive, file);
+    expect([length, faults.length, (await volume.list('')).length]).toEqual([places[3].offset, 2, 3]);
+    const records = [...readRecords(await archive.readStored(whole({ ...file, length })))];
+    expect(records.map(({ type }) => type)).toEqual(['warcinfo', 'response', 'metadata', 'response']);
+    expect(records[3].offset).toBe(places[2].offset);
   });
 
   it('counts in a sync only what came before it', async () => {

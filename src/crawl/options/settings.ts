@@ -61,6 +61,12 @@ export function mergeOptions(saved: Saved, given: Given, others: Record<string, 
   return Object.fromEntries(sorted);
 }
 
+/** What the archive keeps of the saved options. An archive may be published, so those that name a way in are only said to be needed. */
+export function archivedOptions({ proxy, login, ca, needs = [], ...others }: Saved): Saved {
+  const withheld = Object.entries({ proxy, login, ca }).flatMap(([name, value]) => (value ? [name] : []));
+  return needs.length + withheld.length > 0 ? { ...others, needs: [...needs, ...withheld].sort() } : others;
+}
+
 /** The saved options, then what holds for this run only. */
 export function settingsFrom(saved: Saved, given: Given = {}): Settings {
   const unsaved = Object.entries(given).filter(

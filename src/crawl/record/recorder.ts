@@ -73,6 +73,13 @@ export class Recorder {
     };
   }
 
+  /** For pages that come from no frontier. */
+  recordPages(pages: FetchedPage[], duplicates: DuplicateIndex): Changes {
+    const findings: Findings = { discoveries: [], rules: [] };
+    const outcomes = pages.map((page) => this.recordPage(page, findings, duplicates));
+    return { outcomes, ...findings, metadata: this.needs.traps.takeChanges(), bands: duplicates.taken };
+  }
+
   private recordFailure({ entry, refusal, asked }: FailedEntry): Outcome {
     if (entry.state === 'fetched') return this.outcome(entry, { state: 'fetched', refusal, asked });
     const visit = this.number(failedVersion(entry, refusal, this.needs.clock.now()), entry);

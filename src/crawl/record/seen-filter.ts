@@ -66,6 +66,14 @@ export class SeenFilter {
 
   /** True if the URL is new. The same URL with another `salt`, a 32-bit integer, counts as another. */
   add(origin: string, key: string, salt: number): boolean {
+    return this.isNew(origin, key, salt, true);
+  }
+
+  has(origin: string, key: string, salt: number): boolean {
+    return !this.isNew(origin, key, salt, false);
+  }
+
+  private isNew(origin: string, key: string, salt: number, remember: boolean): boolean {
     if (origin !== this.origin) {
       this.origin = origin;
       this.originHashes = [hashText(origin) | 0, hashText(origin, 0x5bd1e995) | 0];
@@ -83,6 +91,7 @@ export class SeenFilter {
     step |= 1;
 
     for (const generation of this.generations) if (generation.has(start, step)) return false;
+    if (!remember) return true;
     if (this.generations.length === 0 || this.generations[0].room <= 0) this.grow();
     this.generations[0].add(start, step);
     return true;
