@@ -122,7 +122,7 @@ describe('a crawl', () => {
 
   it('keeps the order on threads, where a damaged page fails alone', async () => {
     const paths = Array.from({ length: 20 }, (_, i) => `/${i}`);
-    const bulky = (at) => `${html(at)}<!--${' '.repeat(1_800_000)}-->`;
+    const bulky = (at) => `${html(at)}<!--${' '.repeat(at.endsWith('5') ? 9e6 : 1e5)}-->`;
     const { exported, url, dir } = await crawled(({ url: at }) =>
       at === '/' ? html('/', paths) : paths.includes(at) ? bulky(at) : undefined,
     );

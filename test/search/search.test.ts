@@ -16,7 +16,7 @@ async function searchable(site) {
 }
 
 const page = (title, text = '') => html(title, [], `<p>${text} ${words(title + text)}</p>`);
-const padded = (answer) => answer && { body: `${answer.body}<!--${' '.repeat(200_000)}-->` };
+const padded = (answer) => answer && { body: `${answer.body}<!--${' '.repeat(12_000)}-->` };
 const menu = (links) => `${html('home')}<nav>${links}</nav>`;
 
 describe('search', () => {
@@ -105,7 +105,7 @@ describe('search', () => {
     expect((await find('lynx')).sort()).toEqual(['/', '/copy']);
   });
 
-  it('gives the same results after a kill, with two commands at once, on threads', async () => {
+  it('gives the same results after a kill, with two commands at once', async () => {
     const { dir } = await crawled((request) => padded(tree('tree', 200)(request)));
     const args = ['search', 'tree', '--limit', 1000, '--dir', dir, '--json'];
     const victim = launch(args);

@@ -3,6 +3,7 @@ import { plural } from '../../base/units.ts';
 import { ALL_FIELDS, DEFAULT_FIELDS } from '../../export/fields.ts';
 import type { ExportOptions } from '../../export/index.ts';
 import { addChoice, addCommand, type CommonFlags, collect, withCorpus } from '../common.ts';
+import { tuneCompiler } from '../engine.ts';
 import { tell, warn } from '../output.ts';
 
 type ExportFlags = CommonFlags & Omit<ExportOptions, 'what'>;
@@ -13,6 +14,7 @@ async function run(what: ExportOptions['what'], flags: ExportFlags): Promise<voi
   // Leaving by `exit` lets the export remove its temporary files.
   process.once('SIGINT', () => process.exit(130));
   const { exportCrawl } = await import('../../export/index.ts');
+  tuneCompiler();
   const isSaved = flags.out && flags.out !== '-';
   const { count, cursor } = await withCorpus(flags, (corpus) => {
     // Rows that run down the terminal are their own sign of progress, and a live line would break into them.

@@ -5,6 +5,7 @@ import { Shortfalls } from '../../export/shortfalls.ts';
 import { type ContentChoice, checkChoice } from '../../extract/content/choice.ts';
 import { type PageSource, PageView } from '../../extract/page-view.ts';
 import type { FillReport, Schema } from '../../extract/schema/index.ts';
+import { tuneCompiler } from '../engine.ts';
 import { printJson, tell, warn } from '../output.ts';
 import { type FetchFlags, readSources, type SourceResult } from '../sources.ts';
 import { FIELDS, parseFields } from './fields.ts';
@@ -126,6 +127,7 @@ async function recordsFor(file: string): Promise<Extraction['records']> {
 }
 
 export async function runExtract(given: string[], flags: ExtractFlags): Promise<void> {
+  tuneCompiler();
   const format = chosenFormat(flags);
   const fields = chosenFields(flags, format);
   const choice = { content: flags.content, omit: flags.omit };

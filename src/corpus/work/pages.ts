@@ -28,6 +28,12 @@ const LOOKUPS_AT_ONCE = 500;
 /** The effort of work that builds no tree. */
 export const LIGHT_EFFORT = 0.25;
 
+/** `bytes` counts a body as it was sent. One that the archive could not compress came compressed, to about a quarter. */
+function likelySize({ bytes, record }: StoredPage): number {
+  const cameCompressed = record?.file.endsWith('.gz') && record.length > (bytes ?? 0);
+  return (bytes ?? 0) * (cameCompressed ? 4 : 1);
+}
+
 /** One result for each page, in order. */
 export function workOnPages<Job, Value>(
   corpus: Corpus,
@@ -38,7 +44,7 @@ export function workOnPages<Job, Value>(
     start: async () => stepFor(corpus, job),
     worker: { file: workerFile, data: { archive: corpus.archive, job } },
     aside,
-    weightOf: (page) => (page.record === null ? 0 : effort(page) * (PAGE_WEIGHT + (page.bytes ?? 0))),
+    weightOf: (page) => (page.record === null ? 0 : effort(page) * (PAGE_WEIGHT + likelySize(page))),
   });
   const shareOf = shareOfRange(range);
   return reported(results, activity, ({ item }) => shareOf(item), corpus.progress);

@@ -33,15 +33,15 @@ interface Started<Item, Value> {
 
 const BATCH_WEIGHT = 500_000;
 const BATCH_LENGTH = 500;
-/** Loading and warming up a thread costs a few tenths of a second. This is about a second of work. */
-const WORTH_A_THREAD = 40e6;
+/** Each thread compiles the code for itself, which takes over a second of CPU. So there is one for each few seconds of work, done or in sight. */
+const WORTH_A_THREAD = 120e6;
 const MOST_THREADS = 32;
 /** An item this heavy might use up the heap, which only another thread can do without ending the process. */
 const RISKY_WEIGHT = 8e6;
 /** For each thread, how far the work may run ahead of a slow batch. */
 const LEAD_WEIGHT = 8e6;
-/** What it costs to hold an item that needs no work. */
-const IDLE_WEIGHT = 2000;
+/** What any item counts for while it is held, which bounds how many are. */
+const HELD_WEIGHT = 6000;
 
 async function* inBatches<Item>(
   source: AsyncIterable<Item[]> | Iterable<Item[]>,
@@ -62,17 +62,17 @@ async function* inBatches<Item>(
   if (batch.length > 0) yield batch;
 }
 
-const loadOf = ({ length, weight }: Batch<unknown>): number => Math.max(weight, length * IDLE_WEIGHT);
+const loadOf = ({ length, weight }: Batch<unknown>): number => Math.max(weight, length * HELD_WEIGHT);
 
 export async function* inParallel<Item, Value>(
   source: AsyncIterable<Item[]> | Iterable<Item[]>,
   work: Work<Item, Value>,
 ): AsyncGenerator<Result<Item, Value>[]> {
   const spareCores = work.aside ? 0 : Math.min(MOST_THREADS, os.availableParallelism()) - 1;
-  const { start, all } = await peek(inBatches(source, work.weightOf), spareCores * WORTH_A_THREAD, loadOf);
-  const ahead = start.reduce((sum, { weight }) => sum + weight, 0);
-  const helpers = Math.min(spareCores, Math.round(ahead / WORTH_A_THREAD - 0.25));
-  const threads = new Threads<Item, Value>(work.worker, helpers);
+  const { start, all } = await peek(inBatches(source, work.weightOf), spareCores > 0 ? WORTH_A_THREAD : 0, loadOf);
+  const inSight = start.reduce((sum, { weight }) => sum + weight, 0);
+  let begun = 0;
+  const threads = new Threads<Item, Value>(work.worker);
   const underWay: Started<Item, Value>[] = [];
   let step: Step<Item, Value> | undefined;
 
@@ -99,10 +99,12 @@ export async function* inParallel<Item, Value>(
   }
 
   const isFarAhead = (): boolean =>
-    underWay.length > helpers && underWay.reduce((sum, { batch }) => sum + loadOf(batch), 0) >= (helpers + 1) * LEAD_WEIGHT;
+    underWay.length > threads.allowed && underWay.reduce((sum, { batch }) => sum + loadOf(batch), 0) >= (threads.allowed + 1) * LEAD_WEIGHT;
 
   try {
     for await (const batch of all) {
+      threads.allowed = Math.min(spareCores, Math.floor(Math.max(inSight, begun) / WORTH_A_THREAD));
+      begun += batch.weight;
       await begin(batch);
       // Until the event loop turns, no thread's answer and no Ctrl-C is heard, and libsql frees nothing that a query used.
       await setImmediate();

@@ -1,6 +1,9 @@
-// Fits V8 to a crawl. Only the command does this: a program that uses the library keeps its own settings.
+// Fits V8 to the work. Only commands do this: a program that uses the library keeps its own settings.
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 
+const V8_VERSION = Number.parseFloat(process.versions.v8);
+/** Flags come and go, and an unknown one prints an error. */
+const KNOWS_FLAGS = V8_VERSION < 14;
 /** How much garbage may pile up between two full collections. */
 const HEADROOM = 60e6;
 
@@ -10,14 +13,18 @@ function keepHeadroom(): void {
   setFlagsFromString(`--heap-growing-percent=${Math.round(Math.min(500, Math.max(50, (100 * HEADROOM) / used)))}`);
 }
 
-export function tuneEngine(): void {
-  // Flags come and go, and an unknown one prints an error.
-  const version = Number.parseFloat(process.versions.v8);
-  if (version >= 14) return;
-  // The loop is many small functions and no hot one, so inlining them into each other costs more compile time than it saves.
+/** Left to itself, V8 spends a third of a short export's CPU time on compiling. */
+export function tuneCompiler(): void {
+  if (!KNOWS_FLAGS) return;
+  // The work is many small functions and no hot one, so inlining them into each other costs more compile time than it saves.
   setFlagsFromString('--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150');
   // Optimising a function that runs once a page takes tens of thousands of pages to pay off.
-  if (version === 11.3) setFlagsFromString('--interrupt-budget=400000');
+  if (V8_VERSION === 11.3) setFlagsFromString('--interrupt-budget=400000');
+}
+
+export function tuneEngine(): void {
+  if (!KNOWS_FLAGS) return;
+  tuneCompiler();
   keepHeadroom();
   setInterval(keepHeadroom, 100).unref();
 }
