@@ -27,6 +27,10 @@ describe('headline', () => {
     ['a heading without its permalink', '<title>Rain at last — Manual 3.1</title><h1>Rain at last<a href="#rain">¶</a></h1>'],
     ['a heading without its kicker', '<title>Wet week</title><h1><span class="roofline">Weather</span> Rain at last</h1>'],
     ['a title without the name of the host', '<title>Daily News: home</title><meta property=og:title content="Daily News | Rain at last">'],
+    [
+      "a page's heading and not its manual's",
+      '<title>Rain at last | Gauge v1.2.3 Documentation</title><h1>Gauge v1.2.3 documentation</h1><h2>Rain at last</h2>',
+    ],
     ['a title without its last part', '<title>Rain at last | The Courier</title><p>Text'],
     ['the only heading', `<title>Daily News</title><nav><h1>Menu</h1></nav><h1>Rain at last</h1>${PROSE}`],
   ])('is %s', (_, page) => expect(meta(page).headline).toBe('Rain at last'));

@@ -42,8 +42,10 @@ export function linesNearHours(document: FlatDocument): string[] {
   const spaced = spacedText(document, 0);
   const text = /[٠-๙０-９]/.test(spaced) ? spaced.split('\n').map(plainDigits).join('\n') : spaced;
   const parts: string[] = [];
-  let taken = 0;
+  let [taken, lineEnd] = [0, 0];
   for (const { index } of matchesOf(TIME_RANGE, text)) {
+    if (index < lineEnd) continue;
+    lineEnd = text.indexOf('\n', index);
     let [start, end] = [index, index];
     for (let left = LINES_AROUND; left >= 0 && start > taken; left -= Number(text[start - 1] !== '\n'))
       start = text.lastIndexOf('\n', start - 1);

@@ -22,13 +22,17 @@ interface Title {
   parts: string[];
   /** The key of all that was written. */
   whole: string;
+  /** The key of the text before any brackets at its end. */
+  unbracketed: string;
 }
 
 const TITLE_TAGS = ['citation_title', 'og:title', 'twitter:title', 'dc.title', 'dcterms.title', 'parsely-title', 'title'];
 const SEPARATOR = /(\s+(?:[-–—|·•»«›‹>/~*]{1,2}|::|:(?= ))(?: »)?\s+|\s*[|｜]\s*|(?<=[\u3400-\u9fff])[_-](?=[\u3400-\u9fff]))/;
+const NAME_OF_MANUAL = /^\S+(?: \S+){0,3} (?:documentation|docs|(?<=\d |^\S+ )manual)$/i;
 const HOME = /^(?:(?:https?:)?\/\/[^/]+)?\/?(?:index\.\w+)?$/;
 const APART_TAGS = tagSet('nav aside footer dialog');
-const APART_HINTS = Hint.navigation | Hint.trail | Hint.sidebar | Hint.related | Hint.footer | Hint.comments | Hint.consent | Hint.overlay;
+const APART_HINTS =
+  Hint.navigation | Hint.trail | Hint.sidebar | Hint.related | Hint.footer | Hint.comments | Hint.consent | Hint.overlay | Hint.signup;
 const LONGEST_HEADLINE = 300;
 const MOST_HEADINGS = 80;
 /** The scores at which the search ends: of an `h1`, of a lesser heading, and of the best so far. Below the least, a heading is no headline. */
@@ -39,12 +43,19 @@ const LEAST = 2;
 
 function readTitle(written: string, { isSiteName }: Statements): Title {
   const pieces = written.slice(0, 2 * LONGEST_HEADLINE).split(SEPARATOR);
-  const startsSiteName = (i: number): boolean => isSiteName(pieces[i]) || isSiteName(pieces.slice(i).join(''));
+  const startsSiteName = (i: number): boolean =>
+    isSiteName(pieces[i]) || NAME_OF_MANUAL.test(pieces[i]) || isSiteName(pieces.slice(i).join(''));
   const firstOfSite = pieces.findIndex((_, i) => i > 0 && i % 2 === 0 && startsSiteName(i));
   if (firstOfSite > 0) pieces.length = firstOfSite - 1;
-  else if (pieces.length > 1 && isSiteName(pieces[0])) pieces.splice(0, 2);
+  else if (pieces.length > 1 && (isSiteName(pieces[0]) || NAME_OF_MANUAL.test(pieces[0]))) pieces.splice(0, 2);
   const text = pieces.join('');
-  return { text, key: keyOf(text), parts: pieces.filter((_, i) => i % 2 === 0).map(keyOf), whole: keyOf(written) };
+  return {
+    text,
+    key: keyOf(text),
+    parts: pieces.filter((_, i) => i % 2 === 0).map(keyOf),
+    whole: keyOf(written),
+    unbracketed: keyOf(text.replace(/ \(.*\)$/, '')),
+  };
 }
 
 /** From 0 to 1: how well a heading agrees with a stated title. */
@@ -54,9 +65,14 @@ function agreement(key: string, title: Title): number {
     if (title.parts.every((part) => part.length <= key.length)) return 0.9;
     return key === title.parts[0] ? 0.75 : 0.5;
   }
+  // A manual numbers the heading, and may put its own name in brackets after the title.
+  if (key.replace(/^\d+/, '') === title.unbracketed) return 0.9;
   if (title.key.includes(key)) return 0.9 * Math.min(1, (1.3 * key.length) / title.key.length);
   return title.key.length > 8 && key.includes(title.key) ? 0.4 + (0.5 * title.key.length) / key.length : 0;
 }
+
+/** Whether a heading says what was taken for the site's name at the end of a title. */
+const isCutFromTitle = (key: string, titles: Title[]): boolean => titles.some((title) => title.whole === title.key + key);
 
 function leadsHome(document: FlatDocument, heading: Node): boolean {
   const isLink = (node: Node): boolean => (document.flags[node] & Flag.href) !== 0;
@@ -106,7 +122,7 @@ function bestHeading(document: FlatDocument, titles: Title[], stated: Statements
       const key = keyOf(text);
       const agreed = Math.max(0, ...titles.map((title) => agreement(key, title)));
       if (!key || (needsAgreement && agreed < 0.3)) continue;
-      const score = 4 * agreed + weightOf(document, element, text, stated);
+      const score = 4 * agreed + weightOf(document, element, text, stated) - (isCutFromTitle(key, titles) ? 3 : 0);
       if (score > most) [best, most] = [{ text, element }, score];
       if (most >= (tag === Tag.h1 ? SURE + 1 : SURE_OF_LESSER)) return best;
     }
@@ -141,5 +157,17 @@ export function findHeadline(document: FlatDocument, stated: Statements): Headli
   // Where nothing says which part of the `title` element names the site, it is the last, unless that is much the longest.
   const isBare = title.key !== title.whole || title !== all.at(-1);
   const text = isBare ? title.text : title.text.split(SEPARATOR).reduce((kept, part) => (part.length > 2 * kept.length ? part : kept));
-  return { text, element: lineSaying(document, text) };
+  const isCutInBrackets = text.lastIndexOf('(') > text.lastIndexOf(')');
+  return { text: isCutInBrackets ? title.text : text, element: lineSaying(document, text) };
+}
+
+/** Nearly every manual's title is its first heading, perhaps with the manual's name after it. That needs no weighing. */
+export function headlineOfManual(document: FlatDocument): Headline | null {
+  const title = titleOf(document) ?? '';
+  for (const tag of [Tag.h1, Tag.h2]) {
+    const element = document.tag.indexOf(tag);
+    const text = element < 0 ? '' : headingText(document, element, () => false);
+    if (text && title.startsWith(text) && /^(?: [—–|·-] |$)/.test(title.slice(text.length))) return { text, element };
+  }
+  return null;
 }

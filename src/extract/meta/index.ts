@@ -3,7 +3,7 @@ import { engineOf } from '../content/choose/engines.ts';
 import type { FlatDocument } from '../flat/document.ts';
 import { findAuthor } from './author.ts';
 import { findDate } from './date.ts';
-import { findHeadline } from './headline.ts';
+import { findHeadline, headlineOfManual } from './headline.ts';
 import { readStatements } from './statements.ts';
 import { Surroundings } from './surroundings.ts';
 
@@ -21,9 +21,9 @@ export interface PageMeta {
 /** `servedLanguage` is the response's `Content-Language`. */
 export function pageMeta(document: FlatDocument, url: string, servedLanguage?: string): PageMeta {
   const stated = readStatements(document, url, servedLanguage);
-  const headline = findHeadline(document, stated);
-  // The dates and names in a manual's text are those of releases, examples and further reading.
   const isManual = engineOf(document) !== undefined && !/wiki/i.test(stated.tags('generator').join());
+  const headline = (isManual && headlineOfManual(document)) || findHeadline(document, stated);
+  // The dates and names in a manual's text are those of releases, examples and further reading.
   const around = isManual ? null : new Surroundings(document, headline.element);
   return {
     headline: headline.text,

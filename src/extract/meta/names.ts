@@ -26,7 +26,7 @@ const DAY_OR_MONTH = longPattern('i')`
   [ ,]+(?:jan(?:uary?)|feb(?:ruary?)?|märz|march|april|may|june|july|august|sept?(?:ember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?|
   jan|mar|apr|jun|jul|aug|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)\.?$`;
 const NO_NAME = longPattern('i')`
-  ^(?:https?:|www\.|@|copyright)|[{}<>=?!]|\.(?:com|org|net|de|at|ch)$|
+  ^(?:https?:|www\.|@|copyright)|[{}<>=?!¶]|\bauthor|\.(?:com|org|net|de|at|ch)$|
   ^(?:admin(?:istrator)?|webmaster|super user|unknown|anonym(?:ous)?|user|root|none|name|home|share|teilen|folgen|e-?mail|publisher|bild|video|quelle|
   kontakt|contact|profile?|bio|website|twitter|facebook|the author|auth?or(?:s|in|en)?|auteur|by|von|par|por)$`;
 const ORGANISATION = longPattern()`
@@ -40,6 +40,7 @@ const ROLES = longPattern('i')`
   \bceo\b|\bph\.?d\b`;
 const LETTER = /[a-zA-ZÀ-\u1fff\u3040-\ud7af]/;
 const LONGEST_NAME = 60;
+const LONGEST_BYLINE = 1000;
 
 export const isOrganisation = (name: string): boolean => ORGANISATION.test(name);
 
@@ -55,7 +56,10 @@ export const isSurelyPersonal = (name: string): boolean => startsWithGivenName(n
 
 /** The names that a byline starts with. */
 export function namesIn(byline: string): string[] {
-  const bare = byline.replace(/^[-–—|·•,:/\s]+/, '').replace(LEADING, '');
+  const bare = byline
+    .slice(0, LONGEST_BYLINE)
+    .replace(/^[-–—|·•,:/\s]+/, '')
+    .replace(LEADING, '');
   const [start] = bare.split(AFTER_NAME, 1);
   const undated = /\d/.test(bare) ? start.trimEnd().replace(DAY_OR_MONTH, '') : start;
   const written = undated.replace(/[\s,:;–—/-]+$|(?<=[a-zß-ÿ]{3})\.\s*$/, '');

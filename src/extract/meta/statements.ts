@@ -26,6 +26,7 @@ const PAGE = /page$|^(videoobject|blog)$/;
 const OTHER_WORKS =
   /^(itemlistelement|comment|haspart|citation|isbasedon|itemreviewed|review|reviews|video|suggestedanswer|acceptedanswer)$/;
 const SITE_TAGS = ['og:site_name', 'application-name', 'apple-mobile-web-app-title', 'publisher', 'dc.publisher'];
+const LONGEST_SITE_NAME = 40;
 const NO_LETTERS = /[\0-/:-@[-`{-¿\u2000-\u2bff\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]+/g;
 const SPELLED_OUT: Record<string, string> = { ä: 'ae', ö: 'oe', ü: 'ue', ß: 'ss' };
 
@@ -41,6 +42,20 @@ function hostNames(address: string): string[] {
   return [host, `www.${host}`, ...host.split('.').slice(0, -1)].filter((name) => name.length > 2);
 }
 
+interface SiteKeys {
+  declared: string[];
+  /** Those, and the spellings of the host. */
+  all: string[];
+}
+
+function siteKeysOf(inTags: string[], things: Thing[], works: Thing[], addresses: string[]): SiteKeys {
+  const publishers = (works[0]?.things('publisher') ?? []).filter((thing) => !thing.is(/person/));
+  // A common snippet marks each page's whole `title` as the name of the site.
+  const inThings = [...things.filter((thing) => thing.is(/^website$/)), ...publishers].flatMap((site) => site.texts('name'));
+  const declared = [...inTags, ...inThings.filter((name) => name.length <= LONGEST_SITE_NAME)].map(siteKeyOf).filter(Boolean);
+  return { declared, all: [...declared, ...addresses.flatMap(hostNames).map(siteKeyOf)] };
+}
+
 export function readStatements(document: FlatDocument, url: string, servedLanguage?: string): Statements {
   const metaTags = metaTagsOf(document);
   const tags = (...names: string[]): string[] => {
@@ -52,12 +67,11 @@ export function readStatements(document: FlatDocument, url: string, servedLangua
   const own = things.filter((thing) => !thing.path.some((name) => OTHER_WORKS.test(name)));
   const works = [...own.filter((thing) => thing.is(CONTENT)), ...own.filter((thing) => thing.is(PAGE))];
   const addresses = addressesOf(document, url);
-  const sites = [
-    ...own.filter((thing) => thing.is(/^website$/)),
-    ...(works[0]?.things('publisher') ?? []).filter((thing) => !thing.is(/person/)),
-  ];
-  const declared = [...tags(...SITE_TAGS), ...sites.flatMap((site) => site.texts('name'))].map(siteKeyOf).filter(Boolean);
-  const siteKeys = [...declared, ...addresses.flatMap(hostNames).map(siteKeyOf)];
+  let known: SiteKeys | undefined;
+  const site = (): SiteKeys => {
+    known ??= siteKeysOf(tags(...SITE_TAGS), own, works, addresses);
+    return known;
+  };
   return {
     language:
       languageOf(document) ?? tags('content-language', 'og:locale')[0]?.replace('_', '-') ?? (servedLanguage?.split(',')[0].trim() || null),
@@ -65,13 +79,13 @@ export function readStatements(document: FlatDocument, url: string, servedLangua
     works,
     tags,
     tagsLike: (pattern) => [...metaTags].filter(([name]) => pattern.test(name)).map(([, content]) => content),
-    isDeclaredSiteName: (text) => declared.includes(siteKeyOf(text)),
-    isSiteName: (text) => siteKeys.includes(siteKeyOf(text)),
+    isDeclaredSiteName: (text) => site().declared.includes(siteKeyOf(text)),
+    isSiteName: (text) => site().all.includes(siteKeyOf(text)),
     resemblesSiteName(text) {
       const key = siteKeyOf(text);
-      const overlaps = (site: string): boolean =>
-        site === key || (Math.min(site.length, key.length) > 4 && (site.includes(key) || key.startsWith(site)));
-      return siteKeys.some(overlaps) || siteKeyOf(titleOf(document) ?? '').endsWith(key);
+      const overlaps = (name: string): boolean =>
+        name === key || (Math.min(name.length, key.length) > 4 && (name.includes(key) || key.startsWith(name)));
+      return site().all.some(overlaps) || siteKeyOf(titleOf(document) ?? '').endsWith(key);
     },
   };
 }

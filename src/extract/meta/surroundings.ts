@@ -5,7 +5,7 @@ import { Flag, Tag, tagSet } from '../flat/names.ts';
 
 const APART_TAGS = tagSet('nav aside blockquote figcaption form pre code');
 const APART_HINTS = Hint.navigation | Hint.sidebar | Hint.related | Hint.caption | Hint.consent | Hint.signup | Hint.advert | Hint.quote;
-const CITED_WORK = /biblio(?:entry|mixed|graphy)|citation|seealso|footnote/;
+const CITED_WORK = /bib(?:lio)?(?:entry|item|mixed|graphy)|citation|seealso|footnote/i;
 const LONGEST_BYLINE = 400;
 const NODES_AROUND = 150;
 
