@@ -80,13 +80,17 @@ export function showsLabelledCode(document: FlatDocument): boolean {
 }
 
 function* labelledCodes(layout: Layout): Generator<Sku> {
+  const isNamedAsCode = (element: Node): boolean => /\b(sku|product (code|number|reference|id))\b/.test(layout.namesOf(element));
+  const named = new Set(elementsMentioning(layout.document, /sku|product[^a-z]{0,3}(?:code|number|reference|id)/gi).filter(isNamedAsCode));
   for (const [index, run] of layout.runs.entries()) {
     const found = codeIn(layout.document, run);
     if (!found) continue;
-    const isNamed = layout
-      .ownAncestors(run)
-      .slice(0, 2)
-      .some((element) => /\b(sku|product (code|number|reference|id))\b/.test(layout.namesOf(element)));
+    const isNamed =
+      named.size > 0 &&
+      layout
+        .ownAncestors(run)
+        .slice(0, 2)
+        .some((element) => named.has(element));
     const weight = Math.max(found.weight, isNamed ? 3 : 0);
     if (weight > 0) yield { code: found.code, score: (weight + layout.nearness(index)) * (layout.isElsewhere(run) ? 0.3 : 1) };
   }
