@@ -89,7 +89,9 @@ export class PageMaker {
       follow: (target, options) => this.follow(stored, String(target), options?.data),
     };
     this.position.set(writerOf(stored.id), stored.id);
-    return Object.assign(Object.create(methods), storedRow(stored), { data: stored.data, cursor: formatCursor(this.position) });
+    // Adding the fields to an object that already has its own prototype would cost V8 a new shape for each.
+    const fields = Object.assign(storedRow(stored), { data: stored.data, cursor: formatCursor(this.position) });
+    return Object.setPrototypeOf(fields, methods);
   }
 
   /** A page that outlives its crawl is read on its own. */

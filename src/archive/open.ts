@@ -30,8 +30,10 @@ export class Archive {
   }
 
   private async bytesAt(place: RecordPlace): Promise<Buffer | null> {
+    const bytes = await this.volume.read(place);
+    if (bytes) return bytes;
     const sealed = sealedName(place.file);
-    return (await this.volume.read(place)) ?? (sealed === place.file ? null : this.volume.read({ ...place, file: sealed }));
+    return sealed === place.file ? null : this.volume.read({ ...place, file: sealed });
   }
 
   /** The bytes as they lie in the file, still compressed. */

@@ -11,15 +11,25 @@ type PageRow = VisitRow & { kind: Kind; depth: number; root: number | null; note
     string | null
   >;
 
-/** When an original has changed, the first of its copies heads the rest. */
-const SELECT_PAGES = `
-  SELECT ${VISITS.columns('v')}, u.kind, u.depth, u.root, u.notes,
-    (SELECT url FROM visits WHERE id = u.via) AS via,
-    (SELECT seed FROM visits WHERE id = u.root) AS "rootSeed",
-    coalesce(
-      (SELECT url FROM visits WHERE id = v.copy_of AND replaced <> ${Replaced.byUnlike}),
-      (SELECT url FROM visits WHERE copy_of = v.copy_of AND id < v.id AND replaced = ${Replaced.no} ORDER BY id LIMIT 1)) AS "duplicateOf"
-  FROM visits v CROSS JOIN urls u WHERE u.host = v.host AND u.key = v.key`;
+/** What a page has beyond its version. When an original has changed, the first of its duplicates heads the rest. */
+const PAGE_COLUMNS = {
+  kind: 'u.kind',
+  depth: 'u.depth',
+  root: 'u.root',
+  notes: 'u.notes',
+  via: '(SELECT url FROM visits WHERE id = u.via)',
+  rootSeed: '(SELECT seed FROM visits WHERE id = u.root)',
+  duplicateOf: `coalesce(
+    (SELECT url FROM visits WHERE id = v.copy_of AND replaced <> ${Replaced.byUnlike}),
+    (SELECT url FROM visits WHERE copy_of = v.copy_of AND id < v.id AND replaced = ${Replaced.no} ORDER BY id LIMIT 1))`,
+};
+const FROM_PAGES = 'FROM visits v CROSS JOIN urls u WHERE u.host = v.host AND u.key = v.key';
+const PAGE_FIELDS = Object.entries({ ...VISITS.expressions('v'), ...PAGE_COLUMNS });
+/** libsql takes twice as long to build a row of many columns as to hand over JSON. */
+const SELECT_PAGES = {
+  sqlite: `SELECT json_object(${PAGE_FIELDS.map(([field, value]) => `'${field}', ${value}`)}) AS page ${FROM_PAGES}`,
+  postgres: `SELECT ${PAGE_FIELDS.map(([field, value]) => `${value} AS "${field}"`)} ${FROM_PAGES}`,
+};
 
 function toPage(row: PageRow): StoredPage {
   const notes = notesOf(row);
@@ -56,7 +66,9 @@ function toPage(row: PageRow): StoredPage {
 }
 
 export async function selectPages(sql: Sql, condition: string, ...values: Value[]): Promise<StoredPage[]> {
-  return (await sql.all<PageRow>(`${SELECT_PAGES} AND ${condition}`, ...values)).map(toPage);
+  const query = `${SELECT_PAGES[sql.dialect]} AND ${condition}`;
+  if (sql.dialect === 'postgres') return (await sql.all<PageRow>(query, ...values)).map(toPage);
+  return (await sql.all<{ page: string }>(query, ...values)).map(({ page }) => toPage(JSON.parse(page)));
 }
 
 /** For each writer, the id of the last version seen. Ids are in commit order within a writer, though not across them. */

@@ -45,6 +45,11 @@ export class Table<Row> {
     this.changing = this.names.filter((_, i) => !key.includes(this.fields[i]) && !fixed.includes(this.fields[i]));
   }
 
+  /** For each field, its column under `alias`. */
+  expressions(alias: string): Record<string, string> {
+    return Object.fromEntries(this.fields.map((field, i) => [field, `${alias}.${this.names[i]}`]));
+  }
+
   /** The select list that gives a `Row`. */
   columns(alias: string): string {
     return this.fields.map((field, i) => `${alias}.${this.names[i]} AS "${field}"`).join(', ');
