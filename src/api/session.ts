@@ -11,6 +11,7 @@ import { callPlugin } from '../crawl/policy/plugins.ts';
 import { Run } from '../crawl/run.ts';
 import { type Configuration, configure } from '../crawl/setup/configure.ts';
 import type { Exported, ExportOptions } from '../export/index.ts';
+import { Bookmark } from '../store/bookmark.ts';
 import { noCrawlAt, openStore, stateFile } from '../store/open.ts';
 import { lockFolder } from '../store/sqlite/lock.ts';
 import type { Store } from '../store/store.ts';
@@ -51,7 +52,10 @@ export class Session {
     { given, consumes }: { given: ReturnType<typeof readOptions>; consumes: boolean },
   ) {
     const { plugins } = parts;
-    if (consumes || plugins.some((plugin) => plugin.page)) this.delivery = new Delivery(crawl.store, configuration.settings.maxWait);
+    if (consumes || plugins.some((plugin) => plugin.page)) {
+      const bookmark = crawl.store.database.dialect === 'sqlite' ? new Bookmark(crawl.dir) : undefined;
+      this.delivery = new Delivery(crawl.store, configuration.settings.maxWait, bookmark);
+    }
     this.run = new Run({
       crawl,
       configuration,

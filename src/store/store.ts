@@ -59,6 +59,15 @@ export class Store implements StoreReader, StoreControl {
     return this.database.run('UPDATE writers SET delivered = $1 WHERE id = $2 AND delivered < $1', visit, writer.id);
   }
 
+  /** The same for the only writer, if it is still in that epoch. A power cut may have taken the store back to before `visit`. */
+  recoverDelivered(epoch: number, visit: number): Promise<void> {
+    return this.database.run(
+      'UPDATE writers SET delivered = min(last_visit, $1) WHERE id = 0 AND epoch = $2 AND delivered < $1',
+      visit,
+      epoch,
+    );
+  }
+
   remember(name: string, value: unknown): Promise<void> {
     return writeMeta(this.database, name, value);
   }

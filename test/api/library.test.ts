@@ -98,6 +98,17 @@ it('hands over again the page that a killed consumer held, from the archive', as
   expect(web.paths().filter((path) => path === '/')).toHaveLength(1);
 });
 
+it('hands over none of the pages that a killed consumer had finished, though they came in the same commit', async () => {
+  const web = await serveWeb({ 'a.test': tree('a', 60) });
+  const options = quick(web, { dir: scratch() });
+  const program = `import { crawl } from '${pathToFileURL(builtFile('index.js'))}';
+    let taken = 0;
+    for await (const page of crawl('${web.url('a.test')}', ${JSON.stringify(options)})) if (++taken === 25) process.kill(process.pid, 'SIGKILL');`;
+  await once(spawn(process.execPath, ['--input-type=module', '-e', program]), 'close');
+  expect(await all(crawl([], options))).toHaveLength(60 - 24);
+  expect(await all(crawl([], options))).toHaveLength(0);
+});
+
 it('stops on a signal', async () => {
   const web = await serveWeb({ 'a.test': tree('a', 5000) });
   const stopper = new AbortController();

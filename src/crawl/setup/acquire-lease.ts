@@ -3,6 +3,7 @@ import { fileNumber } from '../../archive/writer.ts';
 import { systemClock } from '../../base/clock.ts';
 import { type Lease, soleLease } from '../../cluster/lease.ts';
 import type { OpenCrawl } from '../../corpus/open.ts';
+import { Bookmark } from '../../store/bookmark.ts';
 import { followClock } from '../../store/clock.ts';
 import type { Settings } from '../options/table.ts';
 
@@ -13,7 +14,8 @@ export interface HeldLease {
   leave(clean: boolean): Promise<void>;
 }
 
-async function acquireAlone({ store, files }: OpenCrawl, loggedInAt: number, notify: (message: string) => void): Promise<HeldLease> {
+async function acquireAlone({ dir, store, files }: OpenCrawl, loggedInAt: number, notify: (message: string) => void): Promise<HeldLease> {
+  await Bookmark.recover(dir, store);
   const writer = await store.claimOnlyWriter(systemClock.now());
   await followClock(store.database, systemClock.now());
   // After a crash the last response may have come a moment ago, so the delays are waited out from now.
