@@ -46,7 +46,7 @@ export interface StoredPage {
   record: RecordPlace | null;
   /** For a `revisit` record, the `response` record that holds the body. */
   original: RecordPlace | null;
-  /** The `conversion` record with the page as the browser drew it. */
+  /** The `conversion` record with the page as the browser rendered it. */
   rendered: RecordPlace | null;
 }
 

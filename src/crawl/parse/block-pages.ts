@@ -114,7 +114,7 @@ function loginDemand(response: Inspected): string | null {
   const loginUrl = LOGIN_PATH.test(path);
   const moved = pathOf(asked).replace(/\/?(?:\?.*)?$/, '') !== path.replace(/\/?(?:\?.*)?$/, '');
   const redirected = 'the page redirects to a login page';
-  // A form that scripts draw, or that asks for the name first, has no password field.
+  // A form that scripts render, or that asks for the name first, has no password field.
   if (!facts?.passwordField) return loginUrl && RETURN_PARAMETER.test(path) && isBrief(facts) ? redirected : null;
   if (loginUrl || (moved && (RETURN_PARAMETER.test(path) || (isBrief(facts) && LOGIN_TITLE.test(facts.title ?? ''))))) return redirected;
   return isBrief(facts) && (status === 403 || LOGIN_DEMAND.test(textOf(response))) ? 'a login form is shown in place of the page' : null;
