@@ -17,7 +17,7 @@ export class Drafts {
 
   private constructor(
     private readonly scratch: Scratch,
-    private readonly reused: boolean,
+    readonly reused: boolean,
   ) {
     this.spool = new Spool(`${scratch.file}.drafts`, 'w');
   }

@@ -3,6 +3,7 @@
 import { inParallel } from '../../corpus/work/pool.ts';
 import { reported } from '../../corpus/work/progress.ts';
 import type { StoredPage } from '../../store/reader.ts';
+import { toLink } from '../../url/parse.ts';
 import { Failures } from '../failures.ts';
 import type { ExportRun } from '../run.ts';
 import { Shortfalls } from '../shortfalls.ts';
@@ -19,7 +20,8 @@ const FILE_WEIGHT = 4000;
 /** Gives the number of files that now have a draft. */
 async function draftPages(run: ExportRun, folder: Folder, drafts: Drafts, shortfalls: Shortfalls): Promise<number> {
   const prose = await proseOf(run);
-  const basisOf = ({ id, url }: StoredPage): string => String([id, prose.samples?.get(new URL(url).origin)?.map((sample) => sample.id)]);
+  const sampleOf = ({ url }: StoredPage): StoredPage[] => prose.samples?.get(toLink(url).origin) ?? [];
+  const basisOf = (page: StoredPage): string => (drafts.reused ? String([page, ...sampleOf(page)].map(({ id }) => id)) : '');
   const effort = (page: StoredPage): number => (drafts.find(page, basisOf(page)) ? 0 : 1);
   let count = 0;
   for await (const results of workOn(run, folder.selected(), { what: 'drafts', prose }, effort)) {

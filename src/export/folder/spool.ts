@@ -26,10 +26,10 @@ export class Spool {
     return { offset, length: bytes.length };
   }
 
-  read({ offset, length }: SpoolPlace): string {
+  read({ offset, length }: SpoolPlace): Buffer {
     const bytes = Buffer.allocUnsafe(length);
     if (fs.readSync(this.descriptor, bytes, 0, length, offset) < length) throw new Error(`${this.file} was cut short`);
-    return bytes.toString();
+    return bytes;
   }
 
   close(): void {
