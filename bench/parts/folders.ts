@@ -1,4 +1,4 @@
-// A mirror and a folder of Markdown, of many small pages and of ten times as many. Memory should stay level.
+// A mirror and a folder of Markdown, of many small pages and of ten times as many. Memory should stay level. PAGES sets the larger number.
 import fs from 'node:fs';
 import type { BenchOptions } from '../support/options.ts';
 import { dragline, inScratch, launch, measure } from '../support/process.ts';

@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { type Converter, converterCommand } from '../peers/converters.ts';
 import { crawlFromNginx } from '../support/nginx.ts';
 import { type BenchOptions, CASES } from '../support/options.ts';
-import { allowedCores, type Cost, dragline, inScratch, launch, measure } from '../support/process.ts';
+import { type Cost, dragline, inScratch, launch, measure } from '../support/process.ts';
 import { median, printTable } from '../support/table.ts';
 import { linkManuals } from '../support/two-manuals.ts';
 
@@ -83,25 +83,6 @@ async function productRow(name: string, files: string[], dir: string): Promise<R
   return { 'pages a CPU-second': name, pages: files.length, product: await rateOf('product'), 'title alone': await rateOf('title') };
 }
 
-async function coreRows({ files, commands }: Race, dir: string, rounds: number): Promise<Row[]> {
-  const cores = allowedCores();
-  if (cores.length < 2) throw new Error('comparing cores needs two');
-  const rows: Row[] = [];
-  for (const [name, command] of Object.entries(commands)) {
-    const rateOn = async (count: number): Promise<number> =>
-      files.length / (await measureAfresh(['taskset', '--cpu-list', cores.slice(0, count).join(','), ...command], dir)).seconds;
-    const pairs: number[][] = [];
-    for (let round = 0; round < rounds; round++) pairs.push([await rateOn(1), await rateOn(2)]);
-    rows.push({
-      'pages a second': name,
-      'one core': median(pairs.map(([one]) => one)),
-      'two cores': median(pairs.map(([, two]) => two)),
-      gain: `${median(pairs.map(([one, two]) => two / one)).toFixed(2)}×`,
-    });
-  }
-  return rows;
-}
-
 export default function markdown({ quick }: BenchOptions): Promise<void> {
   const rounds = quick ? 1 : 3;
   return inScratch(async (dir) => {
@@ -111,7 +92,5 @@ export default function markdown({ quick }: BenchOptions): Promise<void> {
     printTable([...(await runRace(manuals, dir, rounds)), ...(await runRace(singlePages, dir, rounds))]);
     console.log(`Medians of ${rounds}; a share is paired by round. defuddle ran once, on one page in ${SAMPLED_ONE_IN}.\n`);
     printTable([await productRow('product pages', savedPages('products', dir, quick), dir), await productRow('the open web', web, dir)]);
-    console.log();
-    printTable(await coreRows(manuals, dir, quick ? 1 : 2));
   });
 }
