@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import net from 'node:net';
+import path from 'node:path';
 import type { Browser, LaunchOptions } from 'playwright-core';
 import { DraglineError, messageOf } from '../base/errors.ts';
+import { type Temporary, temporaryFolder } from '../base/temporary.ts';
 import { NoBrowser } from './needs-browser.ts';
 import { LATE, within } from './within.ts';
 
@@ -23,15 +25,21 @@ const SWITCHES = [
 const PRIVATE_VARIABLE = /^(?:DRAGLINE_|AWS_|PG)|_proxy$/i;
 
 /** Chromium's sandbox cannot run as root, nor in most containers. */
-async function launchSandboxed(options: LaunchOptions): Promise<Browser> {
+async function launchSandboxed(folder: string, options: LaunchOptions): Promise<Browser> {
   const { chromium } = await import('playwright-core');
-  if (process.getuid?.() === 0) return chromium.launch(options);
+  // Only a persistent context lets us say where the profile goes. Left to Playwright, it would stay for ever after a kill.
+  const launch = async (chromiumSandbox: boolean): Promise<Browser> => {
+    const places = { artifactsDir: path.join(folder, 'artifacts'), env: { ...options.env, TMPDIR: folder } };
+    const context = await chromium.launchPersistentContext(path.join(folder, 'profile'), { ...options, ...places, chromiumSandbox });
+    return context.browser() as Browser;
+  };
+  if (process.getuid?.() === 0) return launch(false);
   try {
-    return await chromium.launch({ ...options, chromiumSandbox: true });
+    return await launch(true);
   } catch (error) {
     if (!/sandbox(?:ing failed|!)|namespace/i.test(messageOf(error))) throw error;
     process.emitWarning('Chromium cannot use its sandbox on this machine, so pages are rendered without it.');
-    return chromium.launch(options);
+    return launch(false);
   }
 }
 
@@ -45,14 +53,16 @@ export class Chromium {
   private constructor(
     readonly browser: Browser,
     private readonly pid: number | undefined,
+    private readonly folder: Temporary,
   ) {}
 
   static async launch(executablePath: string): Promise<Chromium> {
     const deadEnd = net.createServer((socket) => socket.destroy()).unref();
     await once(deadEnd.listen(0, '127.0.0.1'), 'listening');
+    const folder = temporaryFolder();
     let browser: Browser | undefined;
     try {
-      browser = await launchSandboxed({
+      browser = await launchSandboxed(folder.path, {
         executablePath,
         args: [...SWITCHES, `--proxy-server=http://127.0.0.1:${(deadEnd.address() as net.AddressInfo).port}`],
         env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name))),
@@ -64,10 +74,11 @@ export class Chromium {
       });
       browser.on('disconnected', () => deadEnd.close());
       const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-      return new Chromium(browser, processInfo.find(({ type }) => type === 'browser')?.id);
+      return new Chromium(browser, processInfo.find(({ type }) => type === 'browser')?.id, folder);
     } catch (error) {
       await browser?.close();
       deadEnd.close();
+      folder.remove();
       const cause = /\[err\] (.*)/.exec(messageOf(error))?.[1] ?? messageOf(error).split('\n')[0];
       throw new NoBrowser(`${executablePath} did not start (${cause}). Set DRAGLINE_CHROMIUM to a Chromium or Chrome that runs.`);
     }
@@ -87,6 +98,7 @@ export class Chromium {
 
   async close(): Promise<void> {
     await this.promptly(this.browser.close()).catch(() => {});
+    this.folder.remove();
   }
 
   private kill(): void {

@@ -5,7 +5,8 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { temporaryFolder } from '../../src/base/temporary.ts';
 import { writeOutput } from '../../src/export/output.ts';
 import { locateChromium } from '../../src/render/locate.ts';
-import { crawlOf } from '../support/crawl.ts';
+import { haveChromium } from '../support/chromium.ts';
+import { crawlOf, eventually } from '../support/crawl.ts';
 import { canIsolate, isolated } from '../support/isolated.ts';
 import { scratch } from '../support/scratch.ts';
 import { serveWeb, tree } from '../support/web.ts';
@@ -38,6 +39,23 @@ it("clears away a killed command's scratch folder, and not a running one's", () 
   temporaryFolder().remove();
   expect(fs.readdirSync(process.env.TMPDIR)).toEqual([path.basename(running.path)]);
   running.remove();
+});
+
+it.skipIf(!haveChromium())("clears away a killed crawl's browser profile", async () => {
+  const web = await serveWeb({ 'a.test': { '/': '<script src="/slow.js"></script>', '/slow.js': { socket() {} } } });
+  const { start } = crawlOf(web);
+  const temporary = scratch();
+  vi.stubEnv('TMPDIR', temporary);
+  const { child, ended } = start(web.url('a.test'), '--render', 'always');
+  await eventually(() => web.paths().includes('/slow.js'));
+  child.kill('SIGKILL');
+  await ended;
+  expect(fs.readdirSync(temporary)).toHaveLength(1);
+  // The browser writes to it until it has quit.
+  await eventually(() => {
+    temporaryFolder().remove();
+    return fs.readdirSync(temporary).length === 0;
+  });
 });
 
 it('does not fail over a scratch folder that the system will not let go, as Windows may', () => {
