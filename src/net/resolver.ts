@@ -89,6 +89,10 @@ export class Resolver {
   private closed = false;
   private hosts: Map<string, string[]> | undefined;
   private channel: dns.Resolver | undefined;
+  /** For `resolvesAfresh`, with the names that it has been asked. */
+  private spare: { channel: dns.Resolver; asked: Set<string> } | undefined;
+  /** Those that await an answer, which `close` must cancel. */
+  private readonly questions = new Set<{ channel: dns.Resolver }>();
 
   constructor(private readonly options: ResolverOptions) {
     options.servers.forEach(checkServer);
@@ -108,7 +112,7 @@ export class Resolver {
   async resolvesAfresh(hostname: string): Promise<boolean> {
     const name = plainName(hostname);
     if (this.knownLocally(name)) return true;
-    const resolution = await this.lookUpInTurn(name).catch(() => null);
+    const resolution = await this.lookUpInTurn(name, true).catch(() => null);
     if (!resolution?.addresses.length) return false;
     this.cache.set(name, resolution);
     return true;
@@ -116,7 +120,7 @@ export class Resolver {
 
   close(): void {
     this.closed = true;
-    this.channel?.cancel();
+    for (const { channel } of this.questions) channel.cancel();
   }
 
   private knownLocally(name: string): string[] | undefined {
@@ -138,7 +142,7 @@ export class Resolver {
     return lookup;
   }
 
-  private async lookUpInTurn(name: string): Promise<Resolution> {
+  private async lookUpInTurn(name: string, afresh = false): Promise<Resolution> {
     if (this.running < MAX_LOOKUPS) this.running++;
     else await new Promise<void>((resume) => this.waiting.add(resume));
     let timer: NodeJS.Timeout | undefined;
@@ -146,7 +150,7 @@ export class Resolver {
       const overdue = new Promise<never>((_, reject) => {
         timer = setTimeout(reject, Math.min(this.options.timeout, MAX_TIMEOUT), { code: 'ETIMEOUT' });
       });
-      return await Promise.race([this.lookUp(name), overdue]);
+      return await Promise.race([this.lookUp(name, afresh), overdue]);
     } catch (error) {
       if (this.closed) throw stopped();
       throw new FetchError('dns', `${name} could not be looked up: ${FAILURES[codeOf(error) ?? ''] ?? messageOf(error)}`);
@@ -158,28 +162,39 @@ export class Resolver {
     }
   }
 
-  private async lookUp(name: string): Promise<Resolution> {
+  private async lookUp(name: string, afresh: boolean): Promise<Resolution> {
     if (this.closed) throw stopped();
     try {
-      if (this.options.servers.length > 0) return await this.askServers(name);
+      if (this.options.servers.length > 0) return await this.askServers(name, afresh);
       if (INTRANET_NAME.test(name)) return await this.askSystem(name);
-      return await this.askServers(name).catch((error) => this.secondOpinion(name, error));
+      return await this.askServers(name, afresh).catch((error) => this.secondOpinion(name, error));
     } catch (error) {
       if (!NO_SUCH_NAME.has(codeOf(error) ?? '')) throw error;
       return { addresses: [], expires: systemClock.now() + DEFAULT_TTL };
     }
   }
 
-  private async askServers(name: string): Promise<Resolution> {
+  /** Some releases of Node, such as 20.19 and 22.12, keep a cache in each channel. So none is asked afresh for one name twice. */
+  private channelFor(name: string, afresh: boolean): dns.Resolver {
     this.channel ??= this.openChannel();
-    const { channel } = this;
+    if (!afresh) return this.channel;
+    if (!this.spare || this.spare.asked.has(name)) this.spare = { channel: this.openChannel(), asked: new Set() };
+    this.spare.asked.add(name);
+    return this.spare.channel;
+  }
+
+  private async askServers(name: string, afresh: boolean): Promise<Resolution> {
+    const channel = this.channelFor(name, afresh);
+    const ask = async (type: 'resolve4' | 'resolve6'): Promise<RecordWithTtl[]> => {
+      const question = { channel };
+      this.questions.add(question);
+      return someRecords(await channel[type](name, { ttl: true }).finally(() => this.questions.delete(question)));
+    };
     const own = ownFamilies();
-    const askIpv4 = (): Promise<RecordWithTtl[]> => channel.resolve4(name, { ttl: true }).then(someRecords);
-    const askIpv6 = (): Promise<RecordWithTtl[]> => channel.resolve6(name, { ttl: true }).then(someRecords);
     // With only IPv4, the other question serves just to tell a host that is out of reach from one that does not exist.
     const records = await (own.ipv4 && !own.ipv6
-      ? askIpv4().catch((error) => (codeOf(error) === 'ENODATA' && !this.closed ? askIpv6() : Promise.reject(error)))
-      : bothFamilies(askIpv4(), askIpv6()));
+      ? ask('resolve4').catch((error) => (codeOf(error) === 'ENODATA' && !this.closed ? ask('resolve6') : Promise.reject(error)))
+      : bothFamilies(ask('resolve4'), ask('resolve6')));
     const ttl = Math.min(MAX_TTL, ...records.map((record) => record.ttl * 1000));
     const addresses = records.map((record) => record.address);
     return { addresses: inDiallingOrder(addresses, own), expires: systemClock.now() + Math.max(MIN_TTL, ttl) };

@@ -24,7 +24,7 @@ async function crawlOn(setup, seed, ...known) {
   const dir = scratch();
   fs.writeFileSync(path.join(dir, 'servers.cjs'), servers(...known));
   fs.writeFileSync(path.join(dir, 'resolv.conf'), 'nameserver 127.0.0.1\nsearch office.test\n');
-  const crawl = `node servers.cjs "$DRAGLINE" crawl ${seed} --delay 0 --format jsonl`;
+  const crawl = `node servers.cjs "$DRAGLINE" crawl ${seed} --delay 0 --format jsonl || dragline why ${seed} --json`;
   return JSON.parse(await isolated(dir, `mount --bind resolv.conf /etc/resolv.conf; ${setup}; ${crawl}`));
 }
 
@@ -35,4 +35,9 @@ it.skipIf(!canIsolate)("reaches a seed that only the system's resolver knows, by
 it.skipIf(!canIsolate)('reaches a dual-stack site with no route to its IPv4 address', async () => {
   const page = await crawlOn('ip route add unreachable 127.0.0.9 table local', 'http://a.test/', 'a.test', { 1: A(9), 28: AAAA });
   expect(page).toMatchObject({ status: 200, bytes: '::1'.length });
+});
+
+it.skipIf(!canIsolate)('says why IPv4 failed on a machine whose IPv6 leads nowhere', async () => {
+  const setup = 'ip address del ::1/128 dev lo';
+  expect(await crawlOn(setup, 'http://a.test:81/', 'a.test', { 1: A(1), 28: AAAA })).toMatchObject({ reason: 'refused' });
 });

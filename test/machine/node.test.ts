@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { builtFile } from '../../src/base/built.ts';
 import { checkNodeVersion } from '../../src/base/node-version.ts';
+import { Resolver } from '../../src/net/resolver.ts';
 import { openSqlite } from '../../src/store/sqlite/driver.ts';
 import { crawlOf } from '../support/crawl.ts';
 import { scratch } from '../support/scratch.ts';
@@ -28,6 +29,15 @@ it('binds numbered parameters, and asks macOS for a true sync', () => {
   onTestFinished(() => sqlite.close());
   expect(sqlite.prepare("SELECT ?2 || '?1' || ?1 || ? || ?2 AS text").all('a', 'b', 'c')).toEqual([{ text: 'b?1acb' }]);
   expect(sqlite.prepare('PRAGMA fullfsync').all()).toEqual([{ fullfsync: 1 }]);
+});
+
+it('asks DNS anew when told to, past any cache that Node has', async () => {
+  const web = await serveWeb({ 'a.test': {} });
+  const resolver = new Resolver({ servers: [web.dns], timeout: 1000 });
+  onTestFinished(() => resolver.close());
+  await resolver.resolve('a.test');
+  web.namesDown = true;
+  expect(await resolver.resolvesAfresh('a.test')).toBe(false);
 });
 
 it('knows which releases it runs on', () => {

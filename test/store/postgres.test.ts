@@ -2,8 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { openArchive } from '../../src/archive/open.ts';
+import { Membership } from '../../src/cluster/membership.ts';
 import { openStore } from '../../src/store/open.ts';
 import { Roster } from '../../src/store/postgres/roster.ts';
+import { Store } from '../../src/store/store.ts';
 import { pem } from '../net/support.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
 import { havePgbouncer, havePostgres, startPgbouncer, startPostgres } from '../support/postgres.ts';
@@ -71,9 +74,11 @@ describe.skipIf(!havePostgres())('PostgreSQL', () => {
     expect([second.session, second.session === first.session]).toEqual([expect.stringMatching(/^crawlercrawler/), false]);
   });
 
-  it('gives a connection that replaces a lost one the same schema and timeouts', async () => {
+  it("fits its timeouts to the crawl's lease, also on a connection that replaces a lost one", async () => {
     const database = await open(urlOf('postgres'), 'again');
-    database.setLease(100_000);
+    // The store was opened for the default lease, as by a resume that has yet to read the crawl's own.
+    const terms = { name: 'node', lease: 100_000, loggedInAt: 0 };
+    await (await Membership.join(new Store(database, 'crawl'), await openArchive(scratch()), terms)).leave();
     const settings = "SELECT current_schema() AS schema, current_setting('idle_in_transaction_session_timeout') AS timeout";
     expect(await database.all(settings)).toEqual([{ schema: 'again', timeout: '1min' }]);
     await expect(database.all('SELECT pg_terminate_backend(pg_backend_pid())')).rejects.toThrow(/Cannot reach/);

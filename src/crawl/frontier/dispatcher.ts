@@ -163,7 +163,7 @@ export class Dispatcher {
   private pauseAfterError(host: Host, error: unknown, firstTry: boolean): void {
     const { hosts, locator } = this.needs;
     const lost = error instanceof FetchError && error.connected;
-    if (error instanceof FetchError && !lost) locator.tryNextAddress(host);
+    if (error instanceof FetchError && !lost) locator.tryNextAddress(host, error);
     hosts.rest(host, lost ? host.health.backoff.afterError(firstTry) : 0, 'errors');
   }
 }

@@ -71,9 +71,14 @@ export class Locator {
   }
 
   /** After a failure to connect. */
-  tryNextAddress(host: Host): void {
+  tryNextAddress(host: Host, { reason }: FetchError): void {
     const { addresses } = host.dns;
-    if (addresses.length > 1) this.settleAt(host, addresses[(addresses.indexOf(host.address) + 1) % addresses.length]);
+    if (addresses.length < 2) return;
+    // Many machines have an IPv6 address that leads nowhere. It must not use up a host's retries, nor hide why IPv4 failed.
+    const lacksIpv6 = reason === 'unreachable' && net.isIPv6(host.address) && net.isIPv4(addresses[0]);
+    const inTurn = addresses.map((_, step) => addresses[(addresses.indexOf(host.address) + 1 + step) % addresses.length]);
+    if (lacksIpv6) host.dns.addresses = addresses.filter((address) => net.isIPv4(address));
+    this.settleAt(host, inTurn.find((address) => host.dns.addresses.includes(address)) as string);
   }
 
   private async resolve({ origin, hostname, dns }: Host): Promise<Resolution> {
