@@ -74,11 +74,11 @@ export class Hosts {
   /** Brings the heaps and sets in line with a host. The host calls it itself whenever it changes. */
   readonly reschedule = (host: Host): void => {
     const { queue } = host;
-    const now = this.needs.clock.now();
-    if (host.wantsTurn) this.politeness.offer(host, now);
+    const { clock } = this.needs;
+    if (host.wantsTurn) this.politeness.offer(host, clock.now());
     else this.politeness.withdraw(host);
     if (queue.hasEntries || queue.hasSideRequests) this.working.add(host);
-    else if (this.working.delete(host)) this.workedUntil = now;
+    else if (this.working.delete(host)) this.workedUntil = clock.now();
     if (queue.needsRefill) this.hungry.add(host);
     else this.hungry.delete(host);
     this.needs.wake();

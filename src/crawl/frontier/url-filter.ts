@@ -16,6 +16,8 @@ interface Needs {
   journal: Journal;
 }
 
+const mayBeTrap = ({ kind, asked }: Entry): boolean => kind === 'page' && !asked;
+
 /** Keeps back the URLs that may not be sent. The rules, robots.txt and what is known of traps can all change while a URL waits. */
 export class UrlFilter {
   constructor(private readonly needs: Needs) {}
@@ -37,17 +39,18 @@ export class UrlFilter {
 
   /** What is known of traps changes with every page, so it is asked once more just before the request. */
   trapRefusalOf(entry: Entry): Refusal | null {
-    const trap = entry.kind === 'page' && !entry.asked ? this.needs.traps.judge(entry, entry.notes) : null;
+    const trap = mayBeTrap(entry) ? this.needs.traps.judgeAgain(entry, entry.notes) : null;
     return trap === 'demote' ? null : trap;
   }
 
   private refusalOf(host: Host, entry: Entry, now: number): Refusal | null {
-    const { rules, settings } = this.needs;
+    const { rules, settings, traps } = this.needs;
     const refusal = rules.refusal(entry, entry.kind, entry.depth, entry.notes);
     if (refusal) return refusal;
     const robots = settings.ignoreRobots ? undefined : host.robotsAt(now)?.check(entry.url);
     if (robots?.allowed === false) return { reason: 'robots', detail: robots.rule ?? 'robots.txt' };
-    return this.trapRefusalOf(entry);
+    const trap = mayBeTrap(entry) ? traps.judge(entry, entry.notes) : null;
+    return trap === 'demote' ? null : trap;
   }
 
   private applyVerdict(host: Host, entry: Entry, { state, reason, detail, until, badCertificate }: Verdict): void {

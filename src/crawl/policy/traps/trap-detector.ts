@@ -28,10 +28,21 @@ export class TrapDetector {
 
   /** Whether a page's URL is to be refused, fetched last, or (with null) treated like any other. */
   judge(link: Link, notes: Notes | undefined): Refusal | 'demote' | null {
-    const wanted = notes?.chosen || notes?.fromSitemap || this.rules.priorityOf(link.url) !== undefined;
-    if (wanted || !this.settings.trapDetection) return null;
+    if (this.isExempt(link, notes)) return null;
     const shape = shapeRefusal(link.key, link.url.length);
-    if (shape !== null) return { reason: 'trap', detail: shape };
+    return shape === null ? this.judgeByExperience(link) : { reason: 'trap', detail: shape };
+  }
+
+  /** For a URL that has passed `judge`. Its shape has not changed since. */
+  judgeAgain(link: Link, notes: Notes | undefined): Refusal | 'demote' | null {
+    return this.isExempt(link, notes) ? null : this.judgeByExperience(link);
+  }
+
+  private isExempt({ url }: Link, notes: Notes = {}): boolean {
+    return !this.settings.trapDetection || notes.chosen || notes.fromSitemap || this.rules.priorityOf(url) !== undefined;
+  }
+
+  private judgeByExperience(link: Link): Refusal | 'demote' | null {
     const judged = this.yields.get(link.origin)?.judge(link.key);
     if (judged?.action === 'cut') return { reason: 'trap', detail: `URLs like ${judged.family} have stopped bringing new content` };
     const overBudget = this.hasBudget(link.origin) ? this.domains.admit(link.origin) : null;
