@@ -1,5 +1,6 @@
 // Our own compressor, because zlib was over half of all the CPU time that a crawl spends on a page. For the same size as zlib's
 // level 1, it takes 51 µs against 145 on a 14 KB page, and 170 against 435 on an 80 KB one.
+// A branch-free SIMD version saves 5 to 7% of a crawl's CPU time, but makes archives 4 to 8% larger.
 import fs from 'node:fs';
 import { builtFile } from '../base/built.ts';
 
