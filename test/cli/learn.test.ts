@@ -51,8 +51,8 @@ test.each([
   expect(fs.readdirSync(cwd)).toEqual(['page.html']);
 });
 
-const stock = (rows) =>
-  `<table><tr><th>Code<th>Place</tr>${Array.from({ length: rows }, (_, i) => `\n<tr><td class="code">K-${i}</td><td class="place">Bay ${i * 7}</td></tr>`).join('')}</table>`;
+const stockRow = (_, i) => `\n<tr><td class="code">K-${i}</td><td class="place">Bay ${i * 7}</td></tr>`;
+const stock = (rows) => `<table><tr><th>Code<th>Place</tr>${Array.from({ length: rows }, stockRow).join('')}</table>`;
 
 test('learns from the ends of a long table and from the examples in its middle, a schema that reads all of it', async () => {
   const cwd = scratch();

@@ -2,8 +2,9 @@
 import { longPattern } from '../values/long-pattern.ts';
 
 export const PRICE_NAME = /price|preis|prix|prezzo|precio|preco|prijs|\bpris|\bcen[ay]|\bpret\b|fiyat|\bcost\b|amount|\bprc|jiage|\brmb/;
-export const CURRENT_NAME =
-  /\b(our|sale|special|final|current|now|new|deal|actual|main|our ?price|deal ?price|sale ?price|buy ?box|to pay|promo|offer|shop ?price|sell(?:ing)?|big|large)\b/;
+export const CURRENT_NAME = longPattern()`
+  \b(our|sale|special|final|current|now|new|deal|actual|main|our ?price|deal ?price|sale ?price|buy ?box|to pay|promo|offer|shop ?price|
+  sell(?:ing)?|big|large)\b`;
 export const FORMER_NAME = longPattern()`
   \b(old|was|strike\w*|struck|crossed|line through|list ?price|rrp|msrp|uvp|compare|original|before|previous|prev|former|retail|
   barre|oldprice|market ?price|origin|orig|ori ?price|del ?price|line ?price|mrp)\b`;
