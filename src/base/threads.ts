@@ -16,7 +16,10 @@ export function areThreadsWorthIt({ spent, done, waiting }: { spent: number; don
   return spent > WARM_UP && spent * (1 + waiting / done) > WORK_FOR_THREADS;
 }
 
-type ThreadOptions = Pick<NonNullable<ConstructorParameters<typeof Piscina>[0]>, 'workerData' | 'atomics' | 'resourceLimits'>;
+type ThreadOptions = Pick<
+  NonNullable<ConstructorParameters<typeof Piscina>[0]>,
+  'workerData' | 'atomics' | 'resourceLimits' | 'niceIncrement'
+>;
 
 /** `worker` names a `*.worker.ts` file, as it is built. A thread that dies fails the tasks that it holds, and is replaced. */
 export async function startThreads<Task, Result>(

@@ -3,8 +3,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HTTPException } from 'hono/http-exception';
 import type { Piscina } from 'piscina';
-import { builtFile } from '../../base/built.ts';
 import { DraglineError, UsageError } from '../../base/errors.ts';
+import { startThreads } from '../../base/threads.ts';
 import type { Place } from '../../corpus/corpus.ts';
 import type { Indexes } from './indexes.ts';
 import type { Records } from './records.ts';
@@ -52,21 +52,15 @@ class Thread {
     await pool.destroy();
   }
 
-  private async start(): Promise<Piscina> {
-    const { Piscina } = await import('piscina');
-    const pool = new Piscina({
-      filename: builtFile('views.worker.js'),
+  private start(): Promise<Piscina> {
+    return startThreads('views.worker.js', {
+      threads: 1,
+      tasksEach: MOST_WAITING + 1,
       workerData: { place: this.place, department: this.department },
-      minThreads: 1,
-      maxThreads: 1,
-      concurrentTasksPerWorker: MOST_WAITING + 1,
       // The thread's sockets and timers must go on between jobs.
       atomics: 'disabled',
       niceIncrement: this.department === 'indexes' ? 5 : 0,
-      recordTiming: false,
     });
-    // A thread that dies fails the requests that it holds, and is replaced.
-    return pool.on('error', () => {});
   }
 }
 
