@@ -1,4 +1,4 @@
 import { serveStep } from '../corpus/work/worker.ts';
 import { stepFor } from './jobs.ts';
 
-export default await serveStep(stepFor);
+export default serveStep(stepFor);

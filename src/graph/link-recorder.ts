@@ -54,7 +54,7 @@ export class LinkRecorder {
     let size = 0;
     for await (const results of workOnPages(this.corpus, this.unseen(pages), work)) {
       for (const { item: page, value: links = [], failure } of results) {
-        if (failure?.blame === 'archive') throw new DraglineError(failure.message);
+        if (failure?.blame === 'other') throw new DraglineError(failure.message);
         if (failure?.blame === 'item') this.corpus.warn(`The links of ${page.url} are left out: ${failure.message}`);
         batch.push({ page, key: keyOf(page.url), damaged: failure?.blame === 'record', links });
         size += links.reduce((sum, { texts }) => sum + texts.length, 1);

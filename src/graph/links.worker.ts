@@ -1,4 +1,4 @@
 import { serveStep } from '../corpus/work/worker.ts';
 import { linksStep } from './page-links.ts';
 
-export default await serveStep(linksStep);
+export default serveStep(linksStep);

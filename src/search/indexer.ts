@@ -80,7 +80,7 @@ export class Indexer {
     const work = { activity: 'Indexing', range, job: null, stepFor: textStep, workerFile: 'text.worker.js', effort };
     for await (const results of workOnPages(corpus, this.unseen(pages), work)) {
       for (const { item: page, value, failure } of results) {
-        if (failure?.blame === 'archive') throw new DraglineError(failure.message);
+        if (failure?.blame === 'other') throw new DraglineError(failure.message);
         if (failure?.blame === 'item') corpus.warn(`The text of ${page.url} is left out: ${failure.message}`);
         // A page whose text cannot be read is still found by its title and by the links to it.
         const text = failure ? NO_TEXT : value;

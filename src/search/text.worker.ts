@@ -1,4 +1,4 @@
 import { serveStep } from '../corpus/work/worker.ts';
 import { textStep } from './page-text.ts';
 
-export default await serveStep(textStep);
+export default serveStep(textStep);

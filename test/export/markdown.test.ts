@@ -128,3 +128,11 @@ it('writes files while it crawls, and ends with those that one export would give
   expect(linksIn(fs.readFileSync(path.join(out, home()), 'utf8'))).toEqual(['last.md']);
   expect((await run('export', 'markdown', '--out', out, '--omit', '.ad')).stderr).toContain('0 written, 5 unchanged, 0 deleted');
 });
+
+it('lets a page that is past a limit fail alone, by name', async () => {
+  const site = { '/': page('Home', linking('/huge')), '/huge': `<title>Huge</title>${'<p>a'.repeat(2.5e6)}` };
+  const { exported, host, url } = await crawled(site);
+  const { out, read, warnings } = await exported('markdown');
+  expect(warnings).toEqual([expect.stringMatching(/\/huge: The page is over the limit of [\d,]+ elements/)]);
+  expect([filesIn(path.join(out, host)), linksIn(read(`${host}/index.md`))]).toEqual([['index.md'], [url('/huge')]]);
+});

@@ -12,8 +12,8 @@ export interface Step<Item, Value> {
 
 export interface Failure {
   message: string;
-  /** What is at fault: the item itself, its record in the archive, the way to the archive, or the disk that is written to. */
-  blame: 'item' | 'record' | 'archive' | 'disk';
+  /** What is at fault: the item itself, its record in the archive, the disk that is written to, or anything else, such as a bucket out of reach. */
+  blame: 'item' | 'record' | 'disk' | 'other';
 }
 
 /** It has neither for an item that needed no work. */
@@ -95,7 +95,7 @@ export async function runBatch<Item, Value>(
       const work = await step.prepare(item);
       return () => attempt(work);
     } catch (error) {
-      return () => ({ failure: { message: messageOf(error), blame: error instanceof DamagedRecord ? 'record' : 'archive' } });
+      return () => ({ failure: { message: messageOf(error), blame: error instanceof DamagedRecord ? 'record' : 'other' } });
     }
   }
   return runWithDeadline(await Promise.all(items.map(taskFor)), deadline);

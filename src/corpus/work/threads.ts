@@ -15,8 +15,8 @@ interface Thread<Item, Value> {
 }
 
 function deathOf(error: unknown): Outcome<never> {
-  const message = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? `It needs over ${HEAP_MB} MiB of memory.` : messageOf(error);
-  return { failure: { message, blame: 'item' } };
+  if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') return { failure: { message: messageOf(error), blame: 'other' } };
+  return { failure: { message: `It needs over ${HEAP_MB} MiB of memory.`, blame: 'item' } };
 }
 
 /** The pool's worker threads. Each is started when it is first given a batch. */

@@ -1,4 +1,4 @@
 import { serveStep } from '../../corpus/work/worker.ts';
 import { type FilesJob, markdownFilesStep } from './markdown-files.ts';
 
-export default await serveStep((_, job: FilesJob) => markdownFilesStep(job));
+export default serveStep((_, job: FilesJob) => markdownFilesStep(job));

@@ -1,5 +1,7 @@
 // Drafts wait on disk until every file has its name and its sections, so each page is parsed once and memory stays level.
 import fs from 'node:fs';
+import path from 'node:path';
+import { DraglineError, messageOf } from '../../base/errors.ts';
 
 export interface SpoolPlace {
   offset: number;
@@ -21,7 +23,12 @@ export class Spool {
   write(text: string, vacant?: SpoolPlace): SpoolPlace {
     const bytes = Buffer.from(text);
     const offset = vacant && bytes.length <= vacant.length ? vacant.offset : this.size;
-    for (let done = 0; done < bytes.length; ) done += fs.writeSync(this.descriptor, bytes, done, bytes.length - done, offset + done);
+    try {
+      for (let done = 0; done < bytes.length; ) done += fs.writeSync(this.descriptor, bytes, done, bytes.length - done, offset + done);
+    } catch (error) {
+      const place = path.dirname(this.file);
+      throw new DraglineError(`Cannot keep the drafts in ${place}: ${messageOf(error)}. Make room, or set TMPDIR to another disk.`);
+    }
     this.size = Math.max(this.size, offset + bytes.length);
     return { offset, length: bytes.length };
   }
