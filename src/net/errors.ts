@@ -62,11 +62,15 @@ const CERTIFICATE_ERRORS: Record<string, string> = {
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: `the certificate comes from an unknown authority: ${UNTRUSTED}`,
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: `the certificate's issuer is unknown, or the server left out an intermediate certificate: ${UNTRUSTED}`,
 };
+const NOTHING_IN_COMMON = 'the server has no cipher in common with us, or wants a client certificate; --insecure allows weak ciphers';
 const TLS_ERRORS: Record<string, string> = {
   ERR_SSL_WRONG_VERSION_NUMBER: 'the server does not speak TLS on this port: try http://',
   ERR_SSL_PACKET_LENGTH_TOO_LONG: 'the server does not speak TLS on this port: try http://',
   ERR_SSL_UNSUPPORTED_PROTOCOL: 'the server offers only TLS older than 1.2, which --insecure allows',
   ERR_SSL_TLSV1_ALERT_PROTOCOL_VERSION: 'the server offers only TLS older than 1.2, which --insecure allows',
+  // OpenSSL 3.2 renamed this one.
+  ERR_SSL_SSLV3_ALERT_HANDSHAKE_FAILURE: NOTHING_IN_COMMON,
+  'ERR_SSL_SSL/TLS_ALERT_HANDSHAKE_FAILURE': NOTHING_IN_COMMON,
   ERR_SSL_TLSV1_UNRECOGNIZED_NAME: 'the server has no certificate for this name',
   ERR_SSL_TLSV13_ALERT_CERTIFICATE_REQUIRED: 'the server asks for a client certificate',
 };

@@ -50,12 +50,11 @@ const header = fc.oneof(
     url.map((to) => `0; url=${to}`),
   ),
 );
-const page = fc
-  .tuple(text, url, url, fc.array(url, { maxLength: 4 }))
-  .map(
-    ([title, base, canonical, links]) =>
-      `<html><title>${title}</title><base href="${base}"><link rel=canonical href="${canonical}">${links.map((to) => `<a href="${to}">${title}</a><img src="${to}">`)}`,
-  );
+const page = fc.tuple(text, url, url, fc.array(url, { maxLength: 4 })).map(
+  ([title, base, canonical, links]) =>
+    `<html><title>${title}</title><base href="${base}"><link rel=canonical href="${canonical}">
+      ${links.map((to) => `<a href="${to}">${title}</a><img src="${to}">`)}`,
+);
 const sitemap = fc
   .array(fc.tuple(url, date, number), { maxLength: 4 })
   .map(

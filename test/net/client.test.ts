@@ -225,6 +225,11 @@ describe('TLS', () => {
     expect((await connect({ ca }).send(site.at())).status).toBe(200);
   });
 
+  it('does not ask to try again a server with no cipher in common', async () => {
+    const site = await echoServer('valid', { ecdhCurve: 'X448' });
+    await expect(connect({ ca }).send(site.at())).rejects.toMatchObject({ retryable: false, message: expect.stringMatching(/no cipher/) });
+  });
+
   it('says when a port speaks plain HTTP, or --ca is no certificate', async () => {
     const site = await echoServer();
     await expect(connect().send(site.at().replace('http', 'https'))).rejects.toThrow(/does not speak TLS/);
