@@ -23,6 +23,7 @@ describe('blocks', () => {
     ['a list directly in a list', '<ul><li>a</li><ul><li>b</ul></ul>', '- a\n  - b'],
     ['tasks', '<ul><li><input type=checkbox checked disabled> a<li><p><input type=checkbox> b</ul>', '- [x] a\n- [ ] b'],
     ['a table of contents', '<dl><dt><a href=a>a</a><dd><dl><dt><a href=b>b</a></dl></dl>', `- [a](${URL}a)\n  - [b](${URL}b)`],
+    ['sections that are items', '<ul><li><section><h2>a</h2>b</section><li><h2>c</h2></ul>', '## a\n\nb\n\n## c'],
     ['definitions', '<dl><dt>a<dd>b</dl>', 'a\n\nb'],
     ['quotes', '<blockquote><p>a<p>b</blockquote>', '> a\n>\n> b'],
     ['rules, between blocks only', '<hr>a<hr><hr>b<hr>', 'a\n\n* * *\n\nb'],
@@ -68,6 +69,11 @@ describe('within a line', () => {
     ],
     ['a picture by any data attribute', '<img src="/blank.gif" data-actualsrc="/p.png">', '![](https://a.test/p.png)'],
     ['a picture by its sources', '<picture><source srcset="/p.webp 1x, /q.webp 2x"><img alt=A></picture>', '![A](https://a.test/p.webp)'],
+    [
+      'spans that a style sheet sets apart',
+      '<span class=brand>Petzl</span><span class=name>Tikka</span> <span>Mc</span><span>Coy</span>',
+      'Petzl Tikka McCoy',
+    ],
     ['no tracking pixel', '<p>a<img src="/t.gif" width=1>', 'a'],
   ]);
 
@@ -171,6 +177,16 @@ describe('tables', () => {
     ],
     ['one column', '<table><tr><td>a<tr><td>b</table>', '|  |\n| --- |\n| a |\n| b |'],
     ['rows too large for a line', '<table><tr><th>a<th>b<tr><td>c<td><pre>d\ne</pre></table>', '**a b**\n\n- c\n\n  ```\n  d\n  e\n  ```'],
+    [
+      'a table of roles',
+      '<div role=table><div role=row><span role=columnheader>a</span><span role=columnheader>b</span></div><div role=row><div role=cell>c</div><div role=cell>d</div></div></div>',
+      '| a | b |\n| --- | --- |\n| c | d |',
+    ],
+    [
+      "a style sheet's grid",
+      '<div class=summary-table><div class=table-header>a</div><div class=table-header>b</div><div>c</div><div>d</div></div>',
+      '| a | b |\n| --- | --- |\n| c | d |',
+    ],
     ['a table for layout', '<table><tr><td><h1>a</h1><td><p>b</table>', '# a\n\nb'],
     ['what stands between rows', '<table><caption>a</caption>b<tr><th>c<th>d</table>', 'a\n\nb\n\n| c | d |\n| --- | --- |'],
   ]);

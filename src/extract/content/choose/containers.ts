@@ -56,7 +56,10 @@ export function wholeContainer(page: Survey, chances: number[], template?: SiteT
       box.isFurniture || (box.hints & (Hint.header | Hint.contents) && box.end <= Math.max(body.start, headline?.index ?? first));
     const looksSo =
       linkShare(box) > MOSTLY_LINKS || box.tag === Tag.nav || (isAtEdge && (main === root || box.hints & (Hint.footer | Hint.overlay)));
-    return Boolean(isNamed && looksSo) && expected.in(box) <= LIKELY * box.length && !(box.start <= first && box.end > last);
+    const mayInterrupt = isAtEdge || box.start < body.start || box.hints & (Hint.navigation | Hint.trail | Hint.advert | Hint.sharing);
+    return (
+      Boolean(isNamed && looksSo && mayInterrupt) && expected.in(box) <= LIKELY * box.length && !(box.start <= first && box.end > last)
+    );
   };
   let framedUntil = 0;
   let holdsFrame = container === root;

@@ -12,7 +12,7 @@ interface Engine {
   content?: string;
   /** The page's title, where it stands outside the content. */
   title?: string;
-  /** What the engine puts inside the content's element and is no part of it. */
+  /** What the engine puts inside those and is no part of it. */
   chrome?: string;
 }
 
@@ -27,7 +27,7 @@ const ENGINES: Engine[] = [
     content: 'article.md-content__inner [itemprop=articleBody] div[role=main]',
     chrome: '.md-content__button|md-source-file|md-feedback',
   },
-  { sign: /^doxygen/i, content: 'div.contents', title: 'div.title', chrome: 'div.levels' },
+  { sign: /^doxygen/i, content: 'div.contents', title: 'div.title', chrome: 'div.levels|ingroups' },
   { sign: /^rustdoc/i, content: '#main-content #main', chrome: 'summary.hideme' },
   { sign: /^(?:mdbook|book(?:-\w+)?\.js)/i, content: 'main' },
   { sign: /^javadoc/i, content: 'main', chrome: 'div.table-tabs' },
@@ -139,7 +139,7 @@ export const engineOf: (document: FlatDocument) => Engine | undefined = perDocum
 export function engineContent(document: FlatDocument, engine: Engine, omitted: Uint8Array): Selection | null {
   const content = first(document, engine.content);
   for (const selector of selectorsIn(engine.chrome)) {
-    for (const node of matches(document, selector, content === NO_NODE ? document.body : content, document.size)) omitted[node] = 1;
+    for (const node of matches(document, selector, document.body, document.size)) omitted[node] = 1;
   }
   if (content === NO_NODE) return null;
   const title = first(document, engine.title);

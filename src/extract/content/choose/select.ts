@@ -3,6 +3,7 @@ import { Hint } from '../../flat/hints.ts';
 import { Tag, tagSet } from '../../flat/names.ts';
 import { Mark, Marks } from '../read/marks.ts';
 import { tableKind } from '../read/tables.ts';
+import { labelsByPanel } from '../read/tabs.ts';
 import { containerOf, wholeContainer } from './containers.ts';
 import { ASIDES, FURNITURE } from './furniture.ts';
 import { interruptionTest } from './interruptions.ts';
@@ -17,6 +18,7 @@ export const TUNE = { article: 0.5, forum: 0.5, product: 0.42, other: 0.42, manu
 const LISTS = tagSet('ul ol dl');
 const TRAPPINGS = tagSet('aside button dialog footer form iframe img input ins nav script');
 const MOST_LINKS_IN_MISNAMED = 0.15;
+const BOXES_IN_TABS = 2000;
 const STRUCTURE = Mark.tabList | Mark.tabPanel | Mark.alertFamily | Mark.formula | Mark.codeBlock | Mark.footnote;
 
 /** For each line, whether it is content. */
@@ -148,6 +150,17 @@ function keepPictures(page: Survey, kept: Choice): void {
   }
 }
 
+/** Tabs are one thing: if a panel is content, so are the hidden ones and their labels. */
+function keepTabs({ document, boxes }: Survey, kept: Choice): void {
+  const marks = new Marks(document);
+  for (const list of boxes) {
+    const labels = marks.has(list.node, Mark.tabList) ? labelsByPanel(document, marks, list.node) : null;
+    const panels = labels ? boxes.slice(list.index, list.index + BOXES_IN_TABS).filter((box) => labels.has(box.node)) : [];
+    const isContent = (panel: Box): boolean => !kept.slice(panel.start, panel.end).includes(false);
+    if (panels.some(isContent)) for (const box of [list, ...panels]) kept.fill(true, box.start, box.end);
+  }
+}
+
 /** `chances` holds the model's judgement of each line. A page with any text keeps some. */
 export function selectLines(page: Survey, chances: number[], template?: SiteTemplate): Choice {
   if (page.kind === 'manual') return wholeContainer(page, chances, template);
@@ -160,5 +173,6 @@ export function selectLines(page: Survey, chances: number[], template?: SiteTemp
   if (template) dropTemplate(page, template, kept);
   if (page.headline && !page.headline.box.isFurniture) kept[page.headline.index] = true;
   keepPictures(page, kept);
+  keepTabs(page, kept);
   return kept;
 }

@@ -23,6 +23,10 @@ for (const [style, tags] of STYLED_TAGS) for (const tag of tags) STYLE_OF_TAG[Ta
 const SPACE = 0x20;
 /** A longer `sup` or `sub` is small print. */
 const LONGEST_SCRIPT = 30;
+const TWO_WORDS = /^[\p{L}\p{N}]{2}$/u;
+const NEW_WORD = /^[\p{Ll}\p{N}]\p{Lu}$/u;
+/** The alt text of the icons that fold a tree or draw its lines. */
+const ICON_ALT = /^[-+*|\\]$/;
 const TEXT_STYLES = EMPHASIS | Style.code;
 
 export class InlineReader {
@@ -109,7 +113,8 @@ export class InlineReader {
   }
 
   private readElement(element: Node, tag: number, style: number, href: string | undefined): void {
-    if (tag === Tag.a) this.readLink(element, style, href);
+    if (tag === Tag.span) this.readSpan(element, style, href);
+    else if (tag === Tag.a) this.readLink(element, style, href);
     else if (tag === Tag.br) this.addBreak(style, href);
     else if (tag === Tag.img) this.readPicture(element, style, href);
     else if (tag === Tag.sup || tag === Tag.sub) this.readScript(element, style, href);
@@ -153,12 +158,25 @@ export class InlineReader {
     const { document } = this;
     const href = document.flags[link] & Flag.href ? document.attribute(link, 'href') : outer;
     if (this.readReference(link, href)) return;
-    // Links that touch are set apart by style sheets.
     const last = this.runs.length > 0 ? this.runs[this.runs.length - 1] : undefined;
-    const touchesLink = last?.href !== undefined && href !== undefined && last.href !== href && !((style | last.style) & Style.code);
-    if (touchesLink && /[\p{L}\p{N}]{2}/u.test(last.text.slice(-1) + document.text[document.textStart[link]]))
-      this.addText(' ', style, outer);
+    const touchesLink = last?.href !== undefined && href !== undefined && last.href !== href;
+    if (touchesLink) this.partWords(link, TWO_WORDS, style, outer);
     this.readChildren(link, style, href);
+  }
+
+  /** Style sheets set neighbours apart that touch in the markup. `seam` tells it by the character on either side. */
+  private partWords(element: Node, seam: RegExp, style: number, href: string | undefined): void {
+    const { text, textStart } = this.document;
+    if (this.isSpaced || (style | (this.runs.at(-1)?.style ?? 0)) & Style.code || this.document.lengthOf(element) === 0) return;
+    if (seam.test(text.slice(textStart[element] - 1, textStart[element] + 1))) this.addText(' ', style, href);
+  }
+
+  private readSpan(span: Node, style: number, href: string | undefined): void {
+    const { tag, parent, classKey } = this.document;
+    const before = parent[span - 1];
+    const followsOtherSpan = tag[before] === Tag.span && parent[before] === parent[span] && classKey[before] !== classKey[span];
+    if (followsOtherSpan) this.partWords(span, NEW_WORD, style, href);
+    this.readChildren(span, style, href);
   }
 
   private readScript(element: Node, style: number, href: string | undefined): void {
@@ -192,7 +210,7 @@ export class InlineReader {
       this.addText(alt, style, href);
       return;
     }
-    const source = isPixel(document, picture) ? undefined : sourceOf(document, picture);
+    const source = isPixel(document, picture) || ICON_ALT.test(alt) ? undefined : sourceOf(document, picture);
     // A lazy picture is followed by its twin in `noscript`.
     const isTwin = this.runs.slice(-2).some((run) => run.source === source);
     if (source !== undefined && !(isTwin && document.tag[document.parent[picture]] === Tag.noscript)) {

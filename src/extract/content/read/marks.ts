@@ -34,6 +34,9 @@ const CLASS_PATTERNS = {
   prototype: 'memproto|member-signature|type-signature',
   tabList: 'tabs|(?:nav|tab)-(?:tabs|list|nav|buttons|labels|headers?)|tablist|tabbed-labels',
   tabPanel: 'tab-?(?:pane|panel|item)|tabbed-block',
+  table: 'summary-table',
+  /** A `span` that its style sheet makes a block. */
+  section: '(?:small-)?section-header|structfield',
   tabLabel: '\\S*tab-label',
 };
 
@@ -45,6 +48,8 @@ export const Mark = Object.fromEntries(NAMES.map((name, bit) => [name, 1 << bit]
 const PATTERNS = NAMES.map((name) => new RegExp(`^(?:${CLASS_PATTERNS[name]})$`, 'i'));
 const ANY_PATTERN = new RegExp(`^(?:${Object.values(CLASS_PATTERNS).join('|')})$`, 'i');
 const MARK_OF_ROLE = new Map([
+  ['table', Mark.table],
+  ['grid', Mark.table],
   ['tablist', Mark.tabList],
   ['tabpanel', Mark.tabPanel],
   ['tab', Mark.tabLabel],

@@ -2,7 +2,7 @@
 
 const MAY_NEED_ESCAPE = /[\\`*[\]~_<&]/;
 /** An underscore within a word means nothing to Markdown, and neither does `<` before a space. */
-const NEEDS_ESCAPE = /[\\`*[\]~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?!=? )|&(?=#?\w{1,32};|#?\w{0,32}$)/gu;
+const NEEDS_ESCAPE = /[\\`*[\]~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?!=? )|&(?=#?\w{1,32};)/gu;
 const MAY_START_BLOCK = /^[#>=|:\d+-]/;
 
 export function escapeText(text: string): string {
