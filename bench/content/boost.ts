@@ -9,7 +9,7 @@ export interface Example {
   weight: number;
 }
 
-export const SETTINGS = { trees: 250, rate: 0.08, featureShare: 0.15, rowsPerTree: 10_000, leastWeight: 1.5, shrinkage: 6, seed: 0 };
+const SETTINGS = { trees: 250, rate: 0.08, featureShare: 0.15, rowsPerTree: 10_000, leastWeight: 1.5, shrinkage: 6 };
 const BINS = 32;
 const ROWS_FOR_LIMITS = 10_000;
 
@@ -36,7 +36,7 @@ function binsOf(examples: Example[], feature: number, limits: number[]): Uint8Ar
 /** `directions` has 1 for a feature that can only speak for a row, -1 for one that can only speak against it, and otherwise 0. */
 export function fitTrees(examples: Example[], directions: number[]): Tree[] {
   const { rate, featureShare, rowsPerTree, leastWeight, shrinkage } = SETTINGS;
-  let draws = SETTINGS.seed;
+  let draws = 0;
   const random = (): number => mix(++draws) / 2 ** 32;
   const limits = directions.map((_, feature) => limitsOf(examples, feature));
   const bins = limits.map((ofFeature, feature) => binsOf(examples, feature, ofFeature));

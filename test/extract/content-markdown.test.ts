@@ -59,7 +59,8 @@ describe('within a line', () => {
       '<p>2<sup>32</sup> H<sub>2</sub>O 10<sup>−9</sup> e<sup>k+1</sup> 2<sup>2<sup>n</sup></sup>',
       '2³² H₂O 10⁻⁹ e^(k+1) 2^(2ⁿ)',
     ],
-    ['what is raised only for looks', '<p>1<sup>st</sup> Acme<sup>®</sup>', '1st Acme®'],
+    ['scripts that a style makes', '<p>m<span style="vertical-align: super">2</span> CO<span class=subscript>2</span>', 'm² CO₂'],
+    ['what is raised only for looks', '<p><sup>New</sup> 1<sup>st</sup> Acme<sup>®</sup>', 'New 1st Acme®'],
     ['links', '<a href="x (1).html#y">a</a> <a href="mailto:b@a.test">b</a>', `[a](${URL}x%20%281%29.html#y) [b](mailto:b@a.test)`],
     ['a space that stood in what is left out', '<p>a<span class=sr-only> (new tab) </span>b', 'a b'],
     [

@@ -63,7 +63,7 @@ export const CONVENTION_WORDS = `
   math katex mathjax formula latex tex equation texhtml
   admonition callout alert note notice tip hint important warning caution danger attention seealso aside admonitionblock notecard custom
   footnote footnotes footnoteref noteref fn reference references endnotes
-  sig signature memproto deffn deftypefn defvr deftp table structfield header
+  sup superscript subscript sig signature memproto deffn deftypefn defvr deftp table structfield header
   tab tabs tabbed tablist tabpanel tabpane tabitem
   arithmatex maths mjx mjxc xc reflist reversefootnote endnote copiable copybutton codeline linenumber linenumbers linenum linenums mirror gl
   info warn error success deleted inserted crayon ace`;

@@ -93,6 +93,8 @@ export const Flag = {
   href: tree.HAS_HREF,
   shadowRoot: tree.IS_SHADOW_ROOT,
   keepsSpaces: tree.KEEPS_SPACES,
+  raised: tree.IS_RAISED,
+  lowered: tree.IS_LOWERED,
   /** It has an `id` or a `name`. */
   named: tree.FIRST_FREE_FLAG,
   role: tree.FIRST_FREE_FLAG << 1,

@@ -99,11 +99,19 @@ export class InlineReader {
     const formula = mayBeFormula(tag, marks) && !this.omitted[node] ? formulaOf(document, this.marks, node) : null;
     if (formula) this.addFormula(node, formula, href);
     else if (!this.isLeftOut(node, marks)) {
-      this.readElement(node, tag, style, href);
+      this.readElement(node, this.shownAs(node, marks), style, href);
       return;
     }
     // The space that parts two words may have been written inside what stood between them.
     if (document.lengthOf(node) > 0 && document.text.charCodeAt(document.textEnd[node] - 1) <= SPACE) this.addText(' ', style, href);
+  }
+
+  /** Word processors and some engines raise and lower text with a style or a class. */
+  private shownAs(element: Node, marks: number): number {
+    const { tag, flags } = this.document;
+    if (tag[element] !== Tag.span) return tag[element];
+    if (flags[element] & Flag.raised || marks & Mark.raised) return Tag.sup;
+    return flags[element] & Flag.lowered || marks & Mark.lowered ? Tag.sub : Tag.span;
   }
 
   private isLeftOut(element: Node, marks: number): boolean {
@@ -117,7 +125,7 @@ export class InlineReader {
     else if (tag === Tag.a) this.readLink(element, style, href);
     else if (tag === Tag.br) this.addBreak(style, href);
     else if (tag === Tag.img) this.readPicture(element, style, href);
-    else if (tag === Tag.sup || tag === Tag.sub) this.readScript(element, style, href);
+    else if (tag === Tag.sup || tag === Tag.sub) this.readScript(element, tag === Tag.sup ? superscript : subscript, style, href);
     else if (tag === Tag.q) this.readBetween('“', element, '”', style, href);
     else if (tag === Tag.li && !this.isEmpty) this.readBetween(' • ', element, ' ', style, href);
     else if (this.document.flags[element] & Flag.block || tag === Tag.button || tag === Tag.label) {
@@ -179,7 +187,7 @@ export class InlineReader {
     this.readChildren(span, style, href);
   }
 
-  private readScript(element: Node, style: number, href: string | undefined): void {
+  private readScript(element: Node, shift: (text: string) => string, style: number, href: string | undefined): void {
     const { document } = this;
     const links = document.linkLength[element] > 0 ? document.all(Tag.a, element) : [];
     const target = links.length === 1 ? document.attribute(links[0], 'href') : undefined;
@@ -199,7 +207,8 @@ export class InlineReader {
       return;
     }
     const text = inner.map((run) => run.text).join('');
-    const shifted = document.tag[element] === Tag.sup ? superscript(squeeze(text)) : subscript(squeeze(text));
+    const isSmallPrint = wasSpaced && /\p{L}{3}/u.test(text);
+    const shifted = isSmallPrint ? squeeze(text) : shift(squeeze(text));
     this.addText(`${/^\s/.test(text) ? ' ' : ''}${shifted}${/\S\s+$/.test(text) ? ' ' : ''}`, style, target ?? href);
   }
 

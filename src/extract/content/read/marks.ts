@@ -34,6 +34,8 @@ const CLASS_PATTERNS = {
   prototype: 'memproto|member-signature|type-signature',
   tabList: 'tabs|(?:nav|tab)-(?:tabs|list|nav|buttons|labels|headers?)|tablist|tabbed-labels',
   tabPanel: 'tab-?(?:pane|panel|item)|tabbed-block',
+  raised: 'sup|superscript',
+  lowered: 'subscript',
   table: 'summary-table',
   /** A `span` that its style sheet makes a block. */
   section: '(?:small-)?section-header|structfield',

@@ -13,6 +13,8 @@ import {
   IS_CLASS,
   IS_HIDDEN,
   IS_ID,
+  IS_LOWERED,
+  IS_RAISED,
   IS_STYLE,
   KEEPS_SPACES,
   MUTES,
@@ -104,6 +106,7 @@ function readStyle(start: usize, end: usize): void {
     if (startsWith(value, 'none') && startsWith(nameEnd - 7, 'display')) flags |= IS_HIDDEN;
     if (startsWith(value, 'hidden') && startsWith(nameEnd - 10, 'visibility')) flags |= IS_HIDDEN;
     if (startsWith(value, 'pre') && startsWith(nameEnd - 11, 'white-space')) flags |= KEEPS_SPACES;
+    if (startsWith(value, 'su') && startsWith(nameEnd - 14, 'vertical-align')) flags |= startsWith(value, 'sub') ? IS_LOWERED : IS_RAISED;
   }
 }
 

@@ -92,7 +92,10 @@ export const HAS_HREF = 1 << 3;
 export const IS_SHADOW_ROOT = 1 << 4;
 /** Its `style` keeps white space. */
 export const KEEPS_SPACES = 1 << 5;
-export const FIRST_FREE_FLAG = 1 << 6;
+/** Its `style` makes it a superscript, or a subscript. */
+export const IS_RAISED = 1 << 6;
+export const IS_LOWERED = 1 << 7;
+export const FIRST_FREE_FLAG = 1 << 8;
 export const NODE_FLAGS = (1 << 24) - 1;
 
 /** Beside the flags that it sets, what the builder does with an attribute. */
