@@ -9,7 +9,7 @@ export interface Example {
   weight: number;
 }
 
-const SETTINGS = { trees: 250, rate: 0.08, featureShare: 0.15, rowsPerTree: 10_000, leastWeight: 1.5, shrinkage: 6 };
+const SETTINGS = { trees: 250, rate: 0.08, featureShare: 0.1, rowsPerTree: 10_000, leastWeight: 2, shrinkage: 8 };
 const BINS = 32;
 const ROWS_FOR_LIMITS = 10_000;
 

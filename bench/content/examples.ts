@@ -10,7 +10,7 @@ import { doubtfulLines, labelLines, labelPassages, textOf } from './label.ts';
 import { MANUALS, manualPages } from './manuals.ts';
 import { type LabelledPage, words } from './sets.ts';
 
-const WEIGHT = { articles: 20, 'page-types': 10, languages: 0.8, manuals: 3, scrambled: 0.6 };
+const WEIGHT = { articles: 26, 'page-types': 10, languages: 0.8, manuals: 3, scrambled: 0.6 };
 const PAGES_PER_MANUAL = 14;
 /** Of a page's many light lines, a sample stands for all. */
 const LEAST_WEIGHT = 0.02;

@@ -15,7 +15,7 @@ const MAX_DEPTH = 256;
 /** Each unclosed `<b>` or `<font>` is opened again in every later paragraph, which a page could use to multiply its size. */
 const MAX_REOPENED = 16;
 /** An element with its text takes some 400 bytes. */
-const MAX_ELEMENTS = 800_000;
+const MAX_ELEMENTS = 1_000_000;
 
 const TEXT_END = /[<&\0\r]|$/g;
 const SCRIPT_END = /[<\0\r]|$/g;

@@ -20,7 +20,8 @@ export function interruptionTest(page: Survey, chances: number[]): (line: Line) 
     closest(box, (outer) => (outer.hints & hint) !== 0 && outer.length < LARGEST_ASIDE * root.length) !== null;
   const isInFurniture = ({ box }: Line, hint: number): boolean =>
     box.isFurniture && closest(box, (outer) => outer.isFurniture && (outer.hints & hint) !== 0) !== null;
-  const isCaption = ({ box }: Line): boolean =>
+  const isCaption = ({ box, first, limit }: Line): boolean =>
+    (document.end[first] === limit && (document.hints[first] & Hint.caption) !== 0) ||
     closest(box, (outer) => (outer.hints & Hint.caption) !== 0 && outer.end - outer.start < 5) !== null;
   const isTeaser = (line: Line): boolean =>
     (linkShare(line) > 0.5 || line.length < 20) &&

@@ -3,14 +3,16 @@ import type { FlatDocument } from '../../flat/document.ts';
 import { metaTagsOf } from '../../flat/head.ts';
 import { Hint } from '../../flat/hints.ts';
 import { Flag, Tag } from '../../flat/names.ts';
-import type { Layout, Line } from './layout.ts';
-import { PROSE_LENGTH, proseIn } from './measures.ts';
+import type { Box, Layout, Line } from './layout.ts';
+import { groupOf, PROSE_LENGTH, proseIn } from './measures.ts';
 import { Word } from './wording.ts';
 
 /** A `manual` is any page that is a plain document, with nothing to sell and no readers to keep. */
 export type Kind = 'article' | 'forum' | 'product' | 'manual' | 'other';
 
 const LEAST_FORUM_LABELS = 6;
+const LEAST_PARAGRAPHS = 3;
+const LINES_TO_DATE = 6;
 const LONGEST_JSON_LD = 100_000;
 const PUBLISHING =
   Hint.advert | Hint.sharing | Hint.comments | Hint.signup | Hint.consent | Hint.product | Hint.card | Hint.widget | Hint.byline;
@@ -54,8 +56,23 @@ function trappings({ document, boxes }: Layout): number {
   return count + Math.min(2, document.all(Tag.script).filter(isForeign).length);
 }
 
+/** A dated headline, and below it one box of paragraphs that holds most of the page's prose. */
+function looksLikeArticle(lines: Line[], headline: Line): boolean {
+  const bodies = new Map<Box, { paragraphs: number; prose: number }>();
+  let [prose, isDated] = [0, false];
+  for (const line of lines) {
+    if (line.box.tag === Tag.pre) return false;
+    prose += proseIn(line);
+    isDated ||= Math.abs(line.index - headline.index) <= LINES_TO_DATE && line.wording.hasYear && line !== headline;
+    if (line.index < headline.index || proseIn(line) < 2 * PROSE_LENGTH) continue;
+    const body = bodies.get(groupOf(line)) ?? { paragraphs: 0, prose: 0 };
+    bodies.set(groupOf(line), { paragraphs: body.paragraphs + 1, prose: body.prose + proseIn(line) });
+  }
+  return isDated && [...bodies.values()].some((body) => body.paragraphs >= LEAST_PARAGRAPHS && body.prose > prose / 2);
+}
+
 /** Forums and lists often call themselves articles, but their text tells. */
-export function kindOf(layout: Layout, isFromEngine: boolean): Kind {
+export function kindOf(layout: Layout, headline: Line | null, isFromEngine: boolean): Kind {
   if (isFromEngine) return 'manual';
   const types = declaredTypes(layout.document);
   const lines = layout.lines.filter((line) => !line.box.isFurniture && line.length > 0);
@@ -68,5 +85,6 @@ export function kindOf(layout: Layout, isFromEngine: boolean): Kind {
   const hasCode = layout.document.tag.includes(Tag.code);
   if (!isNews && (hasCode || sorts <= 3) && selfLinkedHeadings(layout) >= 2) return 'manual';
   const isParagraph = (line: Line | undefined): boolean => line !== undefined && proseIn(line) >= 2 * PROSE_LENGTH;
+  if (headline && looksLikeArticle(lines, headline)) return 'article';
   return /article|blogposting/.test(types) && lines.some((line, i) => isParagraph(line) && isParagraph(lines[i + 1])) ? 'article' : 'other';
 }

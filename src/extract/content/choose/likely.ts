@@ -9,10 +9,10 @@ import type { Survey } from './survey.ts';
 export type Choice = boolean[];
 
 /** The chance that a line needs. An article is wanted clean; other pages are wanted whole. */
-const BAR: Record<Kind, number> = { article: 0.55, forum: 0.5, product: 0.42, manual: 0.42, other: 0.42 };
+const BAR: Record<Kind, number> = { article: 0.6, forum: 0.5, product: 0.42, manual: 0.42, other: 0.42 };
 /** What lies outside an article's body is seldom part of it, though its lead often stands before. */
-const BAR_BEFORE_BODY = 0.6;
-const BAR_AFTER_BODY = 0.7;
+const BAR_BEFORE_BODY = 0.72;
+const BAR_AFTER_BODY = 0.78;
 const SHORT_PAGE_LINES = 30;
 const BAR_ON_SHORT_PAGE = 0.2;
 const STEPS = 20;

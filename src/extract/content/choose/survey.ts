@@ -86,7 +86,7 @@ export function survey(layout: Layout, isFromEngine: boolean): Survey {
   const main = findMain(layout);
   markFurniture(layout, main);
   const headline = findHeadline(layout);
-  const kind = kindOf(layout, isFromEngine);
+  const kind = kindOf(layout, headline, isFromEngine);
   if (kind === 'article' && headline) markComments(layout, headline);
   const prose = new Sums(lines, (line) => proseIn(line) * (line.box.isFurniture ? 0.05 : holdsLine(main, line) ? 1 : 0.3));
   const core = findCore(layout, prose, headline);
