@@ -1,10 +1,12 @@
 // Reads a page's forms, and fills one in as a browser would.
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import type { Document, Element } from 'domhandler';
-import { DomUtils, parseDocument } from 'htmlparser2';
+import { requireLazily } from '../../base/built.ts';
 import type { FetchedPage } from '../../render/fetching.ts';
 import { decodeText, detectEncoding } from '../../scan/charset.ts';
 import { resolveUrl } from '../../url/parse.ts';
+
+const { DomUtils, parseDocument } = requireLazily('htmlparser2') as typeof import('htmlparser2');
 
 export type Field = [name: string, value: string];
 

@@ -16,7 +16,8 @@ export interface Draft {
 /** The time of the fetch is left out of the front matter, so that a file changes only when its page does. */
 export function draftOf({ url, title }: StoredPage, view: PageView, choice: ContentChoice): Draft {
   // A JSON string is also a YAML string, whatever it holds.
-  const frontMatter = Object.entries({ url, title, ...view.meta() }).flatMap(([name, value]) =>
+  const { headline, ...meta } = view.meta();
+  const frontMatter = Object.entries({ url, title, headline: headline === title ? null : headline, ...meta }).flatMap(([name, value]) =>
     value ? `${name}: ${escapeControls(JSON.stringify(value))}\n` : [],
   );
   const { draft, sections } = view.markdownDraft(choice);

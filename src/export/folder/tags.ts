@@ -1,5 +1,7 @@
 // The start tags of a page, with where each part lies in the text. No tree is built, so depth costs nothing.
-import { Tokenizer } from 'htmlparser2';
+import { requireLazily } from '../../base/built.ts';
+
+const { Tokenizer } = requireLazily('htmlparser2') as typeof import('htmlparser2');
 
 export interface Attribute {
   name: string;
