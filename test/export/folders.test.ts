@@ -127,7 +127,7 @@ it('keeps a folder of Markdown up to date, and touches nothing else', async () =
   fs.symlinkSync(elsewhere, inSite('link'));
 
   const { read } = await exported('markdown', { out });
-  expect(read(`${host}/index.md`)).toContain(`---\nurl: "${url()}"\ntitle: "Home: \\"one\\""\nheadline: "Home: \\"one\\""\n---\n`);
+  expect(read(`${host}/index.md`)).toContain(`---\nurl: "${url()}"\ntitle: "Home: \\"one\\""\n---\n`);
   expect(read(`${host}/index.md`)).toContain('[the guide](guide/a.md)');
   const before = filesIn(out);
   for (const name of before) fs.utimesSync(path.join(out, name), 0, 0);

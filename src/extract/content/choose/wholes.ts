@@ -80,17 +80,17 @@ export function keepHeadings({ lines, headline }: Survey, chances: number[], kep
 /** Amid the content, a box is not dropped for its name alone: it needs links, controls or words that bear the name out. */
 export function keepMisnamed(page: Survey, kept: Choice): void {
   const { document, boxes, lines } = page;
-  const [first, last] = [kept.indexOf(true), kept.lastIndexOf(true)];
+  const keptLength = keptLengths(page, kept);
   const isBorneOut = (box: Box): boolean =>
     linkShare(box) > MOST_LINKS_IN_MISNAMED ||
     document.tag.subarray(box.node, document.end[box.node]).some((tag) => TRAPPINGS[tag]) ||
     lines.slice(box.start, box.end).some((line) => line.wording.kinds & (Word.appeal | Word.credit) || line.box.hintsAround & Hint.hidden);
   const isWritten = (box: Box): boolean => box.length >= PROSE_LENGTH || lines[box.start].box.headingLevel > 0;
+  const isInFlow = (box: Box, outer: Box): boolean =>
+    !outer.isFurniture && keptLength.between(outer.start, box.start) > 0 && keptLength.between(box.end, outer.end) > 0;
   for (const box of boxes) {
-    const isAmid = box.start > first && box.end <= last && kept[box.start - 1] && !kept[box.start];
-    const isCandidate = isAmid && box.hints & (FURNITURE | Hint.comments) && box.parent && holdsLine(box.parent, lines[box.start - 1]);
-    const isInFlow = isCandidate && kept.indexOf(true, box.end) < (box.parent?.end ?? 0);
-    if (isInFlow && isWritten(box) && !isBorneOut(box)) kept.fill(true, box.start, box.end);
+    const isNamed = (box.hints & (FURNITURE | Hint.comments)) !== 0;
+    if (isNamed && isInFlow(box, widen(box)) && isWritten(box) && !isBorneOut(box)) kept.fill(true, box.start, box.end);
   }
 }
 
