@@ -3,6 +3,8 @@ import { openCorpus } from '../corpus/open.ts';
 import { parseSeed } from '../corpus/seed-list.ts';
 import type { Settings } from '../crawl/options/table.ts';
 import { addSeeds, removePattern } from '../crawl/setup/seeding.ts';
+import { History } from '../export/changes/history.ts';
+import { withHorizon } from '../export/changes/since.ts';
 import { type Filters, Selection } from '../export/selection.ts';
 import type { Report } from '../graph/index.ts';
 import type { SearchIndex, SearchOptions, SearchResult } from '../search/index.ts';
@@ -18,6 +20,8 @@ import { explain, savedSettings, type Why } from './why.ts';
 export interface Crawl {
   /** The newest version of each page, in the order in which they were stored. */
   pages(filters?: Filters): AsyncGenerator<Page, void>;
+  /** Each state that a page has been in, as it was first seen, the newest first. With `all`, every response whose bytes differed. */
+  versions(url: string, options?: { all?: boolean }): Promise<Page[]>;
   status(): Promise<Status>;
   why(url: string): Promise<Why>;
   add(urls: Seeds): Promise<void>;
@@ -38,14 +42,23 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
   let closed = false;
   return {
     async *pages(filters = {}) {
-      const selection = new Selection(store, await store.cursor(), filters);
-      const maker = new PageMaker(
-        corpus,
-        settings,
-        undefined,
-        /^c\d/.test(filters.since ?? '') ? parseCursor(filters.since ?? '') : undefined,
-      );
-      for await (const pages of selection.pages()) for (const page of pages) yield maker.lazy(page);
+      const selection = new Selection(corpus, await store.cursor(), filters);
+      selection.tellsChange = true;
+      const maker = new PageMaker(corpus, settings, undefined, parseCursor(selection.range.since ?? 'c0.0'));
+      // Each page is held back until the next is known, since the last one's cursor is that of the whole pass.
+      let held: Page | undefined;
+      for await (const pages of selection.pages()) {
+        for (const page of pages) {
+          if (held) yield Object.assign(held, { cursor: withHorizon(held.cursor, selection.cursor) });
+          held = maker.lazy(page);
+        }
+      }
+      if (held) yield Object.assign(held, { cursor: selection.cursor });
+    },
+    async versions(url, { all = false } = {}) {
+      const versions = await (all ? store.versions(url) : new History(corpus).versionsOf(url));
+      const maker = new PageMaker(corpus, settings);
+      return versions.map((version) => maker.lazy(version));
     },
     status: () => store.status(),
     why: (url) => explain(store, url),

@@ -150,10 +150,13 @@ export class Session {
     if (!delivery) return await running;
     try {
       const { PageMaker } = await import('./page-maker.ts');
+      const history = new (await import('../export/changes/history.ts')).History(this.crawl);
       const maker = new PageMaker(this.crawl, this.run.settings, (follow) => delivery.await(follow));
       try {
         for await (const stored of delivery.pages()) {
-          const page = await maker.loaded(stored);
+          const changed = stored.previous === null ? stored : await history.ifChanged(stored);
+          if (!changed) continue;
+          const page = await maker.loaded(changed);
           await this.showPlugins(page);
           yield page;
         }

@@ -61,7 +61,7 @@ export class Delivery implements Consumer {
           await this.news.wait();
           continue;
         }
-        const next = await this.patiently(() => this.store.pagesBetween(this.delivered, last).next());
+        const next = await this.patiently(() => this.store.pagesToDeliver(this.delivered, last).next());
         if (next.done) await this.mark(source, last, false);
         for (const page of next.done ? [] : next.value) {
           if (!this.takesFrom(source)) break;

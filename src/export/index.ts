@@ -1,6 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import type { ContentChoice } from '../extract/content/choice.ts';
+import { ExportSeries } from './changes/since.ts';
 import type { Drafts } from './folder/drafts.ts';
 import type { ExportRun, Messages } from './run.ts';
 import { type Filters, Selection } from './selection.ts';
@@ -51,8 +52,11 @@ export async function exportCrawl(
   const { warn, tell = (): void => {} } = messages;
   const choice = { content: options.content, omit: options.omit };
   if ((choice.content ?? choice.omit) !== undefined) (await import('../extract/content/choice.ts')).checkChoice(choice);
-  const selection = new Selection(corpus.store, await corpus.store.cursor(), options);
+  const series = new ExportSeries(corpus.store, options);
+  const selection = new Selection(corpus, await corpus.store.cursor(), { ...options, since: await series.since() });
+  selection.criteria = { choice, markdown: options.what === 'markdown' || options.what === 'mirror' };
   const count = await exportAs({ corpus, selection, choice, warn, tell, background }, options, drafts);
   for (const warning of selection.warnings()) warn(warning);
+  await series.finish(selection.cursor, warn);
   return { count, cursor: selection.cursor };
 }

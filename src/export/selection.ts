@@ -1,10 +1,13 @@
 // Which of a crawl's pages an export covers.
 import { setImmediate } from 'node:timers/promises';
-import { UsageError } from '../base/errors.ts';
-import { parseDuration } from '../base/units.ts';
+import type { Corpus } from '../corpus/corpus.ts';
 import type { Range } from '../corpus/work/progress.ts';
-import type { Kind, PageQuery, StoredPage, StoreReader } from '../store/reader.ts';
+import { parseCursor } from '../store/pages.ts';
+import type { Kind, StoredPage } from '../store/reader.ts';
 import { compilePattern } from '../url/pattern.ts';
+import type { Criteria } from './changes/comparison.ts';
+import { History } from './changes/history.ts';
+import { parseSince, type Since } from './changes/since.ts';
 
 export interface Filters {
   /** Patterns, of which a page's URL must match one. */
@@ -25,37 +28,44 @@ export async function* unhurried<Item>(items: AsyncIterable<Item>): AsyncGenerat
   }
 }
 
-function queryFor(since: string | undefined): PageQuery {
-  if (since === undefined) return {};
-  if (/^c\d/.test(since)) return { since };
-  const [, day, time = '00:00', zone = 'Z'] = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+) ?(Z|[+-][\d:]+)?)?$/i.exec(since) ?? [];
-  // Date.parse would take the 30th of February for a day in March.
-  const moment = new Date(day).toJSON()?.startsWith(day) ? Date.parse(`${day}T${time}${zone}`) : Number.NaN;
-  try {
-    return { fetchedSince: Number.isNaN(moment) ? Date.now() - parseDuration(since, '--since') : moment };
-  } catch {
-    throw new UsageError(`--since takes a time (2025-01-31 or 2025-01-31T12:00Z), a duration (6h) or an export's cursor, not "${since}".`);
-  }
-}
-
 export class Selection {
   readonly range: Range;
+  readonly since: Since | undefined;
+  /** What counts as a change since then. */
+  criteria: Criteria = {};
+  /** The field `change` is wanted, which may take a look at the archive. */
+  tellsChange = false;
   private readonly patterns: { text: string; matches: (url: string) => boolean; used: boolean }[];
 
   /** Pages stored after `cursor` are left for the next export, so that one given that cursor neither repeats nor misses any. */
   constructor(
-    private readonly store: StoreReader,
+    private readonly corpus: Corpus,
     readonly cursor: string,
     private readonly filters: Filters,
   ) {
-    this.range = { ...queryFor(filters.since), until: cursor };
+    this.since = filters.since === undefined ? undefined : parseSince(filters.since);
+    this.range = { ...this.since?.query, until: cursor };
     this.patterns = [filters.only ?? []].flat().map((text) => ({ text, matches: compilePattern(text), used: false }));
   }
 
   /** With `needed`, pages of those kinds come too, whatever the patterns say: a page is of no use without its styles. */
   async *pages(keep: (page: StoredPage) => boolean = () => true, needed?: Kind[]): AsyncGenerator<StoredPage[]> {
-    for await (const pages of unhurried(this.store.pages({ ...this.range, kinds: needed && ['page', ...needed] }))) {
-      const kept = pages.filter((page) => (this.covers(page) || needed?.includes(page.kind)) && keep(page));
+    const history = new History(this.corpus, this.criteria);
+    for await (let pages of this.captures(keep, needed)) {
+      const haveHistory = pages.some(({ previous }) => previous !== null);
+      if (haveHistory && this.since) pages = await history.changedSince(pages, this.since);
+      else if (haveHistory && this.tellsChange) pages = await history.withTrueChange(pages);
+      if (pages.length > 0) yield pages;
+    }
+  }
+
+  /** The same, with the pages that have been stored again since then but may be as they were. */
+  async *captures(keep: (page: StoredPage) => boolean = () => true, needed?: Kind[]): AsyncGenerator<StoredPage[]> {
+    const query = { ...this.range, replacedLater: true, kinds: needed && ['page' as const, ...needed] };
+    for await (const pages of unhurried(this.corpus.store.pages(query))) {
+      let kept = pages.filter((page) => (this.covers(page) || needed?.includes(page.kind)) && keep(page));
+      // A running crawl has stored some again. The next export will compare them with what they were at this one's cursor.
+      if (kept.some(({ replaced }) => replaced !== 'no')) kept = await new History(this.corpus).newestAt(kept, parseCursor(this.cursor));
       if (kept.length > 0) yield kept;
     }
   }

@@ -75,6 +75,13 @@ export type Rule =
   | { added: string }
   | { settings: true };
 
+/** How the store tells which duplicates still are, once their original has been replaced. */
+export interface Likeness {
+  areDuplicates(one: VisitRow, other: VisitRow): boolean;
+  /** The bands that a version takes when it becomes an original. */
+  bandsOf(version: VisitRow): number[];
+}
+
 export interface Changes {
   discoveries?: Discovery[];
   outcomes?: Outcome[];
@@ -84,6 +91,7 @@ export interface Changes {
   metadata?: Metadata[];
   /** The version that has each band. */
   bands?: Map<number, number>;
+  likeness?: Likeness;
   rules?: Rule[];
 }
 

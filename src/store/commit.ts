@@ -2,6 +2,7 @@ import type { Link } from '../url/parse.ts';
 import type { Changes, Commit, Metadata, Outcome, Receipt } from './batch.ts';
 import { noteClock } from './clock.ts';
 import { forUpdate, LeaseLost, listOf, type Sql } from './database.ts';
+import { moveDuplicates, regroup } from './duplicates.ts';
 import { Ledger } from './ledger.ts';
 import { versionsById } from './queue.ts';
 import { Replaced, VISITS, type VisitRow } from './rows.ts';
@@ -58,7 +59,9 @@ function inOrder(bands: Map<number, number> = new Map()): { band: number; visit:
 export async function applyChanges(sql: Sql, changes: Changes, writer: number, now: number): Promise<Receipt> {
   const ledger = await Ledger.open(sql, keysOf(changes));
   const visits: VisitRow[] = [];
-  for (const outcome of changes.outcomes ?? []) {
+  const { outcomes, moved, freed, bands } = await regroup(sql, changes);
+  ledger.count('duplicates', -freed);
+  for (const outcome of outcomes) {
     const { origin, key } = outcome.entry;
     const row = ledger.get(origin, key);
     if (!row) continue;
@@ -75,8 +78,9 @@ export async function applyChanges(sql: Sql, changes: Changes, writer: number, n
   }
   const receipt = await ledger.close(writer, changes.hosts);
   await VISITS.upsert(sql, visits);
+  await moveDuplicates(sql, moved);
   // These tables are shared by all nodes, so their rows are written in order too.
-  await BANDS.upsert(sql, inOrder(changes.bands));
+  await BANDS.upsert(sql, inOrder(bands.size > 0 ? new Map([...bands, ...(changes.bands ?? [])]) : changes.bands));
   const metadata = new Map(changes.metadata?.map((row) => [`${row.subject} ${row.topic}`, row]));
   await METADATA.upsert(
     sql,

@@ -1,6 +1,6 @@
 // Reading stored versions. Long reads go by key, a batch at a time, so no snapshot holds up a checkpoint or a vacuum.
 import { UsageError } from '../base/errors.ts';
-import { breathe, type Sql, type Value } from './database.ts';
+import { breathe, listOf, type Sql, type Value } from './database.ts';
 import type { Kind, PageQuery, StoredPage, StoreReader } from './reader.ts';
 import { notesOf, Replaced, unpackPlace, VISITS, VISITS_PER_WRITER, type VisitRow } from './rows.ts';
 
@@ -31,11 +31,15 @@ const SELECT_PAGES = {
   postgres: `SELECT ${PAGE_FIELDS.map(([field, value]) => `${value} AS "${field}"`)} ${FROM_PAGES}`,
 };
 
+const REPLACED = Object.keys(Replaced) as StoredPage['replaced'][];
+
 function toPage(row: PageRow): StoredPage {
   const notes = notesOf(row);
   return {
     id: row.id,
     previous: row.previous,
+    replaced: REPLACED[row.replaced],
+    contentHash: row.contentHash,
     url: row.url,
     kind: row.kind,
     status: row.status,
@@ -71,10 +75,19 @@ export async function selectPages(sql: Sql, condition: string, ...values: Value[
   return (await sql.all<{ page: string }>(query, ...values)).map(({ page }) => toPage(JSON.parse(page)));
 }
 
+export async function pagesById(sql: Sql, ids: number[]): Promise<Map<number | null, StoredPage>> {
+  // PostgreSQL keeps joins in their written order here, so with IN it would read every version first.
+  const among = sql.dialect === 'postgres' ? '= ANY (ARRAY' : 'IN (SELECT id FROM';
+  const pages = await selectPages(sql, `v.id ${among} ${listOf(sql, '$1', 'id', 'bigint')})`, JSON.stringify(ids));
+  return new Map(pages.map((page) => [page.id, page]));
+}
+
 /** For each writer, the id of the last version seen. Ids are in commit order within a writer, though not across them. */
 export type Position = Map<number, number>;
 
 export const writerOf = (id: number): number => Math.floor(id / VISITS_PER_WRITER);
+
+export const isUpTo = (position: Position, id: number): boolean => id <= (position.get(writerOf(id)) ?? 0);
 
 export function formatCursor(position: Position): string {
   const parts = [...position].filter(([, id]) => id % VISITS_PER_WRITER > 0).sort(([a], [b]) => a - b);
@@ -95,17 +108,38 @@ export async function latestPosition(sql: Sql): Promise<Position> {
   return new Map(writers.map(({ id, last }) => [id, last]));
 }
 
+/** Which replaced versions to read too: a condition, and its `$4` if it has one. */
+type AlsoReplaced = [condition: string, ...values: Value[]];
+
+function alsoReplaced(sql: Sql, { allVersions = false, replacedLater, until }: PageQuery): AlsoReplaced {
+  if (!replacedLater || until === undefined) return [String(allVersions)];
+  const isSeen = `u.visit <= p.id AND u.visit / ${VISITS_PER_WRITER} = p.id / ${VISITS_PER_WRITER}`;
+  const lastIds = JSON.stringify([...parseCursor(until).values()]);
+  return [`NOT EXISTS (SELECT 1 FROM ${listOf(sql, '$4', 'id', 'bigint')} p WHERE ${isSeen})`, lastIds];
+}
+
+/** A version whose successors have its text is not passed over, since they may be judged to be no change from it. */
+export function pagesToDeliver(sql: Sql, after: number, last: number): AsyncGenerator<StoredPage[]> {
+  return pagesBetween(sql, after, last, {}, ['v.essence = (SELECT essence FROM visits WHERE id = u.visit)']);
+}
+
 /** The versions with ids above `after` and up to `last`. */
-export async function* pagesBetween(sql: Sql, after: number, last: number, query: PageQuery = {}): AsyncGenerator<StoredPage[]> {
-  const { kinds = ['page', 'asset'], fetchedSince = 0, allVersions = false } = query;
+export async function* pagesBetween(
+  sql: Sql,
+  after: number,
+  last: number,
+  query: PageQuery = {},
+  [also, ...values]: AlsoReplaced = alsoReplaced(sql, query),
+): AsyncGenerator<StoredPage[]> {
+  const { kinds = ['page', 'asset'], fetchedSince = 0 } = query;
   for (let from = after; from < last; ) {
     const pages = await selectPages(
       sql,
-      `v.id > $1 AND v.id <= $2 AND v.fetched_at >= $3 AND v.replaced <= $4 ORDER BY v.id LIMIT ${PAGES_AT_ONCE}`,
+      `v.id > $1 AND v.id <= $2 AND v.fetched_at >= $3 AND (v.replaced = ${Replaced.no} OR ${also}) ORDER BY v.id LIMIT ${PAGES_AT_ONCE}`,
       from,
       last,
       fetchedSince,
-      allVersions ? Replaced.byUnlike : Replaced.no,
+      ...values,
     );
     const wanted = pages.filter((page) => kinds.includes(page.kind));
     if (wanted.length > 0) yield wanted;

@@ -12,6 +12,10 @@ export interface StoredPage {
   id: number;
   /** The id of the version that this one replaced. */
   previous: number | null;
+  /** Whether a newer version has taken its place, and if that differs by more than a date or a counter. */
+  replaced: 'no' | 'byLike' | 'byUnlike';
+  /** Of the status, the title and the text. Versions that share it may still differ in their links or their data. */
+  contentHash: number | null;
   url: string;
   kind: Kind;
   status: number | null;
@@ -61,6 +65,8 @@ export interface PageQuery {
   kinds?: Kind[];
   /** Also versions that have been replaced. */
   allVersions?: boolean;
+  /** Also the replaced versions of URLs that have been stored again after `until`. One of them was the newest at that cursor. */
+  replacedLater?: boolean;
 }
 
 export interface Counts {
@@ -138,6 +144,8 @@ export interface StoreReader {
   lookup(urls: string[]): Promise<(UrlStatus | null)[]>;
   /** Every version of a URL, the newest first. */
   versions(url: string): Promise<StoredPage[]>;
+  /** The versions with these ids, replaced or not. */
+  pagesById(ids: number[]): Promise<Map<number | null, StoredPage>>;
   /** Up to `limit` skipped URLs, for one reason or for any. */
   skipped(query: { reason?: string; limit: number }): Promise<UrlStatus[]>;
   /** Up to `limit` hosts whose origin sorts after `after`. */
@@ -152,6 +160,9 @@ export interface StoreReader {
 export interface StoreControl {
   /** Holds a host's requests back, or lets them go again. False when there is no such host. */
   pauseHost(origin: string, paused: boolean): Promise<boolean>;
+  /** A cursor that is kept in the crawl under a name, such as that of an export's end. */
+  savedCursor(name: string): Promise<string | null>;
+  saveCursor(name: string, cursor: string): Promise<void>;
   /** Importance from 0 to 1 by URL, which the frontier turns into priority. The top 100,000 are enough. */
   saveImportance(ranked: { url: string; importance: number }[]): Promise<void>;
 }

@@ -19,7 +19,7 @@ export type Rework =
   | { task: 'remove'; pattern: string; matches: (url: string) => boolean }
   /** Follow the archived links of fetched pages again. */
   | { task: 'replay'; origin?: string; only?: 'sitemap' }
-  /** Plan a visit to every fetched page, unless one is planned sooner. */
+  /** Plan a visit to every fetched page, unless one is planned sooner. If that is now, also to those that have failed. */
   | { task: 'revisit'; at: number }
   | { task: 'cancelRevisits' };
 
@@ -46,8 +46,11 @@ function planOf(work: Rework, now: number): { where: string; edit: Edit } {
       };
     case 'revisit':
       return {
-        where: "u.state = 'fetched' AND u.kind <> 'resource'",
-        edit: (row) => (row.due !== null && row.due <= work.at ? row : { ...row, lane: REVISIT_LANE, due: work.at, tries: 0 }),
+        where: `u.state IN ('fetched'${work.at <= now ? ", 'failed'" : ''}) AND u.kind <> 'resource'`,
+        edit(row) {
+          if (row.due !== null && row.due <= work.at) return row;
+          return row.state === 'failed' ? requeued(row, now) : { ...row, lane: REVISIT_LANE, due: work.at, tries: 0 };
+        },
       };
     case 'cancelRevisits':
       return { where: "u.state <> 'queued' AND u.due IS NOT NULL", edit: (row) => ({ ...row, due: null }) };

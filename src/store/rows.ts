@@ -154,7 +154,7 @@ export const Replaced = { no: 0, byLike: 1, byUnlike: 2 } as const;
 export interface VisitRow {
   id: number;
   previous: number | null;
-  /** Pages stay copies of a version that was replaced by a like one. */
+  /** `byUnlike` is for a successor that differs by more than a date or a counter. */
   replaced: (typeof Replaced)[keyof typeof Replaced];
   host: number;
   key: string;
@@ -166,7 +166,7 @@ export interface VisitRow {
   title: string | null;
   bytes: number | null;
   digest: string | null;
-  /** A hash of the text and the links. While it stays the same, new bytes make no new version. */
+  /** A hash of the status, the title, the text and the number of links. Where it stays the same, the views judge what has changed. */
   contentHash: number | null;
   /** The MinHash, in base 64. */
   signature: string | null;
@@ -224,7 +224,7 @@ export const VISITS = new Table<VisitRow>(
   { storedAs: { contentHash: 'essence' } },
 );
 
-/** `date` is the record's own. The version's may be older, since a version outlives changes to its markup. */
+/** `date` is the record's own. The version's may be older, where the same bytes were stored again. */
 export function packPlace({ file, offset, length }: RecordPlace, date?: number): string {
   return `${file} ${offset} ${length}${date === undefined ? '' : ` ${Math.trunc(date)}`}`;
 }

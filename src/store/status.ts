@@ -1,7 +1,7 @@
 // Reading the state of the crawl, of its hosts and of single URLs.
 import { resolveUrl, toLink } from '../url/parse.ts';
-import { batchOf, listOf, type Sql } from './database.ts';
-import { containing, selectPages } from './pages.ts';
+import { batchOf, type Sql } from './database.ts';
+import { containing, pagesById, selectPages } from './pages.ts';
 import type { HostStatus, Status, StoredPage, StoreReader, UrlStatus } from './reader.ts';
 import { HOSTS, type HostRow, notesOf, URLS, type UrlRow } from './rows.ts';
 
@@ -62,11 +62,8 @@ export async function lookUp(sql: Sql, urls: string[]): Promise<(UrlStatus | nul
      WHERE h.origin = b.origin AND u.host = h.id AND u.key = b.key`,
     JSON.stringify(links.flatMap((link) => (link ? [[link.origin, link.key]] : []))),
   );
-  const ids = JSON.stringify(rows.flatMap((row) => row.visit ?? []));
-  // PostgreSQL keeps joins in their written order here, so with IN it would read every version first.
-  const among = sql.dialect === 'postgres' ? '= ANY (ARRAY' : 'IN (SELECT id FROM';
-  const pages = await selectPages(sql, `v.id ${among} ${listOf(sql, '$1', 'id', 'bigint')})`, ids);
-  const byId = new Map<number | null, StoredPage>(pages.map((page) => [page.id, page]));
+  const ids = rows.flatMap((row) => row.visit ?? []);
+  const byId = await pagesById(sql, ids);
   const found = new Map(rows.map((row) => [row.origin + row.key, toStatus(row, byId.get(row.visit) ?? null)]));
   return links.map((link) => (link && found.get(link.origin + link.key)) ?? null);
 }

@@ -3,7 +3,7 @@ import type { Changes, Commit, Entry, Metadata, Receipt, Rule, Writer } from './
 import { applyChanges, commitBatch, OUTSIDER, versionsByBand } from './commit.ts';
 import type { Database } from './database.ts';
 import { readMeta, writeMeta } from './meta.ts';
-import { browsePages, formatCursor, latestPosition, pagesBetween, readPages } from './pages.ts';
+import { browsePages, formatCursor, latestPosition, pagesById, pagesToDeliver, readPages } from './pages.ts';
 import { readNodes } from './postgres/roster.ts';
 import { dueEntries, dueHosts, dueReplays, metadataOf, type Outlook, outlook } from './queue.ts';
 import type { HostStatus, PageQuery, Status, StoreControl, StoredPage, StoreReader, UrlStatus } from './reader.ts';
@@ -72,6 +72,10 @@ export class Store implements StoreReader, StoreControl {
     return writeMeta(this.database, name, value);
   }
 
+  saveCursor(name: string, cursor: string): Promise<void> {
+    return this.remember(`cursor ${name}`, cursor);
+  }
+
   async pauseHost(origin: string, paused: boolean): Promise<boolean> {
     if ((await this.database.all('SELECT 1 FROM hosts WHERE origin = $1', origin)).length === 0) return false;
     await this.apply({ hosts: new Map([[origin, { paused: paused ? 1 : 0 }]]), rules: [{ pause: origin, paused }] }, Date.now());
@@ -117,8 +121,8 @@ export class Store implements StoreReader, StoreControl {
     return versionsByBand(this.database, bands);
   }
 
-  pagesBetween(after: number, last: number): AsyncGenerator<StoredPage[]> {
-    return pagesBetween(this.database, after, last);
+  pagesToDeliver(after: number, last: number): AsyncGenerator<StoredPage[]> {
+    return pagesToDeliver(this.database, after, last);
   }
 
   // Reading for views
@@ -146,6 +150,14 @@ export class Store implements StoreReader, StoreControl {
 
   versions(url: string): Promise<StoredPage[]> {
     return readVersions(this.database, url);
+  }
+
+  pagesById(ids: number[]): Promise<Map<number | null, StoredPage>> {
+    return pagesById(this.database, ids);
+  }
+
+  savedCursor(name: string): Promise<string | null> {
+    return this.recall(`cursor ${name}`);
   }
 
   skipped(query: Query<'skipped'>): Promise<UrlStatus[]> {

@@ -4,7 +4,7 @@ import { html, serveWeb, tree, words } from '../support/web.ts';
 
 const cursorIn = ({ stderr }) => /c\d+\.\d+/.exec(stderr)[0];
 
-it('exports what is new, changed or gone, and keeps the last good version through a passing failure', async () => {
+it('exports what is new, changed or gone, and what has begun to fail', async () => {
   const item = (price, nonce = 0) => html('item', [], `<p data-nonce="${nonce}">${words('item', 300)}</p><p>Price: ${price}</p>`);
   const tagged = html('tagged', ['/child']);
   const site = {
@@ -31,14 +31,20 @@ it('exports what is new, changed or gone, and keeps the last good version throug
   });
   await crawl('--refresh');
   const changes = Object.entries(await pages('--since', cursor, '--fields', 'url,change')).map(([path, { change }]) => [path, change]);
-  expect(Object.fromEntries(changes)).toEqual({ '/price': 'changed', '/gone': 'gone', '/child': 'changed', '/new': 'new' });
+  expect(Object.fromEntries(changes)).toEqual({
+    '/price': 'changed',
+    '/gone': 'gone',
+    '/flaky': 'changed',
+    '/child': 'changed',
+    '/new': 'new',
+  });
   expect(await pages('--fields', 'url,status,html')).toMatchObject({
-    '/flaky': { status: 200 },
+    '/flaky': { status: 500 },
     '/tagged': { status: 200, html: tagged },
     '/markup': { html: expect.stringContaining('data-nonce="7"') },
   });
   expect(web.requests.filter(({ status }) => status === 304)).toHaveLength(1);
-  expect(await status()).toMatchObject({ fetched: 8, failed: 0, statuses: { 200: 7, 404: 1 } });
+  expect(await status()).toMatchObject({ fetched: 7, failed: 1, statuses: { 200: 6, 404: 1, 500: 1 } });
   await run('check');
 });
 

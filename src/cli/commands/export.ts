@@ -36,7 +36,7 @@ export function registerExport(program: Command): void {
     )
       .option('--only <pattern>', 'only URLs that match; repeatable', collect)
       .option('--unique', 'leave out duplicates')
-      .option('--since <when>', 'only what is newer than a time, a duration such as 6h, or the cursor that the last export printed')
+      .option('--since <when>', 'only what has changed since a time, a duration such as 6h, a cursor, or the "last" such export')
       .action((flags: ExportFlags) => run(what, flags));
   const addTable: typeof add = (...described) =>
     add(...described)

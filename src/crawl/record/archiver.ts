@@ -14,7 +14,7 @@ export type Places = Pick<VisitRow, 'record' | 'original' | 'rendered'>;
 export interface Archiver {
   /** A side request, which no version refers to. */
   sideRequest(exchange: Exchange): void;
-  /** A failure on a revisit, which no version refers to either. */
+  /** A revisit that broke off, which no version refers to either. */
   failedRevisit(page: FetchedPage): void;
   unchanged(page: FetchedPage, good: VisitRow): void;
   /** `twin` is an earlier version with the very same bytes. */

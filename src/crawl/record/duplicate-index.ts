@@ -1,4 +1,5 @@
 import { hashText } from '../../base/hash.ts';
+import type { Likeness } from '../../store/batch.ts';
 import { Replaced, type VisitRow } from '../../store/rows.ts';
 import { bandsOf, isNearCopy } from '../fingerprint/likeness.ts';
 
@@ -15,6 +16,19 @@ export function bandsFor(digest: string, signature: Uint8Array | null): number[]
 export function signatureOf({ signature }: VisitRow): Uint8Array | null {
   return signature === null ? null : Buffer.from(signature, 'base64');
 }
+
+function isNearDuplicate(page: VisitRow, signature: Uint8Array | null, other: VisitRow): boolean {
+  const canonicalHint = page.canonical === (other.canonical ?? other.url) || other.canonical === page.url;
+  return isNearCopy({ signature, title: page.title }, { signature: signatureOf(other), title: other.title }, { canonicalHint });
+}
+
+export const LIKENESS: Likeness = {
+  areDuplicates(one, other) {
+    const sameBytes = one.digest === other.digest && !one.rendered && !other.rendered;
+    return other.status === 200 && other.error === null && (sameBytes || isNearDuplicate(one, signatureOf(one), other));
+  },
+  bandsOf: (version) => (version.digest === null ? [] : bandsFor(version.digest, signatureOf(version))),
+};
 
 /**
  * Finds the earlier pages that those of one batch are duplicates of. A band names one version, so a page costs the same
@@ -46,10 +60,7 @@ export class DuplicateIndex {
     if (twin && isOther(twin) && (twin.copyOf === null || !before)) return twin.copyOf ?? twin.id;
     if (!signature) return null;
     for (const other of new Set(bands.slice(1).map((band) => this.known.get(band)))) {
-      const theirs = other && isOther(other) && other.copyOf === null ? signatureOf(other) : null;
-      if (!other || !theirs) continue;
-      const canonicalHint = page.canonical === (other.canonical ?? other.url) || other.canonical === page.url;
-      if (isNearCopy({ signature, title: page.title }, { signature: theirs, title: other.title }, { canonicalHint })) return other.id;
+      if (other && isOther(other) && other.copyOf === null && isNearDuplicate(page, signature, other)) return other.id;
     }
     return null;
   }

@@ -5,7 +5,8 @@ import type { Rendering } from '../fetch/browser.ts';
 import type { ContentMemory, ContentNews } from '../fingerprint/memory.ts';
 import type { Download } from '../frontier/task.ts';
 import type { ParseResult } from '../parse/parse.ts';
-import { bandsFor } from './duplicate-index.ts';
+import { bandsFor, signatureOf } from './duplicate-index.ts';
+import { readsAsBefore } from './versions.ts';
 
 const GONE = Buffer.alloc(0);
 
@@ -43,9 +44,12 @@ export function fingerprint(
   const isContent = exchange.status === 200 && !exchange.truncated && !parsed.blockPage && entry.kind !== 'check';
   const hasText = isContent && entry.kind === 'page' && text !== null;
   const news = hasText ? memory.read(entry.origin, { text, title, revisit: entry.previous !== null }) : null;
-  const bands = isContent && parsed.bytes > 0 ? bandsFor(parsed.digest, news?.signature ?? null) : [];
+  const page: FetchedPage = { entry, exchange, parsed, rendering, facts, textDigest: text?.words ? text.digest : null, news, bands: [] };
+  // The stored signature leaves out the site's template, which a run that only revisits has not learnt.
+  if (news && entry.previous?.signature && readsAsBefore(page)) news.signature = signatureOf(entry.previous);
+  if (isContent && parsed.bytes > 0) page.bands = bandsFor(parsed.digest, news?.signature ?? null);
   facts.text = null;
   exchange.wire = GONE;
   exchange.body = GONE;
-  return { entry, exchange, parsed, rendering, facts, textDigest: text?.words ? text.digest : null, news, bands };
+  return page;
 }

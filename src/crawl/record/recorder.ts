@@ -1,6 +1,7 @@
 import type { Clock } from '../../base/clock.ts';
 import { isRetryableStatus } from '../../net/status.ts';
 import type { Changes, Entry, Outcome } from '../../store/batch.ts';
+import { changeFrom } from '../../store/change.ts';
 import { hasLostRecords, withoutRecords } from '../../store/damage.ts';
 import type { Notes, VisitRow } from '../../store/rows.ts';
 import type { FailedEntry } from '../frontier/frontier.ts';
@@ -12,10 +13,10 @@ import { type History, planRevisit } from '../policy/revisit.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { Archiver } from './archiver.ts';
 import type { Findings, TakenBatch } from './batch.ts';
-import type { DuplicateIndex } from './duplicate-index.ts';
+import { type DuplicateIndex, LIKENESS } from './duplicate-index.ts';
 import type { LinkFollower } from './link-follower.ts';
 import type { FetchedPage } from './page.ts';
-import { changeFrom, differsMuch, failedVersion, fetchedVersion } from './versions.ts';
+import { differsMuch, failedVersion, fetchedVersion } from './versions.ts';
 
 interface Needs {
   settings: Settings;
@@ -70,6 +71,7 @@ export class Recorder {
       hosts: changes.hosts,
       metadata: changes.metadata.concat(this.needs.traps.takeChanges()),
       bands: duplicates.taken,
+      likeness: LIKENESS,
     };
   }
 
@@ -77,13 +79,12 @@ export class Recorder {
   recordPages(pages: FetchedPage[], duplicates: DuplicateIndex): Changes {
     const findings: Findings = { discoveries: [], rules: [] };
     const outcomes = pages.map((page) => this.recordPage(page, findings, duplicates));
-    return { outcomes, ...findings, metadata: this.needs.traps.takeChanges(), bands: duplicates.taken };
+    return { outcomes, ...findings, metadata: this.needs.traps.takeChanges(), bands: duplicates.taken, likeness: LIKENESS };
   }
 
   private recordFailure({ entry, refusal, asked }: FailedEntry): Outcome {
-    if (entry.state === 'fetched') return this.outcome(entry, { state: 'fetched', refusal, asked });
     const visit = this.number(failedVersion(entry, refusal, this.needs.clock.now()), entry);
-    return this.outcome(entry, { state: 'failed', refusal, asked, visit });
+    return this.outcome(entry, { state: 'failed', refusal, asked, visit, unlike: entry.state === 'fetched' });
   }
 
   private recordPage(page: FetchedPage, findings: Findings, duplicates: DuplicateIndex): Outcome {
@@ -99,13 +100,13 @@ export class Recorder {
     const next = target === null ? null : nextHop(entry, target);
     const refusal = refusalOf(page, next) ?? undefined;
     const good = entry.state === 'fetched' ? entry.previous : null;
-    if (good && (refusal || brokeOff(exchange))) {
-      // A passing failure on a revisit keeps the last good version.
+    if (good && !refusal && brokeOff(exchange)) {
+      // Half a page would pass for a change.
       this.needs.archiver.failedRevisit(page);
-      return this.outcome(entry, { state: 'fetched', refusal, asked: true });
+      return this.outcome(entry, { state: 'fetched', asked: true });
     }
     const visit = fetchedVersion(page, target, refusal ?? null);
-    if (good && isUnchanged(page, good)) return this.recordUnchanged(page, good, visit);
+    if (good && !refusal && isUnchanged(page, good)) return this.recordUnchanged(page, good, visit);
 
     const unlike = entry.previous !== null && differsMuch(entry.previous, visit);
     this.storeVersion(page, visit, duplicates);
@@ -137,14 +138,21 @@ export class Recorder {
     duplicates.add(visit, bands, twin);
   }
 
-  /** A page whose content is as it was keeps its version, and only points to the newer bytes. Any other gets the next id. */
-  private number(visit: VisitRow, { previous, asked }: Entry): VisitRow {
-    if (previous && previous.contentHash === visit.contentHash && (asked || previous.status === null)) {
+  /**
+   * The very same answer keeps its version. Any other bytes get the next id and their own time: the loop cannot know every field
+   * that a view may read, so the views judge whether the page has changed.
+   */
+  private number(visit: VisitRow, entry: Entry): VisitRow {
+    // What was only checked as a link, or asked for by a browser, is no earlier version of the page.
+    const previous = entry.asked || entry.previous?.status === null ? entry.previous : null;
+    const readsAlike = previous !== null && previous.contentHash === visit.contentHash;
+    if (readsAlike && previous.digest === visit.digest && !previous.rendered && !visit.rendered) {
       const { id, change, fetchedAt } = previous;
       return Object.assign(visit, { id, change, fetchedAt, previous: previous.previous });
     }
     visit.id = ++this.lastVisit;
-    visit.change = changeFrom(previous, visit);
+    visit.previous = previous?.id ?? null;
+    visit.change = readsAlike ? previous.change : changeFrom(previous, visit);
     return visit;
   }
 
@@ -156,13 +164,15 @@ export class Recorder {
     const { history, lastModified, changeEvery, importance = 0 } = entry.notes;
     const plan = planRevisit(history as History | undefined, {
       now: clock.now(),
-      changed: result.unlike === true,
+      changed: result.unlike === true && entry.state === 'fetched' && result.state === 'fetched',
       min: settings.minRevisit,
       max: settings.maxRevisit,
       lastModified,
       changeEvery,
       importance: Math.max(importance, traps.importanceOf(entry.origin)),
     });
-    return { ...outcome, due: Math.ceil(plan.due), notes: { ...result.notes, history: plan.history } };
+    // A failure may be a passing one, and the page is missing from the views until it has answered again.
+    const due = entry.state === 'fetched' && result.state === 'failed' ? clock.now() + settings.minRevisit : plan.due;
+    return { ...outcome, due: Math.ceil(due), notes: { ...result.notes, history: plan.history } };
   }
 }

@@ -1,7 +1,6 @@
 // What a response or a failure is, as a version of its URL.
 import { hashText, mix } from '../../base/hash.ts';
 import type { Entry } from '../../store/batch.ts';
-import type { Change } from '../../store/reader.ts';
 import { Replaced, type VisitRow } from '../../store/rows.ts';
 import { changedMuch } from '../fingerprint/likeness.ts';
 import type { Refusal } from '../policy/reasons.ts';
@@ -50,7 +49,7 @@ export function failedVersion(entry: Entry, refusal: Refusal | null, now: number
   };
 }
 
-/** What a reader of the page would call a change: its text, its title and where it leads, but not its markup. */
+/** What the loop can see of a page at no cost. Stored crawls are compared by it, so it must not change. */
 function contentHashOf(page: VisitRow, { facts, textDigest }: FetchedPage): number {
   const outline = hashText(
     `${page.status} ${page.error} ${page.redirect} ${page.title} ${page.noindex} ${page.canonical} ${page.truncated}`,
@@ -89,8 +88,7 @@ export function differsMuch(previous: VisitRow, page: VisitRow): boolean {
   return previous.status !== page.status || (!before && !after) || changedMuch(before, after);
 }
 
-export function changeFrom(previous: VisitRow | null, page: VisitRow): Change {
-  const had = previous !== null && previous.error === null && (previous.status ?? 400) < 400;
-  if (!had) return 'new';
-  return page.status === 404 || page.status === 410 ? 'gone' : 'changed';
+/** Whether the page has the status, the title and the text of its stored version. */
+export function readsAsBefore(page: FetchedPage): boolean {
+  return page.entry.previous?.contentHash === fetchedVersion(page, null, null).contentHash;
 }

@@ -93,6 +93,7 @@ async function reschedule(store: Store, before: Settings, { settings: after, cha
   // An interrupted pass goes on, and does not start again.
   const pass = await store.recall<string>('refresh');
   if (pass === 'queueing' || (after.refresh && (pass !== 'running' || after.continuous))) {
+    await store.saveCursor('refresh', await store.cursor());
     await store.remember('refresh', 'queueing');
     await store.rework({ task: 'revisit', at: now }, now);
     await store.remember('refresh', 'running');

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { formatCount } from '../../base/units.ts';
 import { forEachPaced } from '../../corpus/indexes/pace.ts';
+import { isFailure } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { writeFailure } from '../output.ts';
 import type { ExportRun } from '../run.ts';
@@ -86,6 +87,8 @@ export class Folder {
       for (const page of pages) {
         const target = page.redirect ?? page.duplicateOf;
         if (target) catalogue.alias(page.url, target);
+        // A page that fails has not gone.
+        if (catalogue.hasEarlierFiles && isFailure(page)) catalogue.keep(page.url, () => '');
         if (!layout.holds(page)) continue;
         if (layout.mergesTwins) catalogue.noteIfIndex(page);
         if (catalogue.hasEarlierFiles) catalogue.keep(page.url, () => this.wantedName(page).extension);

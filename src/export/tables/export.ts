@@ -49,6 +49,8 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
   const fields = columns.map(({ name }) => name).filter(isContentField);
   const { corpus, selection, choice } = run;
   const hasProse = fields.some(isProseField);
+  selection.criteria.markdown = fields.includes('markdown');
+  selection.tellsChange = columns.some(({ name }) => name === 'change');
   if (!hasProse && (choice.content ?? choice.omit) !== undefined)
     run.warn('--content and --omit change only the fields text and markdown.');
   if (fields.length === 0) {
@@ -92,6 +94,7 @@ export async function exportRecords(run: ExportRun, schemaFile: string | undefin
   const columns = Array.from(types, ([name, type]) => ({ name, type }));
 
   const report = new FillReport(schema.fields);
+  run.selection.criteria = { schema: schema.json, recordsOnly: true };
   const pages = run.selection.pages((page) => isDocument(page) && schema.matches(page.url));
   const records = mapped(workOn(run, pages, { what: 'records', schema: schema.json }), ({ item: page, value: rows }) => {
     if (rows) report.add(rows);
