@@ -58,20 +58,21 @@ async function runRace({ files, commands }: Race, dir: string, rounds: number): 
     fs.writeFileSync(`${dir}/files.json`, JSON.stringify(pages));
     return rateOf(converterCommand(converter, 'files.json', 'out'), pages);
   };
-  const rates = new Map(['rust', 'js', ...Object.keys(commands)].map((name) => [name, [] as number[]]));
+  const rates = new Map(['rust', ...Object.keys(commands)].map((name) => [name, [] as number[]]));
   // Each round runs everyone once, so that a machine that slows down slows them all.
   for (let round = 0; round < rounds; round++) {
-    for (const [name, list] of rates) list.push(await (name === 'rust' || name === 'js' ? rateOfPeer(name) : rateOf(commands[name])));
+    for (const [name, list] of rates) list.push(await (name === 'rust' ? rateOfPeer(name) : rateOf(commands[name])));
   }
+  const js = await rateOfPeer('js');
   const sample = files.toSorted().filter((_, i) => i % SAMPLED_ONE_IN === 0);
   const defuddle = await rateOfPeer('defuddle', sample);
-  const [[, rust], [, js], ...ours] = rates;
+  const [[, rust], ...ours] = rates;
   return ours.map(([name, own]) => ({
     'pages a CPU-second': name,
     pages: files.length,
     dragline: median(own),
     'mdream, Rust': median(rust),
-    'mdream, JavaScript': median(js),
+    'mdream, JavaScript': js,
     defuddle: defuddle.toFixed(1),
     'share of Rust': median(own.map((rate, round) => rate / rust[round])).toFixed(2),
   }));
@@ -90,7 +91,9 @@ export default function markdown({ quick }: BenchOptions): Promise<void> {
     const web = savedPages('languages', dir, quick);
     const singlePages = { files: web, commands: { 'extract --fields markdown': dragline('extract', '--fields', 'markdown', ...web) } };
     printTable([...(await runRace(manuals, dir, rounds)), ...(await runRace(singlePages, dir, rounds))]);
-    console.log(`Medians of ${rounds}; a share is paired by round. defuddle ran once, on one page in ${SAMPLED_ONE_IN}.\n`);
+    console.log(
+      `Medians of ${rounds}; a share is paired by round. The slower peers ran once, defuddle on one page in ${SAMPLED_ONE_IN}.\n`,
+    );
     printTable([await productRow('product pages', savedPages('products', dir, quick), dir), await productRow('the open web', web, dir)]);
   });
 }
