@@ -88,12 +88,15 @@ export class Table<Row> {
 
   /** A field that has varied once counts as varying for good, which keeps the number of statements small. */
   private noteVarying(rows: Row[]): void {
-    const varies = (field: keyof Row): boolean => rows.some((row) => row[field] !== rows[0][field]);
-    const found = this.uniform.filter(varies);
-    if (found.length === 0) return;
-    this.varying = [...this.varying, ...found];
-    this.uniform = this.uniform.filter((field) => !found.includes(field));
-    this.boundUpserts = {};
+    const [first] = rows;
+    for (const row of rows) {
+      for (const field of this.uniform) {
+        if (row[field] === first[field]) continue;
+        this.varying = [...this.varying, field];
+        this.uniform = this.uniform.filter((other) => other !== field);
+        this.boundUpserts = {};
+      }
+    }
   }
 
   private selectFromValues(count: number): string {

@@ -51,8 +51,9 @@ export class Rules {
   /** Origins that `add` has given seeds, which are not to wait behind the URLs in memory. The feeder empties it. */
   readonly added = new Set<string>();
   private readonly scope: Scope;
-  private readonly named = new Set<string>();
-  private readonly namedWithHttp = new Set<string>();
+  /** For each host that the user named, whether a seed on it was given as http. */
+  private readonly named = new Map<string, boolean>();
+  private hasHttpSeed = false;
   /** The last that matches decides. A `pattern` of null puts URLs back. */
   private readonly removals: { matches: (url: string) => boolean; pattern: string | null }[] = [];
   private readonly include: Pattern[];
@@ -84,8 +85,8 @@ export class Rules {
     this.changes++;
     if ('root' in rule) {
       this.scope.add(rule.root);
-      if (rule.named) this.named.add(rule.named);
-      if (rule.named && rule.http) this.namedWithHttp.add(rule.named);
+      if (rule.named) this.named.set(rule.named, rule.http === true || this.named.get(rule.named) === true);
+      if (rule.named && rule.http) this.hasHttpSeed = true;
     } else if ('remove' in rule) {
       this.removals.push({ matches: compilePattern(rule.remove), pattern: rule.remove });
     } else if ('restore' in rule) {
@@ -110,12 +111,12 @@ export class Rules {
 
   /** The user gave a seed on this host as http, and so has chosen to send it secrets in the clear. */
   isNamedWithHttp(hostname: string): boolean {
-    return this.namedWithHttp.has(trustedName(hostname));
+    return this.named.get(trustedName(hostname)) === true;
   }
 
   /** Whether plain http to this host must carry no header of the user's, and no cookie, which may be that of a session. */
   keepsSecretsFrom(hostname: string): boolean {
-    return hasSecrets(this.settings) && !this.isNamedWithHttp(hostname) && (this.isNamed(hostname) || this.namedWithHttp.size === 0);
+    return hasSecrets(this.settings) && !this.isNamedWithHttp(hostname) && (this.isNamed(hostname) || !this.hasHttpSeed);
   }
 
   /** The pattern of the `remove` that holds for this URL. */

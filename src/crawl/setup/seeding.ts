@@ -5,11 +5,18 @@ import { hostnameOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { toLink } from '../../url/parse.ts';
 import { compilePattern } from '../../url/pattern.ts';
-import { type Root, rootOf, rootOfLink, Scope } from '../../url/scope.ts';
+import { type Root, rootOfLink, Scope } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
 import { Rules, trustedName } from '../policy/rules.ts';
 
 const nameOf = ({ site }: Root): string => site.replace(/:\d+$/, '');
+
+const Trust = { none: 0, named: 1, namedWithHttp: 2 };
+
+function trustOf({ named, http }: { named?: string; http?: boolean }): number {
+  if (named === undefined) return Trust.none;
+  return http ? Trust.namedWithHttp : Trust.named;
+}
 
 export class Seeder {
   /** The sites whose scope has grown, though they were in it before. */
@@ -17,9 +24,8 @@ export class Seeder {
   /** Some seed has added to the scope. */
   addedRoots = false;
   private readonly folders = new Scope('prefix');
-  /** The hosts of the roots, each with the name under which it is trusted, if it is. */
-  private readonly names = new Map<string, string | null>();
-  private readonly namedWithHttp = new Set<string | undefined>();
+  /** The hosts of the roots, each with how far it is trusted. */
+  private readonly names = new Map<string, number>();
   /** For removals and priorities. It is not given the roots, which may be millions. */
   private readonly rules: Rules;
 
@@ -39,9 +45,8 @@ export class Seeder {
   private absorb(rule: Rule): void {
     if ('root' in rule) {
       this.folders.add(rule.root);
-      const name = nameOf(rule.root);
-      this.names.set(name, rule.named ?? this.names.get(name) ?? null);
-      if (rule.http) this.namedWithHttp.add(rule.named);
+      const name = rule.named ?? nameOf(rule.root);
+      this.names.set(name, Math.max(trustOf(rule), this.names.get(name) ?? Trust.none));
     } else {
       this.rules.absorb(rule);
     }
@@ -58,7 +63,8 @@ export class Seeder {
   }
 
   knowsHostOf({ url }: Seed): boolean {
-    return this.names.has(nameOf(rootOf(url)));
+    const link = toLink(url);
+    return this.names.has(trustedName(hostnameOf(link.origin))) || this.names.has(nameOf(rootOfLink(link)));
   }
 
   /** A `named` seed comes from the user, not from the HTTP API. With `restore` it overrides an earlier removal. */
@@ -70,18 +76,14 @@ export class Seeder {
     };
     const discoveries = seeds.map((seed): Discovery => {
       const link = toLink(seed.url);
-      const root = rootOfLink(link);
-      const trusted = named ? trustedName(hostnameOf(link.origin)) : undefined;
-      const http = (named && seed.url.startsWith('http:')) || undefined;
-      const known = this.names.get(nameOf(root));
-      const covered = known !== undefined && this.folders.contains(link);
-      if (!covered || (named && known !== trusted)) {
-        if (known !== undefined) this.widened.add(link.origin);
-        this.addedRoots ||= !covered;
-        add({ root, named: trusted, http });
-      } else if (http && !this.namedWithHttp.has(trusted)) {
-        add({ root, named: trusted, http });
-      }
+      const name = trustedName(hostnameOf(link.origin));
+      const rule = { root: rootOfLink(link), named: named ? name : undefined, http: (named && seed.url.startsWith('http:')) || undefined };
+      const trust = this.names.get(name);
+      const covered = trust !== undefined && this.folders.contains(link);
+      const widens = !covered || (named && trust === Trust.none);
+      if (widens && trust !== undefined) this.widened.add(link.origin);
+      this.addedRoots ||= !covered;
+      if (!covered || trustOf(rule) > trust) add(rule);
       // A folder comes back with all that is in it.
       if (restore && this.rules.removedBy(seed.url) !== null) {
         const folder = /^(.*\/)(index\.\w+)?$/.exec(seed.url)?.[1];
