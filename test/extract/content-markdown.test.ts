@@ -69,6 +69,7 @@ describe('within a line', () => {
       '![A](https://a.test/p.png)',
     ],
     ['a picture by any data attribute', '<img src="/blank.gif" data-actualsrc="/p.png">', '![](https://a.test/p.png)'],
+    ['a picture by a lazy set', '<img src=/blank.svg width=1 data-srcset="/p.png 300w">', '![](https://a.test/p.png)'],
     ['a picture by its sources', '<picture><source srcset="/p.webp 1x, /q.webp 2x"><img alt=A></picture>', '![A](https://a.test/p.webp)'],
     [
       'spans that a style sheet sets apart',
@@ -135,6 +136,15 @@ describe('code', () => {
       '<div class=fragment><div class=line><span class=lineno>  1</span>a {</div>\n<div class=line> </div>\n<div class=line>  b</div></div>',
       fence('', 'a {', ' ', '  b'),
     ],
+    ['no numbers that cannot be selected', '<pre><span style="user-select:none">1</span>a</pre>', fence('', 'a')],
+    [
+      'no gutter or label beside the code',
+      '<div><span class=lang>sh</span><pre>a</pre><div class=line-numbers-wrapper>1<br>2</div></div>',
+      fence('', 'a'),
+    ],
+    ['an empty line once', '<pre><span class=token-line>a<br></span><span class=token-line>\n<br></span>b</pre>', fence('', 'a', '', 'b')],
+    ['inserted and deleted lines', '<pre>a\n<del>b</del>\n<ins>c\n</ins>d <ins>e</ins></pre>', fence('', ' a', '-b', '+c', ' d e')],
+    ['no code for a menu of languages', '<div class=language-menu><div>de</div><div>en</div></div>', 'de\n\nen'],
     ['code between breaks', '<p><code>a<br>\n&nbsp;&nbsp;b</code></p>', fence('', 'a', '  b')],
     [
       'diff marks that only a class gives',
@@ -153,6 +163,7 @@ describe('formulas', () => {
       'a $x_1 < y$.',
     ],
     ['MathML', '<p><math display=block><mfrac><mn>3</mn><mi>&pi;</mi></mfrac></math>', tex`$$\frac{3}{\pi}$$`],
+    ['MathML with a prefix', '<p><m:math><m:msup><m:mi>x</m:mi><m:mn>2</m:mn></m:msup></m:math>', '$x^{2}$'],
     ['MathJax 2', '<p>a <span class=MathJax_Preview>x</span><span class=MathJax>x2</span><script type="math/tex">x^2</script>', 'a $x^2$'],
     ['MathJax 3', `<p><mjx-container><svg></svg><mjx-assistive-mml>${mathml}</mjx-assistive-mml></mjx-container> a`, '$x_1 < y$ a'],
     [

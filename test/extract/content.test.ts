@@ -18,14 +18,23 @@ const contentOf = (html, template?) =>
   new PageView({ url: 'https://a.test/x', headers: { 'content-type': 'text/html' }, body: Buffer.from(html) }, template);
 
 describe('one page', () => {
-  it('gives an article without its frame, captions, teasers or comments', () => {
+  it('gives an article without its frame, teasers or comments, and its captions only in Markdown', () => {
     const comments = [1, 2, 3, 4, 5, 6].map((n) => `<div class="comment">${paragraph(`comment ${n}`)}</div>`).join('');
     const body = `<article><h1>Orb weavers</h1>${paragraph(1)}${paragraph(2)}
       <figure><img src="/web.jpg"><figcaption>A web. Photo: Someone</figcaption></figure>
       <p>Read more: <a href="/y">Another story about spiders</a></p>${paragraph(3)}</article><div id="comments">${comments}</div>`;
     const content = contentOf(framed(body, '<meta property="og:type" content="article">'));
     expect(content.text()).toBe([1, 2, 3].map((key) => `${words(key, 40)}.`).join('\n\n'));
-    expect(content.markdown()).toMatch(/^# Orb weavers\n.*!\[\]\(https:\/\/a.test\/web.jpg\)/s);
+    expect(content.markdown()).toMatch(/^# Orb weavers\n.*!\[\]\(https:\/\/a.test\/web.jpg\)\n\nA web. Photo: Someone/s);
+  });
+
+  it.each(['article', 'website'])('keeps the tabs, notes and code amid a page of the type %s', (type) => {
+    const tabs = `<ul class="nav nav-tabs"><li><a href="#a">Linux</a><li><a href="#b">Mac</a></ul>
+      <div><div class=tab-pane><p>${words('apt', 12)}.</div><div class=tab-pane hidden><p>Use brew.</div></div>`;
+    const code = '<div style="font-family: monospace; white-space: pre"><div>a {</div><div>  b</div></div>';
+    const body = `<article><h1>Orb weavers</h1>${paragraph(1)}${paragraph(2)}${tabs}<aside class=note>Wet.</aside>${code}${paragraph(3)}</article>`;
+    const markdown = contentOf(framed(body, `<meta property="og:type" content="${type}">`)).markdown();
+    for (const part of ['**Linux**', '**Mac**\n\nUse brew.', '> [!NOTE]\n> Wet.', 'a {\n  b']) expect(markdown).toContain(part);
   });
 
   it.each(['main', 'div', 'article'])('keeps all of a manual page in a %s', (tag) => {

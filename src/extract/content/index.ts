@@ -15,7 +15,7 @@ import { Sections } from './write/sections.ts';
 import { TEXT } from './write/text.ts';
 
 export interface MainContent {
-  /** An article's text starts below its headline. */
+  /** An article's text leaves out its headline and its captions. */
   text(): string;
   markdown(): string;
   markdownDraft(): MarkdownDraft;
@@ -38,7 +38,8 @@ export function contentOf(document: FlatDocument, url: string, chosen: Chosen): 
   };
   return {
     text() {
-      const omitted = chosen.headline ? chosen.omitted.slice().fill(1, ...chosen.headline) : chosen.omitted;
+      const omitted = chosen.omitted.slice();
+      for (const { first, limit } of chosen.besideText ?? []) omitted.fill(1, first, limit);
       return new ContentReader(document, { ...chosen, omitted }, TEXT).read().join('\n\n');
     },
     markdown: () => completeDraft(write().draft),

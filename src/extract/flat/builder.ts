@@ -6,7 +6,7 @@ import { writeEntity } from '../../scan/entities.ts';
 import { instantiate } from '../../scan/wasm.ts';
 import { FlatDocument } from './document.ts';
 import { COMPOUNDING_WORDS, CONVENTION_WORDS, HINT_WORDS, MUTING_WORDS } from './hints.ts';
-import { ATTRIBUTE_NUMBERS, ATTRIBUTE_TRAITS, Flag, splitWords, TAG_NAMES, TAG_TRAITS, Tag, type TagName } from './names.ts';
+import { ATTRIBUTE_NUMBERS, ATTRIBUTE_TRAITS, Flag, splitWords, TAG_ALIASES, TAG_NAMES, TAG_TRAITS, Tag, type TagName } from './names.ts';
 
 type Global = 'PAGE' | 'text' | 'attributes' | 'columns' | 'nodeCount' | 'attributeCount' | 'textLength' | 'body';
 
@@ -61,6 +61,7 @@ class Builder {
 
   private defineNames(): void {
     for (let tag = Tag.html; tag < TAG_NAMES.length; tag++) this.define(tree.TAG_TABLE, TAG_NAMES[tag], tag, 0);
+    for (const [alias, tag] of TAG_ALIASES) this.define(tree.TAG_TABLE, alias, tag, 0);
     for (const [trait, names] of TAG_TRAITS) {
       for (const name of splitWords(names)) this.define(tree.TAG_TABLE, name, Tag[name as TagName], trait);
     }

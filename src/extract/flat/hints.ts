@@ -59,7 +59,7 @@ export const CONVENTION_WORDS = `
   sr visually visuallyhidden reader ally material icon icons
   headerlink anchor anchorjs permalink hash mark srclink src source viewcode editsection edit jump skip copy clipboard toggle backref backlink
   linenos lineno linenodiv line ln lnt lines gutter num number rownum ttc boring tooltip
-  highlight code codeblock fragment syntaxhighlighter programlisting screen diff cm hljs
+  language lang gutters numbers highlight code codeblock fragment syntaxhighlighter programlisting screen diff cm hljs
   math katex mathjax formula latex tex equation texhtml
   admonition callout alert note notice tip hint important warning caution danger attention seealso aside admonitionblock notecard custom
   footnote footnotes footnoteref noteref fn reference references endnotes

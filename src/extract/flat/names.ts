@@ -45,6 +45,12 @@ export const TAG_NAMES: readonly string[] = [...Object.keys(KNOWN_TO_BUILDER), .
 /** The number of each tag. `text` is that of a text node, and `unknown` that of any element which is not listed. */
 export const Tag = Object.fromEntries(TAG_NAMES.map((name, number) => [name, number])) as Readonly<Record<TagName, number>>;
 
+/** XHTML and word processors give MathML a prefix. */
+export const TAG_ALIASES: [alias: string, tag: number][] = ['m', 'mml'].flatMap((prefix) => [
+  [`${prefix}:math`, Tag.math],
+  [`${prefix}:annotation`, Tag.annotation],
+]);
+
 /** A table that has 1 at the numbers of these tags. */
 export function tagSet(names: string): Uint8Array {
   const set = new Uint8Array(tree.MAX_TAGS);
@@ -93,6 +99,7 @@ export const Flag = {
   href: tree.HAS_HREF,
   shadowRoot: tree.IS_SHADOW_ROOT,
   keepsSpaces: tree.KEEPS_SPACES,
+  unselectable: tree.IS_UNSELECTABLE,
   raised: tree.IS_RAISED,
   lowered: tree.IS_LOWERED,
   /** It has an `id` or a `name`. */

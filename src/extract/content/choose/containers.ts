@@ -10,6 +10,7 @@ const LIKELY = 0.5;
 /** What the first and last lines need, in a container of their own and in one that holds the page's frame too. */
 const BAR_AT_EDGE = 0.04;
 const BAR_AT_OPEN_EDGE = 0.25;
+const LEAST_SHARE_IN_MAIN = 0.25;
 const MOSTLY_LINKS = 0.4;
 
 /** The innermost box that holds these lines. */
@@ -19,7 +20,7 @@ export function containerOf(page: Survey, lines: Line[]): Box {
 }
 
 /** The lines that the container is found by: those that are likely, or else all that are the page's own. */
-function anchorLines({ lines, main, headline }: Survey, chances: number[], template?: SiteTemplate): Line[] {
+function anchorLines({ lines, headline }: Survey, main: Box, chances: number[], template?: SiteTemplate): Line[] {
   const texts = lines.slice(main.start, main.end).filter((line) => line.length > 0);
   const unrepeated = texts.filter((line) => !template?.repeats(line));
   // Pages that differ only in their headings are copies, and what they repeat is their content.
@@ -39,15 +40,17 @@ function anchorLines({ lines, main, headline }: Survey, chances: number[], templ
 }
 
 export function wholeContainer(page: Survey, chances: number[], template?: SiteTemplate): boolean[] {
-  const { lines, boxes, main, root, headline } = page;
-  const anchors = anchorLines(page, chances, template);
+  const { lines, boxes, root, headline } = page;
+  const expected = new Sums(lines, (line) => chances[line.index] * line.length);
+  // Some pages call only their opening `main`.
+  const main = expected.in(page.main) >= LEAST_SHARE_IN_MAIN * expected.total ? page.main : root;
+  const anchors = anchorLines(page, main, chances, template);
   if (anchors.length === 0) return lines.map((line) => holdsLine(main, line));
   const container = main === root ? containerOf(page, anchors) : main;
   const [first, last] = [anchors[0].index, anchors[anchors.length - 1].index];
   const below = anchors.filter((line) => line !== headline);
   const body = below.length > 0 ? containerOf(page, below) : container;
   const kept = lines.map((line) => holdsLine(container, line));
-  const expected = new Sums(lines, (line) => chances[line.index] * line.length);
 
   // A name alone makes no frame: the box must also be mostly links or lie at an edge, and the model must agree.
   const isFrame = (box: Box): boolean => {

@@ -1,19 +1,20 @@
 // Which parts of a page are its content.
-import type { FlatDocument, Node } from '../../flat/document.ts';
-import { Flag, Tag } from '../../flat/names.ts';
+import { type FlatDocument, NO_NODE } from '../../flat/document.ts';
+import { Tag } from '../../flat/names.ts';
 import type { Selection } from '../read/reader.ts';
 import { engineContent, engineOf } from './engines.ts';
 import { LineDescriber, Row } from './features.ts';
 import { Forest } from './forest.ts';
-import { layOut } from './layout.ts';
+import { type Line, layOut } from './layout.ts';
 import storedModel from './model.json' with { type: 'json' };
 import { selectLines } from './select.ts';
-import { type Survey, survey } from './survey.ts';
+import { isMain, type Survey, survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
+import { captionsOf } from './wholes.ts';
 
 export interface Chosen extends Selection {
-  /** The nodes of an article's headline, below which its text starts. */
-  headline?: [first: Node, limit: Node];
+  /** An article's headline and captions, which its Markdown has and its plain text has not. */
+  besideText?: Line[];
 }
 
 export interface ChoiceOptions {
@@ -26,7 +27,7 @@ export interface ChoiceOptions {
 /** A page with more nodes is a dump or a whole book. It only loses what its tags call its frame. */
 const MAX_JUDGED_NODES = 200_000;
 
-let shippedModel: Forest | undefined;
+let shipped: Forest | undefined;
 
 export function judgeLines(page: Survey, model: Forest): number[] {
   const [describer, row] = [new LineDescriber(page), new Row()];
@@ -38,25 +39,30 @@ export function judgeLines(page: Survey, model: Forest): number[] {
 }
 
 function unframed(document: FlatDocument, omitted: Uint8Array): Chosen {
-  const main = document.find(
-    document.body,
-    (element) =>
-      document.tag[element] === Tag.main || (document.flags[element] & Flag.role && document.attribute(element, 'role')) === 'main',
-  );
+  const main = document.find(document.body, (element) => isMain(document, element));
   for (const nav of document.all(Tag.nav)) omitted[nav] = 1;
   for (const child of document.children(document.body)) if (document.tag[child] === Tag.footer) omitted[child] = 1;
-  return { roots: [Math.max(main, document.body)], omitted };
+  return { roots: [main === NO_NODE ? document.body : main], omitted };
 }
 
-export function selectionOf({ document, boxes, lines, kind, headline }: Survey, kept: boolean[], omitted: Uint8Array): Chosen {
+export function selectionOf(page: Survey, kept: boolean[], omitted: Uint8Array): Chosen {
+  const { document, boxes, lines, kind, headline } = page;
+  const hasBody = headline && kept.some((isKept, index) => isKept && index !== headline.index);
+  const captions = kind === 'article' ? captionsOf(page, kept) : [];
+  const captioned = new Set(captions);
   const keptBefore = [0];
   for (const line of lines) {
-    keptBefore.push(keptBefore[line.index] + Number(kept[line.index]));
-    if (!kept[line.index]) omitted.fill(1, line.first, line.limit);
+    const isKept = kept[line.index] || captioned.has(line);
+    keptBefore.push(keptBefore[line.index] + Number(isKept));
+    if (!isKept) omitted.fill(1, line.first, line.limit);
   }
   for (const box of boxes) if (keptBefore[box.end] === keptBefore[box.start]) omitted[box.node] = 1;
-  const hasBody = kind === 'article' && headline && keptBefore[lines.length] > 1;
-  return { roots: [document.body], omitted, headline: hasBody ? [headline.first, headline.limit] : undefined };
+  return { roots: [document.body], omitted, besideText: kind === 'article' && hasBody ? [headline, ...captions] : captions };
+}
+
+function shippedModel(): Forest {
+  shipped ??= new Forest(storedModel);
+  return shipped;
 }
 
 export function chooseContent(document: FlatDocument, { template, model, ignoresEngines }: ChoiceOptions = {}): Chosen {
@@ -66,6 +72,5 @@ export function chooseContent(document: FlatDocument, { template, model, ignores
   if (known) return known;
   if (document.size > MAX_JUDGED_NODES) return unframed(document, omitted);
   const page = survey(layOut(document), engine !== undefined);
-  shippedModel ??= model ? undefined : new Forest(storedModel);
-  return selectionOf(page, selectLines(page, judgeLines(page, model ?? (shippedModel as Forest)), template), omitted);
+  return selectionOf(page, selectLines(page, judgeLines(page, model ?? shippedModel()), template), omitted);
 }

@@ -96,7 +96,10 @@ export function hintsOf(document: FlatDocument, element: Node): number {
   // An embedded post is content though it is named after a network, and so is a note though it is an `aside`.
   if (hints & Hint.quote) hints &= ~Hint.sharing;
   const mayBeNote = hints & Hint.sidebar && document.flags[element] & Flag.conventional;
-  if (mayBeNote && /footnote|endnote|admonition|callout|starlight-aside/i.test(document.attribute(element, 'class') ?? ''))
+  if (
+    mayBeNote &&
+    /note|admonition|callout|starlight-aside|\b(?:tip|warning|caution|important)\b/i.test(document.attribute(element, 'class') ?? '')
+  )
     hints &= ~Hint.sidebar;
   return hints;
 }

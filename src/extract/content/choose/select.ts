@@ -27,9 +27,7 @@ function dropTemplate(page: Survey, template: SiteTemplate, kept: Choice): void 
     if (line.index < start || line.index >= end || (line.box.isFurniture && !isOwn(line))) kept[line.index] = false;
 }
 
-/** `chances` holds the model's judgement of each line. A page with any text keeps some. */
-export function selectLines(page: Survey, chances: number[], template?: SiteTemplate): Choice {
-  if (page.kind === 'manual') return wholeContainer(page, chances, template);
+function judgedLines(page: Survey, chances: number[], template?: SiteTemplate): Choice {
   const kept = likelyLines(page, chances);
   fillGaps(page, chances, kept);
   keepHeadings(page, chances, kept);
@@ -38,6 +36,12 @@ export function selectLines(page: Survey, chances: number[], template?: SiteTemp
   if (template) dropTemplate(page, template, kept);
   if (page.headline && !page.headline.box.isFurniture) kept[page.headline.index] = true;
   keepPictures(page, kept);
+  return kept;
+}
+
+/** `chances` holds the model's judgement of each line. A page with any text keeps some. */
+export function selectLines(page: Survey, chances: number[], template?: SiteTemplate): Choice {
+  const kept = page.kind === 'manual' ? wholeContainer(page, chances, template) : judgedLines(page, chances, template);
   keepTabs(page, kept);
   return kept;
 }

@@ -1,4 +1,5 @@
 // What is worked out once for a page, before its lines are judged: where its headline is, where its prose lies, what kind of page it is.
+import type { FlatDocument, Node } from '../../flat/document.ts';
 import { Hint } from '../../flat/hints.ts';
 import { Flag, Tag } from '../../flat/names.ts';
 import { markComments, markFurniture } from './furniture.ts';
@@ -23,12 +24,17 @@ export interface Survey extends Layout {
   prose: Sums;
 }
 
+export function isMain(document: FlatDocument, element: Node): boolean {
+  return (
+    document.tag[element] === Tag.main || ((document.flags[element] & Flag.role) !== 0 && document.attribute(element, 'role') === 'main')
+  );
+}
+
 function findMain({ document, boxes, root }: Layout): Box {
-  const isMain = ({ tag, node, length }: Box): boolean =>
-    length > 0 && (tag === Tag.main || ((document.flags[node] & Flag.role) !== 0 && document.attribute(node, 'role') === 'main'));
-  const outer = boxes.find(isMain);
+  const [outer, ...others] = boxes.filter((box) => box.length > 0 && isMain(document, box.node));
+  if (!outer) return root;
   // Some themes mark both a wrapper and the content in it.
-  return (outer && boxes.findLast((box) => isMain(box) && document.holds(outer.node, box.node) && 2 * box.length > outer.length)) ?? root;
+  return others.findLast((box) => document.holds(outer.node, box.node) && 2 * box.length > outer.length) ?? outer;
 }
 
 function findHeadline({ lines, titleWords }: Layout): Line | null {

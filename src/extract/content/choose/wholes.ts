@@ -1,24 +1,28 @@
 // Rules that make wholes of the lines that the model chose: no table, list, code, heading or picture is torn from its text.
+
+import type { FlatDocument } from '../../flat/document.ts';
 import { Hint } from '../../flat/hints.ts';
-import { Tag, tagSet } from '../../flat/names.ts';
+import { Flag, Tag, tagSet } from '../../flat/names.ts';
+import { alertOf } from '../read/alerts.ts';
 import { Mark, Marks } from '../read/marks.ts';
 import { tableKind } from '../read/tables.ts';
 import { labelsByPanel } from '../read/tabs.ts';
 import { FURNITURE } from './furniture.ts';
 import type { Box, Line } from './layout.ts';
 import { type Choice, isSetApart } from './likely.ts';
-import { closest, groupOf, holds, holdsLine, linkShare, PROSE_LENGTH, Sums, widen } from './measures.ts';
+import { closest, groupOf, holds, linkShare, PROSE_LENGTH, Sums, widen } from './measures.ts';
 import type { Survey } from './survey.ts';
 import { Word } from './wording.ts';
 
 const LISTS = tagSet('ul ol dl');
 const TRAPPINGS = tagSet('aside button dialog footer form iframe img input ins nav script');
-const STRUCTURE = Mark.tabList | Mark.tabPanel | Mark.alertFamily | Mark.formula | Mark.codeBlock | Mark.footnote;
+const STRUCTURE = Mark.tabSet | Mark.tabList | Mark.tabPanel | Mark.formula | Mark.codeBlock | Mark.footnote;
 const MOSTLY = 0.85;
 /** The chance that a line needs to fill a gap, and that a heading such as "More on this" needs. */
 const BAR_IN_GAP = 0.15;
 const BAR_FOR_EXTRAS = 0.3;
 const MOST_LINKS_IN_MISNAMED = 0.15;
+const LINES_IN_FIGURE = 5;
 const BOXES_IN_TABS = 2000;
 
 const keptLengths = ({ lines }: Survey, kept: Choice): Sums => new Sums(lines, (line) => (kept[line.index] ? line.length : 0));
@@ -26,6 +30,11 @@ const keptLengths = ({ lines }: Survey, kept: Choice): Sums => new Sums(lines, (
 function keptShares(page: Survey, kept: Choice): (box: Box) => number {
   const keptLength = keptLengths(page, kept);
   return (box) => keptLength.in(box) / (box.length || 1);
+}
+
+function hasStructure(document: FlatDocument, { tag, node }: Box, marks: number): boolean {
+  if (tag === Tag.pre || document.flags[node] & Flag.keepsSpaces || marks & STRUCTURE) return true;
+  return (marks & (Mark.alertFamily | Mark.alertKind)) !== 0 && alertOf(document, node, marks) !== null;
 }
 
 /** Amid the content, no cell, item or code goes missing from among its fellows. Outside articles, hardly anything does. */
@@ -44,7 +53,7 @@ export function fillGaps(page: Survey, chances: number[], kept: Choice): void {
     const outer = box.parent?.index ?? -1;
     const share = keptLength.in(box) / (box.length || 1);
     const isNear = (box.end >= first && box.start <= last + 1) || (holds(core, box) && keptLength.in(core) > 0);
-    const isStructure = isNear && (box.tag === Tag.pre || marks.has(box.node, STRUCTURE));
+    const isStructure = isNear && hasStructure(document, box, marks.of(box.node));
     const isApart = isSetApart(box) && !isStructure;
     const isAmid = (outer >= 0 && amid[outer] && !isApart) || (outer >= 0 && share > MOSTLY);
     const isTable = isNear && box.tag === Tag.table && tableKind(document, box.node) !== 'layout';
@@ -101,9 +110,22 @@ export function keepPictures(page: Survey, kept: Choice): void {
   for (const line of page.lines.slice(page.headline?.index)) {
     if (line.length > 0 || closest(line.box, isDecoration)) continue;
     const group = closest(groupOf(line), (box) => box.length > 0) ?? page.root;
-    const isFigure = group.end - group.start < 5;
+    const isFigure = group.end - group.start < LINES_IN_FIGURE;
     kept[line.index] ||= page.root.length === 0 || share(group) > 0.5 || (isFigure && share(widen(group)) > 0.5);
   }
+}
+
+/** The lines that are not kept, and are the captions of pictures that are. */
+export function captionsOf({ lines }: Survey, kept: Choice): Line[] {
+  const showsPicture = (figure: Box): boolean =>
+    lines.slice(figure.start, figure.end).some((line) => line.length === 0 && kept[line.index]);
+  return lines.filter((line) => {
+    const caption =
+      line.box.hintsAround & Hint.caption && !kept[line.index] ? closest(line.box, (box) => (box.hints & Hint.caption) !== 0) : null;
+    return (
+      caption && line.length > 0 && [caption, widen(caption)].some((box) => box.end - box.start < LINES_IN_FIGURE && showsPicture(box))
+    );
+  });
 }
 
 /** Tabs are one thing: if a panel is content, so are the hidden ones and their labels. */

@@ -9,14 +9,17 @@ import { Mark, Marks } from './marks.ts';
 import { rowsOf } from './tables.ts';
 
 export const PREFORMATTED: Uint8Array = tagSet('pre listing plaintext xmp');
-const SHAPES_CODE = tagSet('br button sub sup');
-const TELLING_FLAGS = Flag.block | Flag.conventional | Flag.hidden | Flag.ariaHidden;
+const SHAPES_CODE = tagSet('br button del ins sub sup');
+const NOT_COPIED = Flag.ariaHidden | Flag.unselectable;
+const TELLING_FLAGS = Flag.block | Flag.conventional | Flag.hidden | NOT_COPIED;
 const LANGUAGE_CLASS =
   /(?:^|\s)(?:language-|lang-|(?:mw-)?highlight-(?:source-|lang-)?|src-|brush:\s*|(?:sourceCode|highlight|hljs|syntaxhighlighter|code)\s+)([\w+#-]{1,30})/g;
 const NO_LANGUAGE =
   /^(?:default|none|plain|plaintext|undefined|notranslate|highlight\S*|hljs|line\S*|wrap\S*|literal-block|language-.*|js-.*|tab-.*)$/;
 const BARE_LANGUAGE =
   /(?:^|\s)(rust|python|ruby|java|javascript|js|json|c|cpp|go|haskell|perl|php|sql|bash|sh|shell|xml|html|css|yaml|toml)(?:\s|$)/;
+/** Other things too are called `highlight`, `screen` or `language-menu`. */
+const NAMES_ONLY_CODE = /code|syntax|listing|hljs|cm-content|view-lines|ace_|crayon/i;
 const WRAPPERS_ASKED = 4;
 const LINE_NUMBERS = /^[\d\s.:|]*$/;
 
@@ -73,7 +76,7 @@ function isCodeOfElements(document: FlatDocument, marks: Marks, element: Node): 
   const isMarked = tag[element] === Tag.code || marks.has(element, Mark.codeBlock);
   if (!isStyled && !isMarked) return false;
   let hasLines = isStyled || (flags[element] & Flag.keepsSpaces) !== 0;
-  const isPlainName = tag[element] !== Tag.code && /^(?:highlight|fragment|screen)$/.test(document.attribute(element, 'class') ?? '');
+  const isPlainName = tag[element] !== Tag.code && !NAMES_ONLY_CODE.test(document.attribute(element, 'class') ?? '');
   for (let node = element + 1; node < end[element]; node++) {
     const isProse = tag[node] === Tag.p || tag[node] === Tag.table || (tag[node] >= Tag.h1 && tag[node] <= Tag.h6);
     if (PREFORMATTED[tag[node]] || isProse || hints[node] & Hint.navigation) return false;
@@ -131,7 +134,7 @@ class CodeReader {
       marks & Mark.lineNumber &&
       this.line === '' &&
       (this.isNumbered(element) || !/^num(ber)?$/.test(document.attribute(element, 'class') ?? ''));
-    const isHidden = document.flags[element] & Flag.ariaHidden && this.line === '';
+    const isHidden = document.flags[element] & NOT_COPIED && this.line === '';
     return Boolean(isGutterCell || isNamed || isHidden) && LINE_NUMBERS.test(document.textOf(element));
   }
 
@@ -159,11 +162,29 @@ class CodeReader {
     const marks = this.marks.of(element);
     const isUnseen = this.omitted?.[element] || document.flags[element] & Flag.hidden || tag === Tag.button;
     if (isUnseen || this.isLineNumber(element, marks) || (marks && isControl(document, element, marks))) return;
-    if (tag === Tag.br) this.add('\n');
+    if (tag === Tag.br) this.addBreak(element);
+    else if (tag === Tag.ins || tag === Tag.del) this.readEdit(element);
     else if (tag === Tag.sup) this.add(superscript(document.textOf(element)));
     else if (tag === Tag.sub) this.add(subscript(document.textOf(element)));
     else if (document.flags[element] & Flag.block || marks & Mark.codeLine) this.readLine(element, marks);
     else this.readChildren(element);
+  }
+
+  /** Some highlighters give an empty line both a line feed and a break. */
+  private addBreak(br: Node): void {
+    const { parent, text, textStart } = this.document;
+    const isSecond = this.marks.has(parent[br], Mark.codeLine) && textStart[br] > textStart[parent[br]] && text[textStart[br] - 1] === '\n';
+    if (!isSecond) this.add('\n');
+  }
+
+  /** Whole lines that were inserted or deleted make a diff. */
+  private readEdit(element: Node): void {
+    const { tag, text, textEnd } = this.document;
+    const first = this.lines.length;
+    const isWhole = this.line === '' && text.slice(textEnd[element] - 1, textEnd[element] + 1).includes('\n');
+    this.readChildren(element);
+    const limit = isWhole ? this.lines.length + Number(this.line !== '') : first;
+    for (let number = first; number < limit; number++) this.changes.set(number, tag[element] === Tag.ins ? '+' : '-');
   }
 
   /** Highlighters put each line in an element of its own, with or without a line break in or after it. */

@@ -57,6 +57,11 @@ function isAtEdge(document: FlatDocument, link: Node): boolean {
   return document.textOf(link) !== '#' || (!isAlone && Math.min(before, after) <= 2 && document.tag[block] !== Tag.li);
 }
 
+function isGutter(document: FlatDocument, element: Node): boolean {
+  const isBox = document.flags[element] & Flag.block && document.tag[element] === Tag.div;
+  return Boolean(isBox) && /gutter|line-?num/i.test(classOf(document, element)) && /^1(?: \d+)*$/.test(document.textOf(element));
+}
+
 export function isControl(document: FlatDocument, element: Node, marks: number): boolean {
   const tag = document.tag[element];
   if (marks & Mark.unseen) return true;
@@ -64,6 +69,9 @@ export function isControl(document: FlatDocument, element: Node, marks: number):
     const length = document.lengthOf(element);
     if (length > 0 && length <= 2 * LONGEST_CONTROL && isWorded(document, element)) return true;
   }
+  // Beside a block of code stand the numbers of its lines and the name of its language.
+  if (marks & Mark.lineNumber && isGutter(document, element)) return true;
+  if (marks & Mark.codeLabel && document.tag[document.end[element]] === Tag.pre) return true;
   if (tag === Tag.a) return isCommandLink(document, element);
   if (tag === Tag.button) return !(marks & Mark.tabLabel) && !isLabel(document, element);
   return tag === Tag.noscript && document.lengthOf(element) <= LONGEST_NOTICE && /javascript/i.test(document.textOf(element));

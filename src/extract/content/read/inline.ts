@@ -9,7 +9,7 @@ import { decodeFragment, type Footnotes, LONGEST_REFERENCE } from './footnotes.t
 import { EMPHASIS, type Run, Style } from './format.ts';
 import { type Formula, formulaOf, mayBeFormula, splitAtFormulas } from './formulas.ts';
 import { Mark, type Marks } from './marks.ts';
-import { isEmoji, isPixel, sourceOf } from './pictures.ts';
+import { isEmoji, sourceOf } from './pictures.ts';
 
 const STYLED_TAGS: [style: number, tags: TagName[]][] = [
   [Style.bold, ['b', 'strong']],
@@ -219,7 +219,7 @@ export class InlineReader {
       this.addText(alt, style, href);
       return;
     }
-    const source = isPixel(document, picture) || ICON_ALT.test(alt) ? undefined : sourceOf(document, picture);
+    const source = ICON_ALT.test(alt) ? undefined : sourceOf(document, picture);
     // A lazy picture is followed by its twin in `noscript`.
     const isTwin = this.runs.slice(-2).some((run) => run.source === source);
     if (source !== undefined && !(isTwin && document.tag[document.parent[picture]] === Tag.noscript)) {

@@ -20,7 +20,7 @@ const CLASS_PATTERNS = {
   removed: 'remove|removed|del|deleted|\\S*diff-?(?:remove|del)\\S*|\\S+-deletion',
   codeBlock: [
     'fragment|highlight|code|code-?block|sourceCode|syntaxhighlighter|programlisting|screen|hljs',
-    'cm-content|CodeMirror-code|view-lines|ace_text-layer|crayon-pre',
+    'language-\\S+|cm-content|CodeMirror-code|view-lines|ace_text-layer|crayon-pre',
   ].join('|'),
   formula:
     'math|maths|arithmatex|formula(?:Inl|Dsp)?|latex|tex|language-math|mwe-math-element|js-(?:inline|display)-math|katex(?:-display)?',
@@ -39,6 +39,8 @@ const CLASS_PATTERNS = {
   table: 'summary-table',
   /** A `span` that its style sheet makes a block. */
   section: '(?:small-)?section-header|structfield',
+  tabSet: '\\S*tab(?:bed)?-set|tabs-container|(?:vp-)?code-group',
+  codeLabel: 'lang',
   tabLabel: '\\S*tab-label',
 };
 

@@ -97,7 +97,9 @@ export class ContentReader implements BlockReader {
     const { document } = this;
     const marks = this.marks.of(node);
     const isBox =
-      document.flags[node] & BOX || marks & Mark.section || (document.tag[node] === Tag.code && isCodeBlock(document, this.marks, node));
+      document.flags[node] & BOX ||
+      marks & (Mark.section | Mark.tabLabel) ||
+      (document.tag[node] === Tag.code && isCodeBlock(document, this.marks, node));
     if (!isBox) {
       this.inline.read(node, style, href);
       return;

@@ -16,6 +16,7 @@ import {
   IS_LOWERED,
   IS_RAISED,
   IS_STYLE,
+  IS_UNSELECTABLE,
   KEEPS_SPACES,
   MUTES,
   NODE_FLAGS,
@@ -106,6 +107,7 @@ function readStyle(start: usize, end: usize): void {
     if (startsWith(value, 'none') && startsWith(nameEnd - 7, 'display')) flags |= IS_HIDDEN;
     if (startsWith(value, 'hidden') && startsWith(nameEnd - 10, 'visibility')) flags |= IS_HIDDEN;
     if (startsWith(value, 'pre') && startsWith(nameEnd - 11, 'white-space')) flags |= KEEPS_SPACES;
+    if (startsWith(value, 'none') && startsWith(nameEnd - 11, 'user-select')) flags |= IS_UNSELECTABLE;
     if (startsWith(value, 'su') && startsWith(nameEnd - 14, 'vertical-align')) flags |= startsWith(value, 'sub') ? IS_LOWERED : IS_RAISED;
   }
 }

@@ -95,7 +95,9 @@ export const KEEPS_SPACES = 1 << 5;
 /** Its `style` makes it a superscript, or a subscript. */
 export const IS_RAISED = 1 << 6;
 export const IS_LOWERED = 1 << 7;
-export const FIRST_FREE_FLAG = 1 << 8;
+/** Its `style` keeps it out of what is copied. */
+export const IS_UNSELECTABLE = 1 << 8;
+export const FIRST_FREE_FLAG = 1 << 9;
 export const NODE_FLAGS = (1 << 24) - 1;
 
 /** Beside the flags that it sets, what the builder does with an attribute. */
