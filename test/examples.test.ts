@@ -12,8 +12,8 @@ import { scratch } from './support/scratch.ts';
 const site = await serveSampleSite();
 afterAll(site.close);
 
-async function example(name, start, env = {}) {
-  const [cwd, bin] = [scratch(), scratch()];
+async function example(name, start, env = {}, cwd = scratch()) {
+  const bin = scratch();
   fs.writeFileSync(path.join(bin, 'dragline'), `#!/bin/sh\nexec "${process.execPath}" "${builtFile('dragline.js')}" "$@"\n`, {
     mode: 0o755,
   });
@@ -50,6 +50,12 @@ it('turns a shop into CSV with a learnt schema', async () => {
 
 it('reports the broken link', async () => {
   expect(await example('broken-links.sh', '')).toMatchObject({ code: 1, stdout: expect.stringContaining(`${site.url}history`) });
+});
+
+it('prints every price at first, and then none that is as it was', async () => {
+  const { cwd, stdout } = await example('price-monitor.sh', 'shop/');
+  expect(stdout).toContain(`{"url":"${site.url}shop/item/hemp-rope-10-mm","change":"new","field":"product.price","old":null,"new":38,`);
+  expect(await example('price-monitor.sh', 'shop/', {}, cwd)).toMatchObject({ code: 0, stdout: '' });
 });
 
 it.skipIf(!havePostgres())('crawls on two nodes', async () => {

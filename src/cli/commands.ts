@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { registerCheck } from './commands/check.ts';
 import { registerCrawl } from './commands/crawl.ts';
+import { registerDiff } from './commands/diff.ts';
 import { registerExport } from './commands/export.ts';
 import { registerExtract } from './commands/extract.ts';
 import { registerAdd, registerRemove } from './commands/frontier.ts';
@@ -26,6 +27,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   registerRemove,
   registerCheck,
   registerExport,
+  registerDiff,
   registerExtract,
   registerLearn,
   registerGraph,

@@ -9,14 +9,16 @@ import { exportLinks, exportPages, exportRecords } from './tables/export.ts';
 import { tableFormat } from './tables/write.ts';
 
 export interface ExportOptions extends Filters, ContentChoice {
-  what: 'pages' | 'records' | 'links' | 'markdown' | 'mirror' | 'wacz';
-  /** For pages, records and links: `jsonl`, `csv` or `parquet`. */
+  what: 'pages' | 'records' | 'links' | 'changes' | 'markdown' | 'mirror' | 'wacz';
+  /** For pages, records, links and changes: `jsonl`, `csv` or `parquet`. */
   format?: string;
   /** A file or a folder. Tables go to standard output without it. */
   out?: string;
   fields?: string | string[];
   /** The path of a schema. */
   schema?: string;
+  /** For changes, the field of the schema by which records are paired. */
+  key?: string;
 }
 
 export interface Exported {
@@ -31,12 +33,20 @@ interface Round extends Pick<ExportRun, 'background'> {
   drafts?: Drafts;
 }
 
-async function exportAs(run: ExportRun, { what, fields, schema, format, out: named }: ExportOptions, drafts?: Drafts): Promise<number> {
+async function exportAs(
+  run: ExportRun,
+  { what, fields, schema, key, format, out: named }: ExportOptions,
+  drafts?: Drafts,
+): Promise<number> {
   const out = named === '-' ? undefined : named;
   if (out === '') throw new UsageError('--out is empty. Name a file or a folder.');
   if (what === 'pages') return exportPages(run, fields, { format: tableFormat(format, out), out });
   if (what === 'links') return exportLinks(run, { format: tableFormat(format, out), out });
   if (what === 'records') return exportRecords(run, schema, { format: tableFormat(format, out), out });
+  if (what === 'changes') {
+    const { exportChanges } = await import('./changes/export.ts');
+    return exportChanges(run, { fields, schema, key }, { format: tableFormat(format, out), out });
+  }
   if (out === undefined) throw new UsageError(`A ${what} export needs --out, to name its ${what === 'wacz' ? 'file' : 'folder'}.`);
   if (what === 'wacz') return (await import('./wacz/export.ts')).exportWacz(run, out);
   if (what === 'mirror') return (await import('./folder/mirror-export.ts')).exportMirror(run, out);

@@ -65,7 +65,7 @@ export class Selection {
     for await (const pages of unhurried(this.corpus.store.pages(query))) {
       let kept = pages.filter((page) => (this.covers(page) || needed?.includes(page.kind)) && keep(page));
       // A running crawl has stored some again. The next export will compare them with what they were at this one's cursor.
-      if (kept.some(({ replaced }) => replaced !== 'no')) kept = await new History(this.corpus).newestAt(kept, parseCursor(this.cursor));
+      if (kept.some(({ replaced }) => replaced)) kept = await new History(this.corpus).newestAt(kept, parseCursor(this.cursor));
       if (kept.length > 0) yield kept;
     }
   }

@@ -31,14 +31,12 @@ const SELECT_PAGES = {
   postgres: `SELECT ${PAGE_FIELDS.map(([field, value]) => `${value} AS "${field}"`)} ${FROM_PAGES}`,
 };
 
-const REPLACED = Object.keys(Replaced) as StoredPage['replaced'][];
-
 function toPage(row: PageRow): StoredPage {
   const notes = notesOf(row);
   return {
     id: row.id,
     previous: row.previous,
-    replaced: REPLACED[row.replaced],
+    replaced: row.replaced !== Replaced.no,
     contentHash: row.contentHash,
     url: row.url,
     kind: row.kind,
@@ -124,7 +122,7 @@ export function pagesToDeliver(sql: Sql, after: number, last: number): AsyncGene
 }
 
 /** The versions with ids above `after` and up to `last`. */
-export async function* pagesBetween(
+async function* pagesBetween(
   sql: Sql,
   after: number,
   last: number,

@@ -12,8 +12,8 @@ export interface StoredPage {
   id: number;
   /** The id of the version that this one replaced. */
   previous: number | null;
-  /** Whether a newer version has taken its place, and if that differs by more than a date or a counter. */
-  replaced: 'no' | 'byLike' | 'byUnlike';
+  /** A newer version has taken its place. */
+  replaced: boolean;
   /** Of the status, the title and the text. Versions that share it may still differ in their links or their data. */
   contentHash: number | null;
   url: string;
@@ -142,8 +142,8 @@ export interface StoreReader {
   }): Promise<StoredPage[]>;
   /** What is known of each URL, in any of its spellings, in the order asked. */
   lookup(urls: string[]): Promise<(UrlStatus | null)[]>;
-  /** Every version of a URL, the newest first. */
-  versions(url: string): Promise<StoredPage[]>;
+  /** The versions of a URL, the newest first: all, or up to `limit`. */
+  versions(url: string, limit?: number): Promise<StoredPage[]>;
   /** The versions with these ids, replaced or not. */
   pagesById(ids: number[]): Promise<Map<number | null, StoredPage>>;
   /** Up to `limit` skipped URLs, for one reason or for any. */

@@ -68,10 +68,10 @@ export async function lookUp(sql: Sql, urls: string[]): Promise<(UrlStatus | nul
   return links.map((link) => (link && found.get(link.origin + link.key)) ?? null);
 }
 
-export async function readVersions(sql: Sql, url: string): Promise<StoredPage[]> {
+export async function readVersions(sql: Sql, url: string, limit = Number.POSITIVE_INFINITY): Promise<StoredPage[]> {
   const versions: StoredPage[] = [];
   let page = (await lookUp(sql, [url]))[0]?.page;
-  while (page) {
+  while (page && versions.length < limit) {
     versions.push(page);
     [page] = page.previous === null ? [] : await selectPages(sql, 'v.id = $1', page.previous);
   }

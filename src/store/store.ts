@@ -148,8 +148,8 @@ export class Store implements StoreReader, StoreControl {
     return lookUp(this.database, urls);
   }
 
-  versions(url: string): Promise<StoredPage[]> {
-    return readVersions(this.database, url);
+  versions(url: string, limit?: number): Promise<StoredPage[]> {
+    return readVersions(this.database, url, limit);
   }
 
   pagesById(ids: number[]): Promise<Map<number | null, StoredPage>> {

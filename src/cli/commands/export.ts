@@ -8,7 +8,7 @@ import { tell, warn } from '../output.ts';
 
 type ExportFlags = CommonFlags & Omit<ExportOptions, 'what'>;
 
-const NOUNS = { pages: 'page', records: 'record', links: 'link', markdown: 'page', mirror: 'file', wacz: 'response' };
+const NOUNS = { pages: 'page', records: 'record', links: 'link', changes: 'change', markdown: 'page', mirror: 'file', wacz: 'response' };
 
 async function run(what: ExportOptions['what'], flags: ExportFlags): Promise<void> {
   // Leaving by `exit` lets the export remove its temporary files.
@@ -53,6 +53,14 @@ export function registerExport(program: Command): void {
     'a schema, written by hand or by "dragline learn"',
   );
   addTable('links', 'one row for each link: from, to, text, nofollow', ["--only '/blog/' --format csv"]);
+  const changes = addTable('changes', 'one row for each value that has changed: url, change, field, old, new, at', [
+    '--fields product.price,product.availability --since last',
+    '--schema list.json --key sku --since 7d --out changes.csv',
+  ]);
+  addChoice(changes)
+    .option('--fields <a,b>', "the fields to compare, or parts of them such as product.price (default: a page's content and data)", collect)
+    .option('--schema <file>', "compare this schema's records")
+    .option('--key <field>', 'pair the records of list pages by this field');
   const markdown = add('markdown', "a folder with each page's main content as Markdown", [
     '--out docs',
     '--out docs --content main --omit .ad',

@@ -7,6 +7,7 @@ import type { SchemaJson } from '../../extract/schema/index.ts';
 import { possibleKind } from '../../scan/kinds.ts';
 import { isFailure, isGone } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
+import { offersInScripts, offersInText } from './offers.ts';
 import { valuesDiffer, withoutRandomWords, withoutTokens } from './tokens.ts';
 
 /** By default a page's text, links, metadata, structured data, product and business count. It is plain data, for any thread. */
@@ -31,16 +32,14 @@ const OUTLINE = ['title', 'redirect', 'canonical', 'noindex', 'truncated'] as co
 const isJson = (mediaType: string | null): boolean => /[/+]json$/.test(mediaType ?? '');
 
 /** Whether the two differ, or undefined where only their bodies can tell. */
-export function verdictOfStore({ before, after }: Pair, { choice, recordsOnly }: Criteria): boolean | undefined {
+export function verdictOfStore({ before, after }: Pair, { recordsOnly }: Criteria): boolean | undefined {
   if (ANSWER.some((field) => before[field] !== after[field])) return true;
   if (isFailure(after) || isGone(after)) return false;
   if (!recordsOnly && OUTLINE.some((field) => valuesDiffer(before[field], after[field]))) return true;
   if (after.redirect !== null) return false;
   if (before.record === null || after.record === null) return true;
   if (before.digest === after.digest && !before.rendered && !after.rendered) return false;
-  if (!possibleKind(after.contentType) && !isJson(after.contentType)) return true;
-  const isRewritten = before.replaced === 'byUnlike' && after.previous === before.id && !isJson(after.contentType);
-  return isRewritten && !recordsOnly && choice?.omit === undefined ? true : undefined;
+  return possibleKind(after.contentType) || isJson(after.contentType) ? undefined : true;
 }
 
 /** The cheapest come first. */
@@ -52,6 +51,8 @@ function partsOf({ choice, markdown }: Criteria, textDiffers: boolean): ((view: 
     (view) => view.meta(),
     (view) => view.product(),
     (view) => view.business(),
+    (view) => offersInScripts(view.html()),
+    (view) => offersInText(view.text({ content: 'aside', omit: choice?.omit })),
     // The loop has seen other text, which the choice of the main content must not hide.
     (view) => textDiffers && withoutRandomWords(view.text({ content: 'body', omit: choice?.omit })),
   ];

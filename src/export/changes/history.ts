@@ -19,6 +19,9 @@ export interface Boundary {
 /** What comparing any two pages costs, in bytes of HTML. */
 const PAIR_WEIGHT = 16_000;
 
+/** A failure, or a version whose record is lost, does not say what its page held. */
+export const isSilent = (version: StoredPage): boolean => isFailure(version) || version.record === null;
+
 export class History {
   private step: Promise<Step<Pair, boolean>> | undefined;
 
@@ -52,17 +55,17 @@ export class History {
     return pages.map((page) => (earlier.has(page) ? (earlier.get(page) ?? null) : page));
   }
 
-  /** For each page, its last change. Failures are passed over, so none of `pages` may be one. */
+  /** For each page, its last change. Silent versions are passed over, so none of `pages` may be one. */
   lastChanges(pages: StoredPage[]): Promise<Boundary[]> {
-    return this.walkBack(pages, (pairs) => this.differ(pairs), isFailure);
+    return this.walkBack(pages, (pairs) => this.differ(pairs), isSilent);
   }
 
   /** Leaves out the replaced versions that were not their page's newest at `position`. */
   async newestAt(pages: StoredPage[], position: Position): Promise<StoredPage[]> {
-    const urls = new Set(pages.filter(({ replaced }) => replaced !== 'no').map(({ url }) => url));
+    const urls = new Set(pages.filter(({ replaced }) => replaced).map(({ url }) => url));
     const newest = (await this.corpus.store.lookup([...urls])).flatMap((status) => status?.page ?? []);
     const ids = new Set((await this.versionsWhere(newest, ({ id }) => isUpTo(position, id))).map((version) => version?.id));
-    return pages.filter(({ id, replaced }) => replaced === 'no' || ids.has(id));
+    return pages.filter(({ id, replaced }) => !replaced || ids.has(id));
   }
 
   /** Leaves out the pages that are as they were at `since`, and says of the others how they have changed. */
@@ -99,13 +102,13 @@ export class History {
     return differs ? { ...after, change: changeFrom(before, after) } : null;
   }
 
-  /** Each state that a page has been in, as it was first seen. The newest comes first. */
-  async versionsOf(url: string): Promise<StoredPage[]> {
-    const captures = await this.corpus.store.versions(url);
-    const differ = await this.differ(captures.slice(1).map((before, i) => ({ before, after: captures[i] })));
-    return captures.flatMap((capture, i) =>
-      differ[i] === false ? [] : [{ ...capture, change: changeFrom(captures[i + 1] ?? null, capture) }],
-    );
+  /** Each state that a page has been in, as it was first seen among its last `limit` responses. The newest comes first. */
+  async versionsOf(url: string, limit?: number): Promise<StoredPage[]> {
+    const captures = await this.corpus.store.versions(url, limit);
+    const pairs = captures.slice(1).map((before, i) => ({ before, after: captures[i] }));
+    const differ = await this.differ(pairs);
+    const changes = pairs.filter((_, i) => differ[i]).map(({ before, after }) => ({ ...after, change: changeFrom(before, after) }));
+    return [...changes, ...captures.slice(-1)];
   }
 
   /** Goes back from all the pages together, a version at a time, each until `stopsAt` says so of it and the version before. */

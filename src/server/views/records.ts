@@ -93,7 +93,8 @@ export class Records {
   }
 
   async versions(url: string): Promise<PageRow[]> {
-    return (await this.crawl.store.versions(url)).slice(0, MOST_VERSIONS).map(rowOf);
+    const { History } = await import('../../export/changes/history.ts');
+    return (await new History(this.crawl).versionsOf(url, MOST_VERSIONS)).map(rowOf);
   }
 
   async replay(): Promise<Sample[]> {
@@ -103,7 +104,7 @@ export class Records {
 
   /** The newest version, unless another is named. */
   async content(url: string, version: number | undefined): Promise<PageContent> {
-    const page = (await this.crawl.store.versions(url)).find(({ id }) => version === undefined || id === version);
+    const page = (await this.crawl.store.versions(url, 2 * MOST_VERSIONS)).find(({ id }) => version === undefined || id === version);
     if (!page) throw new UsageError(`The crawl holds no such version of ${url}.`);
     const { PageReader } = await import('./page-reader.ts');
     this.reader ??= new PageReader(this.crawl);
