@@ -48,6 +48,12 @@ describe('the tree', () => {
     expect(parseMarkup(`<p> a \n <b> b</b>&nbsp;${' '.repeat(40)}c</p><pre> d\r\n\te </pre>`).text).toBe('a b c\n d\n\te \n');
   });
 
+  it('flags just the texts that have a sign', () => {
+    const flagged = (code) => parseMarkup(`<pre>${'a'.repeat(code % 40)}&#${code};a</pre>*`).flags[4] !== 0;
+    const signs = Array.from({ length: 0x500 }, (_, code) => code).filter(flagged);
+    expect(String.fromCharCode(...signs)).toBe('\t\n\r!$&*<[\\]_`|~');
+  });
+
   it('has no text of scripts, drawings and inert templates', () => {
     expect(textOf('a<script>b</script><svg><text>c</text></svg><template><p>d</template><select><option>e</select>f')).toBe('af');
   });

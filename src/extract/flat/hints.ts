@@ -62,7 +62,7 @@ export const CONVENTION_WORDS = `
   language lang gutters numbers highlight code codeblock fragment syntaxhighlighter programlisting screen diff cm hljs
   math katex mathjax formula latex tex equation texhtml
   admonition callout alert note notice tip hint important warning caution danger attention seealso aside admonitionblock notecard custom
-  footnote footnotes footnoteref noteref fn reference references endnotes
+  footnote footnotes footnoteref noteref fn references endnotes
   sup superscript subscript sig signature memproto deffn deftypefn defvr deftp table structfield header
   tab tabs tabbed tablist tabpanel tabpane tabitem
   arithmatex maths mjx mjxc xc reflist reversefootnote endnote copiable copybutton codeline linenumber linenumbers linenum linenums mirror gl

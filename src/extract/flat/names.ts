@@ -100,6 +100,7 @@ export const Flag = {
   shadowRoot: tree.IS_SHADOW_ROOT,
   keepsSpaces: tree.KEEPS_SPACES,
   unselectable: tree.IS_UNSELECTABLE,
+  hasSigns: tree.HAS_SIGNS,
   raised: tree.IS_RAISED,
   lowered: tree.IS_LOWERED,
   /** It has an `id` or a `name`. */

@@ -1,7 +1,7 @@
 // Where the engines that make manuals and wikis put a page's content. Their word spares the model, and is truer than its guess.
 import { type FlatDocument, NO_NODE, type Node, perDocument } from '../../flat/document.ts';
 import { metaTagsOf } from '../../flat/head.ts';
-import { Flag, Tag } from '../../flat/names.ts';
+import { Flag, Tag, type TagName } from '../../flat/names.ts';
 import type { Selection } from '../read/reader.ts';
 
 /** Each selector is a tag, a `.class`, an `#id` or an `[attribute=value]`, or a tag and one of the others. `|` parts alternative names. */
@@ -20,7 +20,6 @@ const ENGINES: Engine[] = [
   {
     sign: /^(?:sphinx|docutils|doctools\.js|documentation_options\.js|sphinx_highlight\.js)/i,
     content: '[itemprop=articleBody] article[role=main] article.bd-article article.md-content__inner div.body div[role=main]',
-    chrome: 'a.md-content__button',
   },
   {
     sign: /^(?:mkdocs|zensical|theme_extra\.css)/i,
@@ -63,7 +62,8 @@ const ASSETS_READ = 20;
 const ASSET_NAME = /\/?([\w.-]{1,40}\.(?:js|css))(?:\?|$)/;
 
 interface Selector {
-  tag: number | undefined;
+  /** -1 for any. */
+  tag: number;
   attribute: string | undefined;
   value: RegExp;
   /** What an element must have for the attribute to be worth reading. */
@@ -80,7 +80,7 @@ function selectorsIn(written = ''): Selector[] {
       const [, tag, className, id, name, value] = SELECTOR.exec(selector) ?? [];
       const attribute = className ? 'class' : id ? 'id' : name;
       return {
-        tag: Tag[tag as 'div'],
+        tag: Tag[tag as TagName] ?? -1,
         attribute,
         value: new RegExp(`(?:^|\\s)(?:${className ?? id ?? value})(?:\\s|$)`),
         flag: FLAG_OF_ATTRIBUTE[attribute] ?? 0,
@@ -92,13 +92,13 @@ function selectorsIn(written = ''): Selector[] {
 
 /** The first `most` matches, from `within` on. */
 function matches(document: FlatDocument, { tag, attribute, value, flag }: Selector, within: Node, most: number): Node[] {
-  const { flags, classKey } = document;
+  const { tag: tags, flags, classKey } = document;
   const classes = new Map<number, boolean>();
   const found: Node[] = [];
+  const isByClass = attribute === 'class';
   for (let node = within, limit = document.end[within]; node < limit && found.length < most; node++) {
-    const isCandidate = (tag === undefined || document.tag[node] === tag) && (flags[node] & flag) === flag;
-    if (!isCandidate || (attribute === 'class' && classKey[node] === 0)) continue;
-    let isMatch = attribute === 'class' ? classes.get(classKey[node]) : undefined;
+    if ((tag >= 0 && tags[node] !== tag) || (flags[node] & flag) !== flag || (isByClass && classKey[node] === 0)) continue;
+    let isMatch = isByClass ? classes.get(classKey[node]) : undefined;
     if (isMatch === undefined) {
       isMatch = attribute === undefined || value.test(document.attribute(node, attribute) ?? '');
       classes.set(classKey[node], isMatch);

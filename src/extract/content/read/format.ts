@@ -5,6 +5,7 @@ import type { AlertKind } from './alerts.ts';
 /** The first three may be combined with each other and with one of the rest. */
 export const Style = { bold: 1, italic: 2, struck: 4, code: 8, formula: 16, displayFormula: 32, picture: 64, footnote: 128 };
 export const EMPHASIS: number = Style.bold | Style.italic | Style.struck;
+export const TEXT_STYLES: number = EMPHASIS | Style.code;
 
 /** Text in one style, in which a line feed is a break. Of a formula it is the TeX, of a picture the alt text, of a footnote the label. */
 export interface Run {
@@ -12,6 +13,8 @@ export interface Run {
   style: number;
   /** As the page has it. */
   href: string | undefined;
+  /** False if the text is known to have no break, and no sign that Markdown or TeX would read. */
+  hasSigns: boolean;
   /** A picture's address. */
   source: string | undefined;
 }

@@ -6,7 +6,7 @@ import { subscript, superscript } from '../scripts.ts';
 import { PREFORMATTED } from './code.ts';
 import { isControl } from './controls.ts';
 import { decodeFragment, type Footnotes, LONGEST_REFERENCE } from './footnotes.ts';
-import { EMPHASIS, type Run, Style } from './format.ts';
+import { EMPHASIS, type Run, Style, TEXT_STYLES } from './format.ts';
 import { type Formula, formulaOf, mayBeFormula, splitAtFormulas } from './formulas.ts';
 import { Mark, type Marks } from './marks.ts';
 import { isEmoji, sourceOf } from './pictures.ts';
@@ -20,6 +20,7 @@ const STYLED_TAGS: [style: number, tags: TagName[]][] = [
 export const STYLE_OF_TAG: Uint8Array = new Uint8Array(256);
 for (const [style, tags] of STYLED_TAGS) for (const tag of tags) STYLE_OF_TAG[Tag[tag]] = style;
 
+const ONLY_STYLES = STYLE_OF_TAG.map((style, tag) => Number(style !== 0 || tag === Tag.span));
 const SPACE = 0x20;
 /** A longer `sup` or `sub` is small print. */
 const LONGEST_SCRIPT = 30;
@@ -27,7 +28,6 @@ const TWO_WORDS = /^[\p{L}\p{N}]{2}$/u;
 const NEW_WORD = /^[\p{Ll}\p{N}]\p{Lu}$/u;
 /** The alt text of the icons that fold a tree or draw its lines. */
 const ICON_ALT = /^[-+*|\\]$/;
-const TEXT_STYLES = EMPHASIS | Style.code;
 
 export class InlineReader {
   /** The last text, picture or formula that was read. */
@@ -53,8 +53,9 @@ export class InlineReader {
   take(): Run[] {
     const { runs } = this;
     this.runs = [];
+    const endsInSpace = this.isSpaced;
     this.isSpaced = true;
-    while (runs.length > 0 && !(runs[runs.length - 1].style & ~TEXT_STYLES)) {
+    while (endsInSpace && runs.length > 0 && !(runs[runs.length - 1].style & ~TEXT_STYLES)) {
       const last = runs[runs.length - 1];
       last.text = last.text.trimEnd();
       if (last.text !== '') break;
@@ -71,13 +72,15 @@ export class InlineReader {
     return this.take();
   }
 
-  addText(written: string, style: number, href: string | undefined): void {
+  addText(written: string, style: number, href: string | undefined, hasSigns = written !== ' '): void {
     const text = this.isSpaced && written.charCodeAt(0) === SPACE ? written.slice(1) : written;
     if (text === '') return;
     this.isSpaced = text.charCodeAt(text.length - 1) <= SPACE;
     const last = this.runs.length > 0 ? this.runs[this.runs.length - 1] : undefined;
-    if (last !== undefined && last.style === style && last.href === href) last.text += text;
-    else this.runs.push({ text, style, href, source: undefined });
+    if (last !== undefined && last.style === style && last.href === href) {
+      last.text += text;
+      last.hasSigns ||= hasSigns;
+    } else this.runs.push({ text, style, href, hasSigns, source: undefined });
   }
 
   addFormula(element: Node, { tex, isDisplay }: Formula, href: string | undefined): void {
@@ -86,15 +89,23 @@ export class InlineReader {
   }
 
   read(node: Node, style: number, href: string | undefined): void {
+    const tag = this.document.tag[node];
+    if (tag === Tag.text) this.readText(node, style, href);
+    else if (ONLY_STYLES[tag] && !(this.document.flags[node] & ~Flag.named) && !this.omitted[node]) this.readStyled(node, tag, style, href);
+    else this.readOther(node, tag, style, href);
+  }
+
+  private readText(node: Node, style: number, href: string | undefined): void {
     const { document } = this;
-    const tag = document.tag[node];
-    if (tag === Tag.text) {
-      if (this.omitted[node]) return;
-      const text = document.text.slice(document.textStart[node], document.textEnd[node]);
-      if (text !== ' ') this.lastRead = node;
-      this.addText(style & Style.code && /[\n\t]/.test(text) ? text.replace(/\s+/g, ' ') : text, style, href);
-      return;
-    }
+    if (this.omitted[node]) return;
+    const text = document.text.slice(document.textStart[node], document.textEnd[node]);
+    const hasSigns = document.flags[node] !== 0;
+    if (text.length > 1 || text.charCodeAt(0) !== SPACE) this.lastRead = node;
+    this.addText(hasSigns && style & Style.code ? text.replace(/\s*[\n\t]\s*/g, ' ') : text, style, href, hasSigns);
+  }
+
+  private readOther(node: Node, tag: number, style: number, href: string | undefined): void {
+    const { document } = this;
     const marks = this.marks.of(node);
     const formula = mayBeFormula(tag, marks) && !this.omitted[node] ? formulaOf(document, this.marks, node) : null;
     if (formula) this.addFormula(node, formula, href);
@@ -121,7 +132,7 @@ export class InlineReader {
   }
 
   private readElement(element: Node, tag: number, style: number, href: string | undefined): void {
-    if (tag === Tag.span) this.readSpan(element, style, href);
+    if (ONLY_STYLES[tag]) this.readStyled(element, tag, style, href);
     else if (tag === Tag.a) this.readLink(element, style, href);
     else if (tag === Tag.br) this.addBreak(style, href);
     else if (tag === Tag.img) this.readPicture(element, style, href);
@@ -130,7 +141,7 @@ export class InlineReader {
     else if (tag === Tag.li && !this.isEmpty) this.readBetween(' • ', element, ' ', style, href);
     else if (this.document.flags[element] & Flag.block || tag === Tag.button || tag === Tag.label) {
       this.readBetween(' ', element, ' ', PREFORMATTED[tag] ? style | Style.code : style, href);
-    } else this.readChildren(element, style | STYLE_OF_TAG[tag], href);
+    } else this.readChildren(element, style, href);
   }
 
   private readChildren(element: Node, style: number, href: string | undefined): void {
@@ -145,7 +156,7 @@ export class InlineReader {
   }
 
   private addWhole(text: string, style: number, href: string | undefined, source?: string): void {
-    this.runs.push({ text, style, href, source });
+    this.runs.push({ text, style, href, hasSigns: true, source });
     this.isSpaced = false;
   }
 
@@ -179,12 +190,15 @@ export class InlineReader {
     if (seam.test(text.slice(textStart[element] - 1, textStart[element] + 1))) this.addText(' ', style, href);
   }
 
-  private readSpan(span: Node, style: number, href: string | undefined): void {
+  private readStyled(element: Node, tag: number, style: number, href: string | undefined): void {
+    if (tag === Tag.span && !this.isSpaced && this.followsOtherSpan(element)) this.partWords(element, NEW_WORD, style, href);
+    this.readChildren(element, style | STYLE_OF_TAG[tag], href);
+  }
+
+  private followsOtherSpan(span: Node): boolean {
     const { tag, parent, classKey } = this.document;
     const before = parent[span - 1];
-    const followsOtherSpan = tag[before] === Tag.span && parent[before] === parent[span] && classKey[before] !== classKey[span];
-    if (followsOtherSpan) this.partWords(span, NEW_WORD, style, href);
-    this.readChildren(span, style, href);
+    return tag[before] === Tag.span && parent[before] === parent[span] && classKey[before] !== classKey[span];
   }
 
   private readScript(element: Node, shift: (text: string) => string, style: number, href: string | undefined): void {
@@ -238,4 +252,5 @@ export class InlineReader {
   }
 }
 
-const mayHoldTex = ({ text, style }: Run): boolean => (style & ~EMPHASIS) === 0 && (text.includes('\\') || text.includes('$'));
+const mayHoldTex = ({ text, style, hasSigns }: Run): boolean =>
+  hasSigns && (style & ~EMPHASIS) === 0 && (text.includes('\\') || text.includes('$'));

@@ -88,8 +88,11 @@ export class ContentReader implements BlockReader {
   }
 
   readChildren(element: Node, style: number, href: string | undefined): void {
-    const { end } = this.document;
-    for (let child = element + 1; child < end[element]; child = end[child]) this.readNode(child, style, href);
+    const { tag, end } = this.document;
+    for (let child = element + 1; child < end[element]; child = end[child]) {
+      if (tag[child] === Tag.text) this.inline.read(child, style, href);
+      else this.readNode(child, style, href);
+    }
     this.endParagraph();
   }
 
@@ -205,7 +208,8 @@ export class ContentReader implements BlockReader {
       const after = this.inline.lastRead;
       const text = plainText(this.inline.line(child, Style.code, undefined));
       this.level = Math.min(6, outerLevel + 1);
-      if (text !== '') this.add(this.format.heading(this.level, [{ text, style: Style.code, href: undefined, source: undefined }], after));
+      if (text !== '')
+        this.add(this.format.heading(this.level, [{ text, style: Style.code, href: undefined, hasSigns: true, source: undefined }], after));
     }
     this.level = outerLevel;
   }

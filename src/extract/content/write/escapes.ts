@@ -3,7 +3,10 @@
 const MAY_NEED_ESCAPE = /[\\`*[\]~_<&]/;
 /** An underscore within a word means nothing to Markdown, and neither does `<` before a space. */
 const NEEDS_ESCAPE = /[\\`*[\]~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?!=? )|&(?=#?\w{1,32};)/gu;
-const MAY_START_BLOCK = /^[#>=|:\d+-]/;
+const BLOCK_STARTS = new Uint8Array(128);
+for (const char of ' #>=|:+-0123456789') BLOCK_STARTS[char.charCodeAt(0)] = 1;
+
+export const mayStartBlock = (line: string): boolean => line.charCodeAt(0) < 128 && BLOCK_STARTS[line.charCodeAt(0)] === 1;
 
 export function escapeText(text: string): string {
   return MAY_NEED_ESCAPE.test(text) ? text.replace(NEEDS_ESCAPE, '\\$&') : text;
@@ -12,7 +15,7 @@ export function escapeText(text: string): string {
 /** Keeps the start of a line from being read as a heading, a list, a quote, a rule, a table's divider or a definition. */
 export function escapeLineStart(line: string): string {
   if (line.startsWith('[^')) return line.replace(/^(\[\^\w+\]):/, '$1\\:');
-  if (!MAY_START_BLOCK.test(line)) return line;
+  if (!mayStartBlock(line)) return line;
   return line.replace(/^(?=[#>=|]|[-+](?:[\s|:-]|$)|:-)/, '\\').replace(/^(\d{1,9})([.)])(?=\s|$)/, '$1\\$2');
 }
 

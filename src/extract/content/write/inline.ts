@@ -20,9 +20,11 @@ function wrap(text: string, mark: (inner: string) => string): string {
   return text.slice(0, start) + mark(inner) + text.slice(start + inner.length);
 }
 
-function writeRun({ text, style, source }: Run, links: Links): string {
-  if ((style & ~EMPHASIS) === 0) return escapeText(text);
-  if (style & Style.code) return wrap(text, codeSpan);
+const isTrimmed = (text: string): boolean => text.charCodeAt(0) > 0x20 && text.charCodeAt(text.length - 1) > 0x20;
+
+function writeRun({ text, style, hasSigns, source }: Run, links: Links): string {
+  if ((style & ~EMPHASIS) === 0) return hasSigns ? escapeText(text) : text;
+  if (style & Style.code) return hasSigns || !isTrimmed(text) ? wrap(text, codeSpan) : `\`${text}\``;
   if (style & Style.formula) return `$${safeTex(text)}$`;
   if (style & Style.displayFormula) return `$$${safeTex(text)}$$`;
   if (style & Style.footnote) return `[^${text}]`;
@@ -33,17 +35,23 @@ function writeRun({ text, style, source }: Run, links: Links): string {
 /** Gathers written pieces, and keeps each from changing what the one before it means. */
 class Pieces {
   text = '';
-  last = '';
+  private ending = '';
 
-  add(piece: string): void {
-    if (piece === '') return;
-    const [before, first] = [this.last, piece[0]];
+  /** Looking into a string that was just joined copies it, so the caller tells the last character where it can. */
+  add(piece: string, ending?: string): void {
+    if (piece.length === 0) return;
     // "!" would make a picture of the link after it, "(" a link of the footnote before it, and two code spans that touch are one broken one.
-    if (first === '[' && before.endsWith('!')) this.text = `${this.text.slice(0, -1)}\\!`;
-    else if (first === '(' && before.endsWith(']')) this.text += '\\';
-    else if (first === '`' && before.endsWith('`')) this.text += ' ';
+    if (this.ending === '!' && piece[0] === '[') this.text = `${this.text.slice(0, -1)}\\!`;
+    else if (this.ending === ']' && piece[0] === '(') this.text += '\\';
+    else if (this.ending === '`' && piece[0] === '`') this.text += ' ';
     this.text += piece;
-    this.last = piece;
+    this.ending = ending ?? piece[piece.length - 1];
+  }
+
+  addRun(run: Run, links: Links): void {
+    const isCode = (run.style & Style.code) !== 0;
+    const isKnown = !run.hasSigns && (!isCode || isTrimmed(run.text));
+    this.add(writeRun(run, links), isKnown ? (isCode ? '`' : '') : undefined);
   }
 }
 
@@ -76,38 +84,48 @@ function touch(left: Run | undefined, right: Run | undefined, outer: Run | undef
   return before.trim() !== '' && after.trim() !== '' && WORD_CHARACTER.test(outer === left ? before : after);
 }
 
-function writeStyled(runs: Run[], from: number, to: number, links: Links): string {
-  if (to - from === 1 && !(runs[from].style & EMPHASIS)) return writeRun(runs[from], links);
-  const pieces = new Pieces();
+function addStyled(pieces: Pieces, runs: Run[], from: number, to: number, links: Links): void {
   for (let start = from, end = from + 1; start < to; start = end++) {
     const emphasis = runs[start].style & EMPHASIS;
     if (emphasis === 0) {
-      pieces.add(writeRun(runs[start], links));
+      pieces.addRun(runs[start], links);
       continue;
     }
     while (end < to && (runs[end].style & EMPHASIS) === emphasis) end++;
     const group = runs.slice(start, end);
     const inner = new Pieces();
-    for (const run of group) inner.add(writeRun(run, links));
-    const [before, after] = [start > from ? runs[start - 1] : undefined, end < to ? runs[end] : undefined];
+    for (const run of group) inner.addRun(run, links);
+    const before = start > from ? runs[start - 1] : undefined;
+    const after = end < to ? runs[end] : undefined;
     pieces.add(emphasise(inner.text, group, touch(before, group[0], before), touch(group.at(-1), after, after)));
   }
-  return pieces.text;
+}
+
+function addLink(pieces: Pieces, runs: Run[], from: number, to: number, url: string, links: Links): void {
+  const first = runs[from];
+  if (to === from + 1 && (first.style & ~Style.code) === 0 && isTrimmed(first.text) && first.text[0] !== '^') {
+    pieces.add(`[${writeRun(first, links)}](${url})`, ')');
+    return;
+  }
+  const label = new Pieces();
+  addStyled(label, runs, from, to, links);
+  pieces.add(wrap(label.text, (inner) => inner && `[${inner[0] === '^' ? '\\' : ''}${inner}](${url})`));
 }
 
 export function writeInline(runs: Run[], links: Links): string {
-  if (runs.length === 1 && runs[0].href === undefined) return writeStyled(runs, 0, 1, links);
+  if (runs.length === 1 && runs[0].href === undefined && !(runs[0].style & EMPHASIS)) return writeRun(runs[0], links);
   const pieces = new Pieces();
   let unlinked = 0;
   for (let start = 0, end = 1; start < runs.length; start = end++) {
     const { href } = runs[start];
+    if (href === undefined) continue;
     while (end < runs.length && runs[end].href === href) end++;
-    const url = href === undefined ? null : links.toPage(href);
+    const url = links.toPage(href);
     if (url === null) continue;
-    if (unlinked < start) pieces.add(writeStyled(runs, unlinked, start, links));
-    pieces.add(wrap(writeStyled(runs, start, end, links), (inner) => inner && `[${inner[0] === '^' ? '\\' : ''}${inner}](${url})`));
+    addStyled(pieces, runs, unlinked, start, links);
+    addLink(pieces, runs, start, end, url, links);
     unlinked = end;
   }
-  if (unlinked < runs.length) pieces.add(writeStyled(runs, unlinked, runs.length, links));
+  addStyled(pieces, runs, unlinked, runs.length, links);
   return pieces.text;
 }

@@ -9,18 +9,34 @@ const PLAIN_FRAGMENT = /^[!#-&(-;=?-[\]-_a-{}~]*$/;
 /** One long address around many paragraphs is written once for each. Past this total, a page's links are left as text. */
 const MAX_ADDRESS_CHARACTERS = 50_000_000;
 
+/** A path, or a URL with a host. Anything else may depend on the base's last part or its query. */
+const NEEDS_ONLY_FOLDER = /^(?:[\w./][^:]{0,300}|https?:\/\/.{1,300})$/;
+const LONGEST_REMEMBERED = 1000;
+const MOST_REMEMBERED = 5000;
+
+// Pages come folder by folder, and link to the same addresses.
+let lastFolder = '';
+let resolved = new Map<string, string | null>();
+
 const withoutFragment = (url: string): string => url.split('#', 1)[0];
 
 /** The addresses of one page. Each method gives null for an address that is not to be linked. */
 export class Links {
   private spent = 0;
-  private readonly resolved = new Map<string, string | null>();
+  private readonly resolved: Map<string, string | null>;
+  private readonly address: string;
 
   /** `own` is the page's URL, and `base` what its links are resolved against. */
   constructor(
     readonly own: string,
     private readonly base: string,
-  ) {}
+  ) {
+    this.address = withoutFragment(base);
+    const folder = this.address.split('?', 1)[0].replace(/[^/]*$/, '');
+    if (folder !== lastFolder || resolved.size > MOST_REMEMBERED) resolved = new Map();
+    lastFolder = folder;
+    this.resolved = resolved;
+  }
 
   /** Between marks, as a draft has it. */
   toPage(href: string): string | null {
@@ -44,12 +60,16 @@ export class Links {
     const { base } = this;
     this.spent += base.length + href.length;
     if (this.spent > MAX_ADDRESS_CHARACTERS) return null;
+    if (href === '') return this.ifSafe(this.address);
     let url = this.resolved.get(href);
     if (url === undefined) {
-      const parsed = href === '' ? withoutFragment(base) : (URL.parse(href, base || undefined)?.href ?? '');
-      url = SAFE_SCHEME.test(parsed) || (parsed.startsWith('file:') && base.startsWith('file:')) ? parsed : null;
-      this.resolved.set(href, url);
+      url = this.ifSafe(URL.parse(href, base || undefined)?.href ?? '');
+      if (NEEDS_ONLY_FOLDER.test(href) && base.length < LONGEST_REMEMBERED) this.resolved.set(href, url);
     }
     return url;
+  }
+
+  private ifSafe(url: string): string | null {
+    return SAFE_SCHEME.test(url) || (url.startsWith('file:') && this.base.startsWith('file:')) ? url : null;
   }
 }

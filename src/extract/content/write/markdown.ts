@@ -3,8 +3,8 @@ import type { Node } from '../../flat/document.ts';
 import { ADDRESS_MARK, destination } from '../draft.ts';
 import type { AlertKind } from '../read/alerts.ts';
 import { decodeFragment } from '../read/footnotes.ts';
-import { type Format, type ListItem, type Run, Style } from '../read/format.ts';
-import { escapeLineStart, fenced } from './escapes.ts';
+import { type Format, type ListItem, type Run, Style, TEXT_STYLES } from '../read/format.ts';
+import { escapeLineStart, fenced, mayStartBlock } from './escapes.ts';
 import { writeInline } from './inline.ts';
 import { FRAGMENT_MARK, type Links } from './links.ts';
 import type { Sections } from './sections.ts';
@@ -13,8 +13,14 @@ import type { Sections } from './sections.ts';
 const LIKE_LINK_DEFINITION = /^\S+(?: +["'(].*)?$/;
 
 function indent(text: string, first: string, others: string): string {
-  return first + (text.includes('\n') ? text.replace(/\n(?=(.)?)/g, (_, next) => `\n${next ? others : others.trimEnd()}`) : text);
+  if (!text.includes('\n')) return first + text;
+  const lines = text.split('\n');
+  const blank = others.trimEnd();
+  for (let i = 1; i < lines.length; i++) lines[i] = lines[i] === '' ? blank : others + lines[i];
+  return first + lines.join('\n');
 }
+
+const needsCare = ({ style, hasSigns, text }: Run): boolean => hasSigns && (style > TEXT_STYLES || text.includes('\n'));
 
 /** A list of only a line and a sublist stays tight. */
 function joinInItem(blocks: string[]): string {
@@ -39,8 +45,9 @@ export class MarkdownFormat implements Format {
   }
 
   paragraph(runs: Run[]): string {
-    const display = runs.length > 1 ? runs.findIndex((run) => run.style & Style.displayFormula) : -1;
-    if (display >= 0) return this.aroundFormulas(runs);
+    if (runs.length === 0) return '';
+    if (!mayStartBlock(runs[0].text) && !runs.some(needsCare)) return writeInline(runs, this.links);
+    if (runs.length > 1 && runs.some((run) => run.style & Style.displayFormula)) return this.aroundFormulas(runs);
     const text = writeInline(runs, this.links);
     if (!text.includes('\n')) return escapeLineStart(text.trim());
     // Two breaks in a row end a paragraph.
@@ -117,7 +124,7 @@ export class MarkdownFormat implements Format {
       if (run.style & Style.displayFormula) groups.push([run], []);
       else groups[groups.length - 1].push(run);
     }
-    const blocks = groups.map((group) => (group.length === 0 ? '' : this.paragraph(group)));
+    const blocks = groups.map((group) => this.paragraph(group));
     return blocks.filter(Boolean).join('\n\n');
   }
 }

@@ -9,10 +9,9 @@ function textOf({ text, style }: Run): string {
 }
 
 function line(runs: Run[]): string {
-  if (runs.length === 1 && !runs[0].text.includes('\n')) return textOf(runs[0]);
   let text = '';
   for (const run of runs) text += textOf(run);
-  const hasGaps = text.includes('\n') || runs.some((run) => run.style & Style.picture);
+  const hasGaps = runs.some((run) => run.hasSigns && (run.style & Style.picture || run.text.includes('\n')));
   return hasGaps
     ? text
         .replace(/ {2,}/g, ' ')

@@ -26,6 +26,7 @@ import {
   BR,
   CONTENT_END,
   FLAGS,
+  HAS_SIGNS,
   HEAD,
   HTML,
   IS_XML,
@@ -45,7 +46,7 @@ import {
   VOID,
 } from './protocol';
 import { capacity, get, numberIn, set, slotOf, traitsOf } from './tables';
-import { appendText, breakLine, textLength } from './text';
+import { appendText, breakLine, hasSigns, textLength } from './text';
 
 export { PAGE } from '../memory';
 export { nodeCount } from './nodes';
@@ -110,6 +111,7 @@ function readText(start: usize, end: usize, withEntities: bool): usize {
   appendText(start, end, (context & IN_PREFORMATTED) !== 0, withEntities);
   if (textLength === before) return end;
   if (!openText) openText = addNode(TEXT, before, start);
+  if (hasSigns(before)) set(FLAGS, openText, HAS_SIGNS);
   set(TEXT_END, openText, textLength);
   set(CONTENT_END, openText, u32(end - PAGE));
   return end;

@@ -97,7 +97,9 @@ export const IS_RAISED = 1 << 6;
 export const IS_LOWERED = 1 << 7;
 /** Its `style` keeps it out of what is copied. */
 export const IS_UNSELECTABLE = 1 << 8;
-export const FIRST_FREE_FLAG = 1 << 9;
+/** Of a text: it has a tab, a line feed or one of the signs that Markdown or TeX read. Most texts have none, and need no closer look. */
+export const HAS_SIGNS = 1 << 9;
+export const FIRST_FREE_FLAG = 1 << 10;
 export const NODE_FLAGS = (1 << 24) - 1;
 
 /** Beside the flags that it sets, what the builder does with an attribute. */

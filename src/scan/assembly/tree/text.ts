@@ -9,6 +9,10 @@ const CARRIAGE_RETURN: u32 = 0x0d;
 const TAB: u32 = 0x09;
 const DELETE: u8 = 0x7f;
 
+/** For each value of a character's low four bits, a bit for each value of its high four that makes one of: tab, line feed, ! $ & * < [ \\ ] _ ` | ~ */
+const SIGNS = memory.data<u8>([0x40, 0x04, 0, 0, 0x04, 0, 0x04, 0, 0, 0x01, 0x05, 0x20, 0xa8, 0x20, 0x80, 0x20], 16);
+const BITS = memory.data<u8>([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0], 16);
+
 /** In UTF-16 units. */
 export let textLength: u32 = 0;
 
@@ -110,4 +114,16 @@ export function appendText(start: usize, end: usize, preformatted: bool, withEnt
     else at = appendUtf8(at, preformatted);
     if (byte <= SPACE && !preformatted && lastUnit() <= SPACE) at = skipWhiteSpace(at);
   }
+}
+
+/** Whether the text from `start` on has any of the SIGNS. */
+export function hasSigns(start: u32): bool {
+  for (let at = start; at < textLength; at += 16) {
+    const bytes = i8x16.narrow_i16x8_u(v128.load(text + at * 2), v128.load(text + at * 2, 16));
+    const rows = i8x16.swizzle(v128.load(SIGNS), v128.and(bytes, i8x16.splat(15)));
+    const hits = v128.and(rows, i8x16.swizzle(v128.load(BITS), i8x16.shr_u(bytes, 4)));
+    const found = i8x16.bitmask(i8x16.ne(hits, i8x16.splat(0)));
+    if (found) return at + ctz(found) < textLength;
+  }
+  return false;
 }
