@@ -70,7 +70,7 @@ export class Session {
   static async open(
     urls: string[],
     options: CrawlOptions & Place,
-    { consumes, warn }: { consumes: boolean; warn(message: string): void },
+    { consumes, restartsRefresh, warn }: { consumes: boolean; restartsRefresh?: boolean; warn(message: string): void },
   ): Promise<Session> {
     const {
       dir,
@@ -113,7 +113,7 @@ export class Session {
         );
       }
       const where = db ? `The schema "${name ?? 'dragline'}"` : dir;
-      const configuration = await configure(store, { given, seeds, plugins, where });
+      const configuration = await configure(store, { given, seeds, plugins, where, restartsRefresh });
       // A folder that holds its own archive may be moved, so that place is not saved.
       const elsewhere = db || crawl.archive !== absoluteLocation(path.join(dir, 'archive'));
       if (archive !== undefined) await store.remember('archive', elsewhere ? crawl.archive : null);

@@ -60,6 +60,7 @@ function toPage(row: PageRow): StoredPage {
     truncated: row.truncated === 1,
     noindex: row.noindex === 1,
     fromSitemap: notes.fromSitemap === true,
+    chosen: notes.chosen === true,
     data: notes.data,
     record: unpackPlace(row.record),
     original: unpackPlace(row.original),

@@ -42,6 +42,8 @@ export interface StoredPage {
   noindex: boolean;
   /** True when a sitemap or a feed led here, not a link. */
   fromSitemap: boolean;
+  /** A person or a program queued it, or a URL that redirects to it. */
+  chosen?: boolean;
   /** For a sitemap or a feed, the number of its entries. */
   listed: number | null;
   /** Whatever was given to `page.follow()`. */

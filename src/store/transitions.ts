@@ -53,6 +53,9 @@ function isPromoted(row: UrlRow, found: Discovery): boolean {
 
 export function discovered(row: UrlRow | undefined, host: number, found: Discovery, now: number): UrlRow {
   if (!row) return firstSight(host, found, now);
+  // A link on a page that says nofollow only holds a place, until one comes that may be followed.
+  if (found.refusal?.reason === 'nofollow') return row;
+  if (row.state === 'skipped' && row.reason === 'nofollow') return firstSight(host, found, now);
   if (isPromoted(row, found)) return { ...firstSight(host, found, now), visit: row.visit };
   if (found.kind !== row.kind && !found.again) return row;
 

@@ -1,12 +1,18 @@
 import type { createLogUpdate } from 'log-update';
 import type { Session } from '../../api/session.ts';
-import { formatCount, formatDuration, formatSize } from '../../base/units.ts';
+import { formatCount, formatDuration, formatSize, plural } from '../../base/units.ts';
 import type { Status } from '../../store/reader.ts';
+import { readCounters } from '../../store/status.ts';
 import { tell, warn, withBar } from '../output.ts';
 
 const RATE_WINDOW = 15_000;
 /** The delay is worth a word when the crawl has taken this long, or will. */
 const SLOW_CRAWL = 5000;
+
+/** They are no pages, so the status does not count them, and they can take longer than all the pages. */
+async function linksToCheck({ crawl, run }: Session): Promise<number> {
+  return run.settings.checkLinks ? ((await readCounters(crawl.store.database)).get('check queued') ?? 0) : 0;
+}
 
 /** A live display on a terminal, and a line every few seconds elsewhere. */
 export class Progress {
@@ -20,8 +26,8 @@ export class Progress {
     const began = Date.now();
     // While the database is away there is nothing new to show, and the loop says why.
     const tick = (): Promise<void> =>
-      session.crawl.store.status().then(
-        (status) => this.show(session, status, began),
+      Promise.all([session.crawl.store.status(), linksToCheck(session)]).then(
+        ([status, links]) => this.show(session, status, links, began),
         () => {},
       );
     this.timer = setInterval(tick, this.display ? 250 : 5000);
@@ -51,7 +57,7 @@ export class Progress {
     this.say(`The polite delay of ${formatDuration(delay)} sets this pace. For a site of your own, add --delay 0 --connections 8.`);
   }
 
-  private show({ run }: Session, status: Status, began: number): void {
+  private show({ run }: Session, status: Status, links: number, began: number): void {
     const { maxPages, maxTime, delay, continuous } = run.settings;
     const now = Date.now();
     const done = status.fetched + status.failed;
@@ -70,12 +76,14 @@ export class Progress {
       `${formatCount(status.fetched)} fetched`,
       `${rate < 10 ? rate.toFixed(1) : formatCount(rate)} pages/s`,
       `${formatCount(status.queued)} queued`,
+      ...(links > 0 ? [`${plural(links, 'outside link')} to check`] : []),
       `${formatCount(errors)} errors`,
       formatSize(status.bytes),
       ...(time > 0 && Number.isFinite(time) ? [`${formatDuration(Math.max(1000, time))} left`] : []),
     ].join(' · ');
 
-    if (rate > 0 && left > 0) this.explainPace(run, now - began + (1000 * left) / rate);
+    const isUndelayed = !run.settings.loopbackDelay && rate * delay > 1000;
+    if (rate > 0 && left > 0 && !isUndelayed) this.explainPace(run, now - began + (1000 * left) / rate);
     if (this.display) this.display(withBar(line, done / Math.max(1, done + left)));
     else tell(line);
   }

@@ -9,7 +9,7 @@ import { Progress } from './progress.ts';
 import { describeScope } from './scope.ts';
 import { summarize } from './summary.ts';
 
-const INTERRUPTED = 130;
+export const INTERRUPTED = 130;
 
 /** The first signal lets requests in flight finish. The second leaves at once, which loses nothing either. */
 function stopOnSignals(session: Session, progress: Progress): () => void {
@@ -24,7 +24,7 @@ function stopOnSignals(session: Session, progress: Progress): () => void {
   return () => process.off('SIGINT', stop).off('SIGTERM', stop);
 }
 
-async function crawlToEnd(session: Session, progress: Progress): Promise<Ending> {
+export async function crawlToEnd(session: Session, progress: Progress): Promise<Ending> {
   const release = stopOnSignals(session, progress);
   await progress.start(session);
   try {

@@ -7,7 +7,7 @@ const ROOTS_SHOWN = 3;
 
 /** What a crawl says first: what it will fetch, and how fast. */
 export async function describeScope({ crawl, run }: Session, status: Status): Promise<string> {
-  const { scope, include, exclude, maxPages, maxDepth, delay, connections, continuous } = run.settings;
+  const { scope, include, exclude, maxPages, maxDepth, delay, loopbackDelay, connections, continuous } = run.settings;
   const nameOf = ({ site, prefix }: Root): string => (scope === 'prefix' ? site + prefix : site);
   const roots = new Set<string>();
   for await (const { rules } of crawl.store.rulesAfter(0)) {
@@ -28,7 +28,8 @@ export async function describeScope({ crawl, run }: Session, status: Status): Pr
     maxPages !== null && `up to ${plural(maxPages, 'page')}`,
     continuous && 'continuously',
   ];
-  const pace = `${delay > 0 ? `${formatDuration(delay)} between requests` : 'no delay'}, ${plural(connections, 'connection')} to each address`;
+  const pause = `${formatDuration(delay)} between requests${loopbackDelay ? '' : ' except to a seed on this machine'}`;
+  const pace = `${delay > 0 ? pause : 'no delay'}, ${plural(connections, 'connection')} to each address`;
   const resumed =
     status.fetched > 0 ? `\nResuming with ${formatCount(status.fetched)} fetched and ${formatCount(status.queued)} queued.` : '';
   return `Scope: ${[reach[scope], ...limits].filter(Boolean).join(', ')} (${pace}).${resumed}`;

@@ -32,7 +32,8 @@ async function leftOut(store: Store, status: Status, outOfScope: number): Promis
   const searchable = status.fetched + status.queued + status.skipped < MOST_URLS_SEARCHED;
   for (const [reason, count] of largestFirst(status.skippedBy)) {
     lines.push(`  Skipped ${plural(count, 'URL')} ${wordingOf(reason)?.skipped ?? reason}.`);
-    const [example] = searchable && ['trap', 'robots', 'private'].includes(reason) ? await store.skipped({ reason, limit: 1 }) : [];
+    const [example] =
+      searchable && ['trap', 'robots', 'private', 'nofollow'].includes(reason) ? await store.skipped({ reason, limit: 1 }) : [];
     if (example) lines.push(`    For example ${example.url.slice(0, 200)}: ${example.detail}`);
   }
   if (outOfScope > 0) lines.push(`  Left alone ${plural(outOfScope, 'link')} outside the scope (--scope widens it).`);
@@ -61,7 +62,8 @@ async function waitingHosts(store: Store): Promise<string[]> {
 function hints({ run, configuration }: Session, { before, ending }: Facts): string[] {
   const { activity, settings, rules } = run;
   const lines: string[] = [];
-  if ((settings.ipDelay ?? settings.delay) > 0 && activity.waitsForSharedAddress > Math.max(3, activity.requests / 3)) {
+  const isPaced = (settings.ipDelay ?? settings.delay) > 0 && settings.loopbackDelay;
+  if (isPaced && activity.waitsForSharedAddress > Math.max(3, activity.requests / 3)) {
     lines.push('  Many hosts share an address, as behind a CDN, and that set the pace. --ip-delay changes it.');
   }
   for (const { flag, pattern } of ending === 'stopped' || activity.responses === 0 ? [] : (rules?.unmatched() ?? [])) {
@@ -113,7 +115,7 @@ export async function summarize(session: Session, facts: Facts): Promise<{ lines
   const lines = [
     `${headline}: ${totals.filter(Boolean).join(', ')}${work}.`,
     ...(ending === 'waiting' ? await waitingHosts(store) : []),
-    ...(await leftOut(store, status, activity.outOfScope)),
+    ...(await leftOut(store, status, settings.checkLinks ? 0 : activity.outOfScope)),
     ...hints(session, facts),
     next,
   ];

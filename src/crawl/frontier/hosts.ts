@@ -1,11 +1,13 @@
 import type { Clock } from '../../base/clock.ts';
 import type { Lease } from '../../cluster/lease.ts';
+import { isLoopbackName } from '../../net/guard.ts';
 import type { Store } from '../../store/store.ts';
 import type { Settings } from '../options/table.ts';
+import type { Rules } from '../policy/rules.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import { Host } from './host.ts';
 import type { Journal } from './journal.ts';
-import { Politeness } from './politeness.ts';
+import { type BackQueue, Politeness } from './politeness.ts';
 
 /** A longer wait is spent in the store, where it takes no memory and outlasts a restart. */
 const LONGEST_WAIT_IN_MEMORY = 5000;
@@ -19,6 +21,7 @@ interface Needs {
   clock: Clock;
   store: Store;
   lease: Lease;
+  rules: Rules;
   traps: TrapDetector;
   journal: Journal;
   wake(): void;
@@ -37,9 +40,10 @@ export class Hosts {
   private readonly byOrigin = new Map<string, Host>();
 
   constructor(private readonly needs: Needs) {
-    const { delay, ipDelay, connections, maxWait } = needs.settings;
+    const { delay, ipDelay, loopbackDelay, connections, maxWait } = needs.settings;
     this.longestWait = Math.max(delay, Math.min(LONGEST_WAIT_IN_MEMORY, maxWait));
-    this.politeness = new Politeness({ delay, ipDelay: ipDelay ?? delay, connections });
+    const isLocalSeed = ({ hostname, address }: BackQueue): boolean => isLoopbackName(address) && needs.rules.isNamed(hostname);
+    this.politeness = new Politeness({ delay, ipDelay: ipDelay ?? delay, connections, isExempt: loopbackDelay ? undefined : isLocalSeed });
   }
 
   get size(): number {

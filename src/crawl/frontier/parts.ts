@@ -54,7 +54,7 @@ export interface FrontierParts {
 export function assembleFrontier(needs: FrontierNeeds): FrontierParts {
   const { settings, clock, random, store, lease, network, rules, traps, loop, readBack, notify } = needs;
   const journal = new Journal(clock, loop.wake);
-  const hosts = new Hosts({ settings, clock, store, lease, traps, journal, wake: loop.wake });
+  const hosts = new Hosts({ settings, clock, store, lease, rules, traps, journal, wake: loop.wake });
   const filter = new UrlFilter({ settings, clock, rules, traps, journal });
   const budget = new Budget(settings.maxPages, store, lease);
 

@@ -4,7 +4,11 @@ export interface Manners {
   delay: number;
   ipDelay: number;
   connections: number;
+  /** True for a host that neither delay applies to. The one that it asks for itself still does. */
+  isExempt?(queue: BackQueue): boolean;
 }
+
+const NO_DELAYS = { delay: 0, ipDelay: 0 };
 
 /** One host's queue, as far as politeness goes. */
 export interface BackQueue extends HeapItem {
@@ -127,8 +131,9 @@ export class Politeness<Queue extends BackQueue> {
   }
 
   private space(queue: Queue, address: Address<Queue>, from: number): void {
-    this.hold(queue, from + Math.max(this.manners.delay, queue.crawlDelay));
-    address.freeAt = Math.max(address.freeAt, from + this.manners.ipDelay);
+    const { delay, ipDelay } = this.manners.isExempt?.(queue) ? NO_DELAYS : this.manners;
+    this.hold(queue, from + Math.max(delay, queue.crawlDelay));
+    address.freeAt = Math.max(address.freeAt, from + ipDelay);
     this.reschedule(address);
   }
 

@@ -14,6 +14,7 @@ export interface LoopOptions {
   maxTime?: Duration | Unset;
   delay?: Duration | Unset;
   ipDelay?: Duration | Unset;
+  loopbackDelay?: boolean;
   connections?: number | string | Unset;
   concurrency?: number | string | Unset;
   maxWait?: Duration | Unset;
@@ -22,6 +23,7 @@ export interface LoopOptions {
   maxSize?: number | string | Unset;
   assets?: boolean;
   checkLinks?: boolean;
+  ignoreNofollow?: boolean;
   sitemaps?: boolean;
   userAgent?: string | Unset;
   header?: Many | Unset;

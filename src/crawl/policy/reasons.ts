@@ -17,6 +17,10 @@ const REASONS = {
     skipped: 'in endless spaces (--no-trap-detection or --priority PATTERN=5 lets them through)',
   },
   private: { meaning: 'A private address that no seed named', skipped: 'at private addresses (--allow-private lets them through)' },
+  nofollow: {
+    meaning: 'Only pages that say nofollow link to it',
+    skipped: 'linked only from pages that say nofollow (--ignore-nofollow follows their links)',
+  },
   removed: { meaning: 'Removed from the queue', skipped: 'removed' },
   logout: { meaning: 'It would end the session', skipped: 'that would log out' },
   https: { meaning: 'No https; tried with http instead', skipped: 'tried over http instead' },

@@ -11,6 +11,7 @@ import { rootOf } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
 import type { LinkHooks } from '../policy/plugins.ts';
 import { Priority, priorityAtDepth, priorityOfListed } from '../policy/priority.ts';
+import type { Refusal } from '../policy/reasons.ts';
 import type { Hop } from '../policy/redirects.ts';
 import type { Rules } from '../policy/rules.ts';
 import { readsSitemaps } from '../policy/sitemaps.ts';
@@ -20,6 +21,8 @@ import { SeenFilter } from './seen-filter.ts';
 
 const RECENT_LINKS = 20_000;
 const SALTS: Record<Kind, number> = { page: 0, asset: 1, sitemap: 2, check: 3, resource: 4 };
+const HELD_BACK_SALT = 5;
+const NOFOLLOW: Refusal = { reason: 'nofollow', detail: 'the page that links to it says nofollow; --ignore-nofollow follows its links' };
 
 /** The version whose links are followed, and where to put what is found. */
 export interface Source {
@@ -76,7 +79,9 @@ export class LinkFollower {
     if (kind === 'page' || (kind === 'asset' && facts.format === 'css')) {
       for (const link of facts.assets) this.followLink(source, link, 'asset', depth + 1);
     }
-    if (kind === 'page' && !facts.nofollow) {
+    if (kind === 'page' && facts.nofollow && !settings.ignoreNofollow) {
+      for (const link of facts.links) this.holdBack(source, link, depth + 1);
+    } else if (kind === 'page') {
       for (const link of facts.links) this.followLink(source, link, 'page', depth + 1);
     }
     const isSitemap = facts.format === 'sitemap';
@@ -122,6 +127,13 @@ export class LinkFollower {
     this.recent[kind].set(link.url, outside || kind === 'asset' ? 0 : depth);
     if (outside) this.outOfScope++;
     if (!outside || settings.checkLinks) this.discover(source, link, outside ? 'check' : kind, depth);
+  }
+
+  /** Stores the link as skipped, so that the summary and `why` can tell of it. A link that may be followed takes its place. */
+  private holdBack({ entry, id, findings }: Source, link: Link, depth: number): void {
+    if (!this.needs.rules.inScope(link) || link.key === '/robots.txt' || !this.seen.add(link.origin, link.key, HELD_BACK_SALT)) return;
+    const root = entry.notes.seed === undefined ? entry.root : id;
+    findings.discoveries.push({ link, kind: 'page', depth, lane: priorityAtDepth(depth), via: id, root, refusal: NOFOLLOW });
   }
 
   private followListed(source: Source, listed: ListingEntry, inSitemap: boolean): void {

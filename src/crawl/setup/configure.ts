@@ -24,6 +24,8 @@ export interface Wishes {
   plugins: LoopPlugin[] | undefined;
   /** Where the crawl is, for messages. */
   where: string;
+  /** A refresh starts again, even if the last one was left unfinished. */
+  restartsRefresh?: boolean;
 }
 
 export interface Configuration {
@@ -154,6 +156,7 @@ export function configure(store: Store, wishes: Wishes): Promise<Configuration> 
     const changed = new Set(Object.keys({ ...saved, ...next }).filter(differs));
     const configuration = { settings, accounts, changed };
     const followHooks = followHooksOf(wishes.plugins ?? []);
+    if (wishes.restartsRefresh) await store.remember('refresh', null);
     if (saved) {
       const before = settingsFrom(saved);
       await widen(store, before, configuration, new Set([...changed, ...(await unsavedChanges(store, saved, followHooks))]));

@@ -29,6 +29,7 @@ const WIDENINGS: Record<Input, Widening> = {
   sitemaps: { reconsider: ['scope'], replay: 'sitemaps', replayIf: gainsSitemaps },
   assets: { reconsider: ['scope'], replay: 'pages', replayIf: (_, after) => after.assets },
   checkLinks: { reconsider: ['scope'], replay: 'pages', replayIf: (_, after) => after.checkLinks },
+  ignoreNofollow: { replay: 'pages', replayIf: (_, after) => after.ignoreNofollow },
   trapDetection: { reconsider: ['trap'] },
   priority: { reconsider: ['trap'] },
   allowPrivate: { reconsider: ['private'] },
@@ -58,6 +59,7 @@ const WIDENINGS: Record<Input, Widening> = {
   // These say when and how, not what.
   delay: NOTHING,
   ipDelay: NOTHING,
+  loopbackDelay: NOTHING,
   connections: NOTHING,
   concurrency: NOTHING,
   refresh: NOTHING,
