@@ -1,3 +1,4 @@
+import type { Report } from '../audit/findings.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import { openCorpus } from '../corpus/open.ts';
 import { parseSeed } from '../corpus/seed-list.ts';
@@ -6,7 +7,6 @@ import { addSeeds, removePattern } from '../crawl/setup/seeding.ts';
 import { History } from '../export/changes/history.ts';
 import { withHorizon } from '../export/changes/since.ts';
 import { type Filters, Selection } from '../export/selection.ts';
-import type { Report } from '../graph/index.ts';
 import type { SearchIndex, SearchOptions, SearchResult } from '../search/index.ts';
 import { parseCursor } from '../store/pages.ts';
 import type { Status } from '../store/reader.ts';
@@ -69,7 +69,7 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
       return graph.links(url, { incoming: options?.in }).map((neighbour) => ({ url: neighbour }));
     },
     rank: async ({ limit = 20 } = {}) => (await (await graphs()).openGraph(corpus)).top(limit),
-    report: async () => (await graphs()).buildReport(corpus),
+    report: async () => (await import('../audit/report.ts')).buildReport(corpus),
     async search(query, options) {
       index ??= import('../search/index.ts').then(({ openSearch }) => openSearch(corpus));
       await (await index).update();

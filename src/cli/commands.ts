@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { registerAudit } from './commands/audit.ts';
 import { registerCheck } from './commands/check.ts';
 import { registerCrawl } from './commands/crawl.ts';
 import { registerDiff } from './commands/diff.ts';
@@ -34,6 +35,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   registerLinks,
   registerRank,
   registerReport,
+  registerAudit,
   registerSearch,
   registerServe,
   registerPlan,

@@ -1,4 +1,3 @@
 export { openGraph } from './crawl-graph.ts';
 export type { GraphStats } from './graph.ts';
 export type { LinkGraph, RankedUrl } from './ranked-graph.ts';
-export { type BrokenLink, buildReport, type DuplicateGroup, type RedirectChain, type Report } from './report.ts';

@@ -60,8 +60,10 @@ export function dashboardApi(name: string, store: Store, history: History, views
 
     get('traps', {}, () => views.records('traps')),
     get('skipped', { reason: filter }, ({ reason }) => views.records('skipped', reason)),
-    get('findings', { kind: z.enum(['broken', 'redirects', 'duplicates', 'orphans']), after: offset }, ({ kind, after }) =>
-      views.indexes('findings', kind, after),
+    get(
+      'findings',
+      { kind: z.enum(['broken', 'unverified', 'pages', 'redirects', 'duplicates', 'orphans']), after: offset },
+      ({ kind, after }) => views.indexes('findings', kind, after),
     ),
   ];
 }

@@ -62,9 +62,9 @@ export interface Neighbourhood {
   outgoing: Some<Neighbour>;
 }
 
-export type FindingKind = 'broken' | 'redirects' | 'duplicates' | 'orphans';
+export type FindingKind = 'broken' | 'unverified' | 'pages' | 'redirects' | 'duplicates' | 'orphans';
 
-/** One line of the report: a URL, and the pages that link to it, its hops, or its copies. */
+/** One line of the report: a URL, and the pages that link to it, its hops, its copies, or what is amiss on it. */
 export interface Finding {
   url: string;
   status: number | null;

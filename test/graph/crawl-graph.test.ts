@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { buildReport } from '../../src/audit/report.ts';
 import { importedGraph, importGraph } from '../../src/graph/imported-graph.ts';
-import { buildReport, openGraph } from '../../src/graph/index.ts';
+import { openGraph } from '../../src/graph/index.ts';
 import { dragline, draglineRows, launch } from '../support/command.ts';
 import { scratchFile } from '../support/scratch.ts';
 import { html, tree, words } from '../support/web.ts';
@@ -120,6 +121,6 @@ describe('the report', () => {
       stderr: expect.stringContaining('unfinished'),
     });
     await dragline('crawl', '--dir', dir, '--max-pages', 'none');
-    expect(await draglineRows('report', '--fail', '--json', '--dir', dir)).toEqual([]);
+    expect((await draglineRows('report', '--fail', '--json', '--dir', dir)).filter(({ type }) => type !== 'page')).toEqual([]);
   });
 });

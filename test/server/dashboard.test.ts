@@ -80,7 +80,7 @@ describe.runIf(haveChromium())('the dashboard', { timeout: 180_000 }, () => {
 
     await press('4');
     await sees('.tally', 'Not found');
-    for (const text of ['/missing', '/a/b/a/b', '/copy', '/older', 'No unlinked pages', 'robots']) {
+    for (const text of ['/missing', 'robots', 'no-description', '/a/b/a/b', '/copy', '/older', 'No unlinked pages', 'robots']) {
       await press(']');
       await sees('.table', text);
     }

@@ -22,21 +22,31 @@ function addLoopOption(command: Command, name: string, { group, takes, help, pre
   for (const option of preset === true ? [opposite, shown] : [shown, opposite]) command.addOption(option);
 }
 
-export function registerCrawl(program: Command): void {
-  const command = addCommand(program, 'crawl [url...]', 'start a crawl, or resume the one in --dir', EXAMPLES)
+/** Adds the options that say what to crawl and how, except the loop's options that are named. */
+export function addCrawlOptions(command: Command, except: string[] = []): Command {
+  command
     .option('--seeds <file>', 'a list or a table of URLs; - is standard input')
     .option('--config <file>', 'options in JSON, under their library names')
+    .option('--plugin <file>', 'a module whose default export is a plugin; repeatable', collect)
+    .addOption(new Option('--no-plugin').hideHelp());
+  for (const [name, spec] of Object.entries(OPTIONS)) if (!except.includes(name)) addLoopOption(command, name, spec);
+  return command;
+}
+
+/** A folder named in --config wins over the default. */
+export function dirIfGiven(command: Command): string | undefined {
+  return command.getOptionValueSource('dir') === 'default' ? undefined : command.getOptionValue('dir');
+}
+
+export function registerCrawl(program: Command): void {
+  const command = addCommand(program, 'crawl [url...]', 'start a crawl, or resume the one in --dir', EXAMPLES)
     .option('--format <format>', `also export, as one of ${FORMATS.join(', ')}`)
     .option('--out <path>', 'where that export goes');
-  addChoice(command)
-    .option('--port <n>', 'serve the dashboard and the API while crawling')
-    .option('--plugin <file>', 'a module whose default export is a plugin; repeatable', collect)
-    .addOption(new Option('--no-plugin').hideHelp())
-    .addHelpText('after', '\nOptions are saved with the crawl. Give one again to replace it, or "none" or --no-… to unset it.');
-  for (const [name, spec] of Object.entries(OPTIONS)) addLoopOption(command, name, spec);
-  command.action(async (urls: string[], { json, dir, ...flags }) => {
-    const { runCrawl } = await import('../crawl/run.ts');
-    // A folder named in --config wins over the default.
-    await runCrawl(urls, { ...flags, dir: command.getOptionValueSource('dir') === 'default' ? undefined : dir }, json === true);
-  });
+  addChoice(command).option('--port <n>', 'serve the dashboard and the API while crawling');
+  addCrawlOptions(command)
+    .addHelpText('after', '\nOptions are saved with the crawl. Give one again to replace it, or "none" or --no-… to unset it.')
+    .action(async (urls: string[], { json, ...flags }) => {
+      const { runCrawl } = await import('../crawl/run.ts');
+      await runCrawl(urls, { ...flags, dir: dirIfGiven(command) }, json === true);
+    });
 }

@@ -1,8 +1,9 @@
 // The views that need an index of the whole crawl: search, the link graph and the report.
+import type { Report } from '../../audit/findings.ts';
+import { buildReport } from '../../audit/report.ts';
 import type { Corpus } from '../../corpus/corpus.ts';
 import { currentGraph } from '../../graph/crawl-graph.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { buildReport, type Report } from '../../graph/report.ts';
 import { openSearch, type SearchIndex, type SearchOptions, type SearchResult } from '../../search/index.ts';
 import type { Finding, FindingKind, Neighbour, Neighbourhood, Slice, Some } from '../shapes.ts';
 import { Kept } from './kept.ts';
@@ -13,7 +14,8 @@ const NEIGHBOURS_SHOWN = 14;
 /** A home page may have a million neighbours. Those shown are picked from this many. */
 const NEIGHBOURS_WEIGHED = 300;
 
-function findingsOf({ broken, redirectChains, duplicates, sitemapOnly }: Report): Record<FindingKind, Finding[]> {
+function findingsOf(report: Report): Record<FindingKind, Finding[]> {
+  const { broken, malformed, fragments, unverified, unchecked, pageFaults, redirectChains, duplicates, sitemapOnly } = report;
   const finding = (url: string, related: string[], error: string | null = null, status: number | null = null): Finding => ({
     url,
     status,
@@ -22,7 +24,16 @@ function findingsOf({ broken, redirectChains, duplicates, sitemapOnly }: Report)
   });
   const worstFirst = (findings: Finding[]): Finding[] => findings.sort((a, b) => b.related.total - a.related.total);
   return {
-    broken: worstFirst(broken.map(({ url, linkedFrom, error, status }) => finding(url, linkedFrom, error, status))),
+    broken: worstFirst([
+      ...broken.map(({ url, linkedFrom, error, status }) => finding(url, linkedFrom, error, status)),
+      ...malformed.map(({ url, linkedFrom }) => finding(url, linkedFrom, 'malformed')),
+      ...fragments.map(({ url, linkedFrom }) => finding(url, linkedFrom, 'fragment')),
+    ]),
+    unverified: worstFirst([
+      ...unverified.map(({ url, linkedFrom, error, status }) => finding(url, linkedFrom, error, status)),
+      ...unchecked.map(({ url, linkedFrom, reason }) => finding(url, linkedFrom, reason)),
+    ]),
+    pages: pageFaults.map(({ url, problem, detail }) => finding(url, detail === null ? [] : [detail], problem)),
     redirects: worstFirst(redirectChains.map(({ url, hops, loop }) => finding(url, hops, loop ? 'loop' : null))),
     duplicates: worstFirst(duplicates.map(({ url, copies }) => finding(url, copies))),
     orphans: sitemapOnly.map((url) => finding(url, [])),

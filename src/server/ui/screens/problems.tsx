@@ -43,11 +43,20 @@ function relatedColumns(counted: string, title: string): Column<Finding>[] {
   ];
 }
 
+const pageColumns: Column<Finding>[] = [
+  { title: 'Problem', width: 180, cell: ({ error }) => <Badge tone="quiet">{error}</Badge> },
+  urlColumn('Page'),
+  { title: 'Detail', look: 'extra faint', cell: ({ related }) => <bdi title={related.first[0]}>{related.first[0]}</bdi> },
+];
+
+/** A page may have several problems. */
+const nameOf = ({ url, error, related }: Finding): string => `${url} ${error} ${related.first[0]}`;
+
 function findings(kind: FindingKind, none: string, columns: Column<Finding>[]): (props: TabProps) => VNode {
   return function Findings({ edition }) {
     const list = useList<Finding>('ui/findings', { kind }, { edition });
-    const rowHeight = columns.length > 1 ? 68 : 40;
-    return <Table list={list} columns={columns} keyOf={urlOf} rowHeight={rowHeight} excuse={INDEXING} empty={<Empty title={none} />} />;
+    const rowHeight = columns.length > 1 && kind !== 'pages' ? 68 : 40;
+    return <Table list={list} columns={columns} keyOf={nameOf} rowHeight={rowHeight} excuse={INDEXING} empty={<Empty title={none} />} />;
   };
 }
 
@@ -104,6 +113,22 @@ const TABS: { id: string; label: string; about: string; count?(status: Status): 
     label: 'Broken links',
     about: 'The most linked come first. Links that leave the scope are tried only with --check-links.',
     View: findings('broken', 'No broken links', [outcomeColumn, urlColumn('Link'), ...relatedColumns('Held by', 'Pages that hold it')]),
+  },
+  {
+    id: 'unverified',
+    label: 'Unverified',
+    about: 'Links whose site turned the crawler away, and links that were not checked.',
+    View: findings('unverified', 'No unverified links', [
+      outcomeColumn,
+      urlColumn('Link'),
+      ...relatedColumns('Held by', 'Pages that hold it'),
+    ]),
+  },
+  {
+    id: 'markup',
+    label: 'Markup',
+    about: 'Titles, descriptions, headings, alt texts and canonical URLs that are missing, repeated or wrong.',
+    View: findings('pages', 'No problems in the markup', pageColumns),
   },
   {
     id: 'traps',
