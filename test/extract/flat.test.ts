@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { parse } from 'parse5';
 import { describe, expect, it } from 'vitest';
 import { Hint } from '../../src/extract/flat/hints.ts';
-import { Tag } from '../../src/extract/flat/names.ts';
+import { Flag, TAG_NAMES, Tag } from '../../src/extract/flat/names.ts';
 import { parseBody, parseMarkup } from '../../src/extract/flat/parse.ts';
 import { selectElements } from '../../src/extract/flat/select.ts';
+import * as protocol from '../../src/scan/assembly/tree/protocol.ts';
 
 function outline(document, node) {
   if (document.tag[node] === Tag.text) return document.textOf(node).replaceAll(' ', '');
@@ -21,9 +22,19 @@ function expectBrowsersTree(html) {
   expect(outline(document, document.body)).toBe(browserOutline(parse(`<!doctype html>${html}`).childNodes[1].childNodes[1]));
 }
 
+const tree = { ...protocol };
 const textOf = (html) => parseMarkup(html).textOf(0);
 
 describe('the tree', () => {
+  it('numbers tags and flags as the builder does', () => {
+    const known = TAG_NAMES.slice(0, Tag.form + 1);
+    expect(known.map((name) => tree[name.toUpperCase()])).toEqual([...known.keys()]);
+    const { block, holdsBlock, hidden, href, shadowRoot, keepsSpaces, raised, lowered, unselectable, hasSigns } = Flag;
+    const names = 'IS_BLOCK HOLDS_BLOCK IS_HIDDEN HAS_HREF IS_SHADOW_ROOT KEEPS_SPACES IS_RAISED IS_LOWERED IS_UNSELECTABLE HAS_SIGNS';
+    const flags = [block, holdsBlock, hidden, href, shadowRoot, keepsSpaces, raised, lowered, unselectable, hasSigns];
+    expect(flags).toEqual(names.split(' ').map((name) => tree[name]));
+  });
+
   it.each([
     '<title>t</title><meta charset=utf-8>a<p>b<p>c<div>d</div></p>',
     '<ul><li>a<ul><li>b</ul><li><div>c<li>d</ul>',

@@ -1,6 +1,44 @@
 // What the words in an element's class, id, role and itemprop suggest that it is for. A hint is evidence, never a verdict.
 
-const VOCABULARY = {
+/** There is room for 32. */
+export enum Hint {
+  navigation = 1 << 0,
+  trail = 1 << 1,
+  contents = 1 << 2,
+  header = 1 << 3,
+  footer = 1 << 4,
+  sidebar = 1 << 5,
+  widget = 1 << 6,
+  advert = 1 << 7,
+  sharing = 1 << 8,
+  related = 1 << 9,
+  comments = 1 << 10,
+  signup = 1 << 11,
+  overlay = 1 << 12,
+  consent = 1 << 13,
+  byline = 1 << 14,
+  tags = 1 << 15,
+  caption = 1 << 16,
+  media = 1 << 17,
+  control = 1 << 18,
+  filter = 1 << 19,
+  form = 1 << 20,
+  profile = 1 << 21,
+  review = 1 << 22,
+  card = 1 << 23,
+  product = 1 << 24,
+  summary = 1 << 25,
+  title = 1 << 26,
+  quote = 1 << 27,
+  post = 1 << 28,
+  body = 1 << 29,
+  main = 1 << 30,
+  hidden = 1 << 31,
+}
+
+export type HintName = keyof typeof Hint;
+
+const VOCABULARY: Record<HintName, string> = {
   navigation: `nav navi navbar navigation navigations menu menue menus menubar submenu megamenu mainmenu topmenu subnav topnav mainnav
     sidenav dropdown skip skiplink skiplinks navheader navfooter docnav navlinks navpath`,
   trail: 'breadcrumb breadcrumbs crumbs rootline pagination pager paging prev previous next prevnext',
@@ -39,11 +77,7 @@ const VOCABULARY = {
   hidden: 'hidden hide invisible mobile',
 };
 
-export type HintName = keyof typeof VOCABULARY;
 export const HINT_NAMES = Object.keys(VOCABULARY) as readonly HintName[];
-
-/** The bit of each hint. There is room for 32. */
-export const Hint = Object.fromEntries(HINT_NAMES.map((name, bit) => [name, 1 << bit])) as Readonly<Record<HintName, number>>;
 
 export const HINT_WORDS: [hint: number, words: string][] = HINT_NAMES.map((name) => [Hint[name], VOCABULARY[name]]);
 

@@ -1,49 +1,29 @@
 // The tags and attributes that have a number in a flat document, and what the tree builder must know of each.
 import * as tree from '../../scan/assembly/tree/protocol.ts';
 
-const KNOWN_TO_BUILDER = {
-  text: tree.TEXT,
-  unknown: tree.UNKNOWN,
-  html: tree.HTML,
-  head: tree.HEAD,
-  body: tree.BODY,
-  p: tree.P,
-  a: tree.A,
-  br: tree.BR,
-  li: tree.LI,
-  dd: tree.DD,
-  dt: tree.DT,
-  table: tree.TABLE,
-  tbody: tree.TBODY,
-  tr: tree.TR,
-  script: tree.SCRIPT,
-  noscript: tree.NOSCRIPT,
-  template: tree.TEMPLATE,
-  svg: tree.SVG,
-  math: tree.MATH,
-  plaintext: tree.PLAINTEXT,
-  form: tree.FORM,
-};
+// These are enums because the bundler writes an enum's numbers where they are used. As properties they cost a tenth of the reading.
+/** `text` is the tag of a text node, and `unknown` that of any element which is not listed. Up to `form`, the builder knows these numbers. */
+// biome-ignore format: one to a line would hide the rest of the file
+export enum Tag {
+  text, unknown, html, head, body, p, a, br, li, dd, dt, table, tbody, tr, script, noscript, template, svg, math, plaintext, form,
+  h1, h2, h3, h4, h5, h6, abbr, address, annotation, applet, area, article, aside, audio, b, base, basefont, bgsound, big, blockquote,
+  button, canvas, caption, center, cite, code, col, colgroup, datalist, del, desc, details, dfn, dialog, dir, div, dl, em, embed,
+  fieldset, figcaption, figure, font, footer, foreignobject, frame, header, hgroup, hr, i, iframe, img, input, ins, kbd, keygen,
+  label, legend, link, listing, main, map, marquee, menu, meta, mi, 'mjx-container', mn, mo, ms, mtext, nav, nobr, noembed, noframes,
+  object, ol, optgroup, option, param, picture, pre, q, rp, rt, ruby, s, samp, search, section, select, slot, small, source, span,
+  strike, strong, style, sub, summary, sup, td, textarea, tfoot, th, thead, time, title, track, tt, u, ul, var, video, wbr, xmp,
+}
 
-const OTHER_TAGS = `h1 h2 h3 h4 h5 h6 abbr address annotation applet area article aside audio b base basefont bgsound big blockquote
-  button canvas caption center cite code col colgroup datalist del desc details dfn dialog dir div dl em embed fieldset figcaption figure
-  font footer foreignobject frame header hgroup hr i iframe img input ins kbd keygen label legend link listing main map marquee menu meta
-  mi mjx-container mn mo ms mtext nav nobr noembed noframes object ol optgroup option param picture pre q rp rt ruby s samp search section
-  select slot small source span strike strong style sub summary sup td textarea tfoot th thead time title track tt u ul var video wbr xmp`;
-
-type Words<Text extends string, Found = never> = Text extends `${infer First} ${infer Rest}`
-  ? Words<Rest, Found | (First extends `${infer Word}\n` ? Word : First)>
-  : Exclude<Found | Text, ''>;
-
-export type TagName = keyof typeof KNOWN_TO_BUILDER | Words<typeof OTHER_TAGS>;
+export type TagName = keyof typeof Tag;
 
 export const splitWords = (words: string): string[] => words.trim().split(/\s+/);
 
-/** By number. */
-export const TAG_NAMES: readonly string[] = [...Object.keys(KNOWN_TO_BUILDER), ...splitWords(OTHER_TAGS)];
+/** The names of an enum's members, in their order. */
+export const namesIn = <Members extends object>(members: Members): (keyof Members)[] =>
+  Object.values(members).filter((member) => typeof member === 'string') as (keyof Members)[];
 
-/** The number of each tag. `text` is that of a text node, and `unknown` that of any element which is not listed. */
-export const Tag = Object.fromEntries(TAG_NAMES.map((name, number) => [name, number])) as Readonly<Record<TagName, number>>;
+/** By number. */
+export const TAG_NAMES: readonly string[] = namesIn(Tag);
 
 /** XHTML and word processors give MathML a prefix. */
 export const TAG_ALIASES: [alias: string, tag: number][] = ['m', 'mml'].flatMap((prefix) => [
@@ -91,27 +71,27 @@ export const TAG_TRAITS: [trait: number, tags: string][] = [
   [tree.NEVER_NESTS, 'a button nobr select'],
 ];
 
-/** What may be true of a node. */
-export const Flag = {
-  block: tree.IS_BLOCK,
-  holdsBlock: tree.HOLDS_BLOCK,
-  hidden: tree.IS_HIDDEN,
-  href: tree.HAS_HREF,
-  shadowRoot: tree.IS_SHADOW_ROOT,
-  keepsSpaces: tree.KEEPS_SPACES,
-  unselectable: tree.IS_UNSELECTABLE,
-  hasSigns: tree.HAS_SIGNS,
-  raised: tree.IS_RAISED,
-  lowered: tree.IS_LOWERED,
+/** What may be true of a node. Up to `hasSigns`, the builder sets these, and its protocol says what they mean. */
+export enum Flag {
+  block = 1 << 0,
+  holdsBlock = 1 << 1,
+  hidden = 1 << 2,
+  href = 1 << 3,
+  shadowRoot = 1 << 4,
+  keepsSpaces = 1 << 5,
+  raised = 1 << 6,
+  lowered = 1 << 7,
+  unselectable = 1 << 8,
+  hasSigns = 1 << 9,
   /** It has an `id` or a `name`. */
-  named: tree.FIRST_FREE_FLAG,
-  role: tree.FIRST_FREE_FLAG << 1,
+  named = 1 << 10,
+  role = 1 << 11,
   /** It has an attribute of microdata or RDFa. */
-  annotated: tree.FIRST_FREE_FLAG << 2,
+  annotated = 1 << 12,
   /** A word in its names belongs to a convention of site engines, so they are worth reading. */
-  conventional: tree.FIRST_FREE_FLAG << 3,
-  ariaHidden: tree.FIRST_FREE_FLAG << 4,
-};
+  conventional = 1 << 13,
+  ariaHidden = 1 << 14,
+}
 
 /** Other attributes can be read too, more slowly. */
 export const ATTRIBUTE_TRAITS = {

@@ -1,8 +1,25 @@
 // What the start of a line says about it. One pass over its characters counts them and looks its words up, with no strings made.
 import { splitWords } from '../../flat/names.ts';
 
+export enum Word {
+  common = 1 << 0,
+  address = 1 << 1,
+  own = 1 << 2,
+  legal = 1 << 3,
+  appeal = 1 << 4,
+  pointer = 1 << 5,
+  extras = 1 << 6,
+  counter = 1 << 7,
+  credit = 1 << 8,
+  time = 1 << 9,
+  forum = 1 << 10,
+  currency = 1 << 11,
+}
+
+type WordKind = keyof typeof Word;
+
 /** In English, German, French, Spanish, Italian, Portuguese, Dutch and Polish, as far as each tells something. */
-const VOCABULARY = {
+const VOCABULARY: Record<WordKind, string> = {
   /** Running text is full of these, and labels and headlines have few. */
   common: `the a an and of to in is that it for was on are as with by at from be this have or not but der die das und ist den dem des von
     zu mit sich auf für nicht ein eine einen einer auch als wird sind bei nach aus es im hat dass le la les de du et est un une que qui
@@ -32,9 +49,7 @@ const VOCABULARY = {
   currency: 'usd eur kr zł chf gbp',
 };
 
-export type WordKind = keyof typeof VOCABULARY;
 export const WORD_KINDS = Object.keys(VOCABULARY) as readonly WordKind[];
-export const Word = Object.fromEntries(WORD_KINDS.map((kind, bit) => [kind, 1 << bit])) as Readonly<Record<WordKind, number>>;
 
 /** How many characters of a line are read. */
 const OPENING = 200;

@@ -3,7 +3,16 @@ import type { Node } from '../../flat/document.ts';
 import type { AlertKind } from './alerts.ts';
 
 /** The first three may be combined with each other and with one of the rest. */
-export const Style = { bold: 1, italic: 2, struck: 4, code: 8, formula: 16, displayFormula: 32, picture: 64, footnote: 128 };
+export enum Style {
+  bold = 1 << 0,
+  italic = 1 << 1,
+  struck = 1 << 2,
+  code = 1 << 3,
+  formula = 1 << 4,
+  displayFormula = 1 << 5,
+  picture = 1 << 6,
+  footnote = 1 << 7,
+}
 export const EMPHASIS: number = Style.bold | Style.italic | Style.struck;
 export const TEXT_STYLES: number = EMPHASIS | Style.code;
 

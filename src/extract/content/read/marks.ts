@@ -1,12 +1,43 @@
 // The class names and roles by which site engines and highlighters say what an element is. Each pattern needs a word in
 // CONVENTION_WORDS. A mark alone removes only what a sighted reader never sees; the rest must also look like what it is called.
+import { RecentMap } from '../../../base/recent-map.ts';
 import type { FlatDocument, Node } from '../../flat/document.ts';
-import { Flag } from '../../flat/names.ts';
+import { Flag, namesIn } from '../../flat/names.ts';
 
 const ALERT_WORDS = 'note|notice|info|tip|hint|important|warning|warn|caution|danger|attention|error|success|seealso';
 
+export enum Mark {
+  unseen = 1 << 0,
+  control = 1 << 1,
+  lineNumber = 1 << 2,
+  codeLine = 1 << 3,
+  added = 1 << 4,
+  removed = 1 << 5,
+  codeBlock = 1 << 6,
+  formula = 1 << 7,
+  typeset = 1 << 8,
+  display = 1 << 9,
+  alertFamily = 1 << 10,
+  alertKind = 1 << 11,
+  footnote = 1 << 12,
+  backlink = 1 << 13,
+  signature = 1 << 14,
+  prototype = 1 << 15,
+  tabList = 1 << 16,
+  tabPanel = 1 << 17,
+  raised = 1 << 18,
+  lowered = 1 << 19,
+  table = 1 << 20,
+  section = 1 << 21,
+  tabSet = 1 << 22,
+  codeLabel = 1 << 23,
+  tabLabel = 1 << 24,
+}
+
+type MarkName = keyof typeof Mark;
+
 /** Each is tried on every name in the class. */
-const CLASS_PATTERNS = {
+const CLASS_PATTERNS: Record<MarkName, string> = {
   unseen:
     'sr-only|visually-?hidden(?:-focusable)?|screen-reader-text|show-for-sr|a11y-hidden|material-(?:icons|symbols)\\S*|boring|ttc|mw-jump-link',
   control: [
@@ -44,12 +75,7 @@ const CLASS_PATTERNS = {
   tabLabel: '\\S*tab-label',
 };
 
-type MarkName = keyof typeof CLASS_PATTERNS;
-const NAMES = Object.keys(CLASS_PATTERNS) as MarkName[];
-
-export const Mark = Object.fromEntries(NAMES.map((name, bit) => [name, 1 << bit])) as Readonly<Record<MarkName, number>>;
-
-const PATTERNS = NAMES.map((name) => new RegExp(`^(?:${CLASS_PATTERNS[name]})$`, 'i'));
+const PATTERNS = namesIn(Mark).map((name) => new RegExp(`^(?:${CLASS_PATTERNS[name]})$`, 'i'));
 const ANY_PATTERN = new RegExp(`^(?:${Object.values(CLASS_PATTERNS).join('|')})$`, 'i');
 const MARK_OF_ROLE = new Map([
   ['table', Mark.table],
@@ -65,11 +91,18 @@ const MARK_OF_ROLE = new Map([
 const LONGEST_CLASS = 500;
 const LONGEST_NAME = 60;
 
+const marksByName = new RecentMap<string, number>(5000);
+
+function learn(name: string): number {
+  const marks = ANY_PATTERN.test(name) ? PATTERNS.reduce((found, pattern, bit) => (pattern.test(name) ? found | (1 << bit) : found), 0) : 0;
+  marksByName.set(name, marks);
+  return marks;
+}
+
 function marksOfClass(names: string): number {
   let marks = 0;
   for (const name of names.slice(0, LONGEST_CLASS).split(/\s+/)) {
-    if (name.length > LONGEST_NAME || !ANY_PATTERN.test(name)) continue;
-    for (let bit = 0; bit < PATTERNS.length; bit++) if (PATTERNS[bit].test(name)) marks |= 1 << bit;
+    if (name.length <= LONGEST_NAME) marks |= marksByName.get(name) ?? learn(name);
   }
   return marks;
 }

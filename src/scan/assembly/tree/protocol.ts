@@ -83,7 +83,7 @@ export const LIST = 1 << 18;
 /** A block inside it does not close a paragraph outside it. */
 export const PARAGRAPH_SCOPE = 1 << 19;
 
-/** The flags of a node. The caller's attributes and words set more, from FIRST_FREE_FLAG on. */
+/** The flags of a node. The caller's attributes and words set more, within NODE_FLAGS. */
 export const IS_BLOCK = 1;
 export const HOLDS_BLOCK = 1 << 1;
 /** By its `hidden` attribute or its `style`. */
@@ -99,7 +99,6 @@ export const IS_LOWERED = 1 << 7;
 export const IS_UNSELECTABLE = 1 << 8;
 /** Of a text: it has a tab, a line feed or one of the signs that Markdown or TeX read. Most texts have none, and need no closer look. */
 export const HAS_SIGNS = 1 << 9;
-export const FIRST_FREE_FLAG = 1 << 10;
 export const NODE_FLAGS = (1 << 24) - 1;
 
 /** Beside the flags that it sets, what the builder does with an attribute. */
