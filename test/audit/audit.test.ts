@@ -9,6 +9,7 @@ import { openCorpus } from '../../src/corpus/open.ts';
 import { crawl as crawlPages } from '../../src/index.ts';
 import { listen, pem } from '../net/support.ts';
 import { crawlOf } from '../support/crawl.ts';
+import { unusedPorts } from '../support/ports.ts';
 import { scratch } from '../support/scratch.ts';
 import { serveWeb } from '../support/web.ts';
 import { attempt, bothStores, linksTo, redirect, sitemapOf, sound } from './support.ts';
@@ -149,6 +150,22 @@ describe('audit', () => {
     expect(await rows('report')).toMatchObject(
       ['http://b.test/', 'http://b.test/a.js'].map((detail) => ({ problem: 'insecure-link', detail })),
     );
+  });
+
+  it('finds an id on any element', async () => {
+    const ids = ['root', 'whole', 'shape', 'term', 'field', 'choice', 'folded', 'old', 'caps'];
+    const body = `<svg><g id="shape"/></svg><math><mi id="term">x</mi></math><select id="field"><option id="choice"></select><p hidden id="folded"><a name="old"></a><P ID=caps>`;
+    const home = `<html id="root">${sound('home', `${body}<input name="query">${linksTo(...[...ids, 'query'].map((id) => `#${id}`))}`)}`;
+    const { audit } = auditOf(await serveWeb({ 'a.test': { '/': home.replace('<h1>', '<body id="whole"><h1>') } }));
+    expect((await audit('--json')).rows.map(({ url }) => url)).toEqual(['/#query']);
+  });
+
+  it('does not blame an outside link when the name server is out of reach', async () => {
+    const web = await serveWeb({ '127.0.0.1': { '/': sound('home', linksTo('http://b.test/')) } });
+    const [port] = await unusedPorts(1);
+    const flags = ['--dir', scratch(), '--dns', `127.0.0.1:${port}`, '--retries', 0, '--json'];
+    const { code, rows } = await attempt(web, 'audit', web.url('127.0.0.1'), ...flags);
+    expect({ code, rows }).toMatchObject({ code: 0, rows: [{ type: 'unchecked', url: 'http://b.test/', reason: 'dns' }] });
   });
 
   it('does not pass a site that it could not read', async () => {

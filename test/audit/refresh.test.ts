@@ -7,6 +7,7 @@ import { bothStores, linksTo, redirect, sitemapOf, sound } from './support.ts';
 
 const PATHS = ['/a', '/b', '/c', '/d', '/e', '/f'];
 const PICTURES = ['/1.png', '/2.png'];
+/** Set PROPERTY_RUNS for a longer search, from a new seed. */
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 5);
 
 const path = fc.constantFrom(...PATHS);
@@ -86,7 +87,7 @@ it.each(bothStores())(
       const expected = await viewsOf(fresh, site);
       expect(await viewsOf(kept, site, Object.keys(expected.links))).toEqual(expected);
     });
-    await fc.assert(property, { numRuns: RUNS, endOnFailure: true });
+    await fc.assert(property, { numRuns: RUNS, endOnFailure: true, ...(process.env.PROPERTY_RUNS ? {} : { seed: 1 }) });
   },
   RUNS * 30_000,
 );

@@ -6,6 +6,7 @@ import { Flag, Tag } from '../../extract/flat/names.ts';
 
 const LONGEST_TEXT = 500;
 const MOST_PICTURES = 100;
+const ID_ATTRIBUTE = /\sid\s?=\s?(?:"([^"]{1,200})"|'([^']{1,200})'|([^\s"'>]{1,200}))/gi;
 
 export interface Outline {
   title: string | null;
@@ -24,6 +25,10 @@ export function idsOf(document: FlatDocument): Set<string> | null {
     const name = document.tag[node] === Tag.a ? document.attribute(node, 'name') : undefined;
     if (id) ids.add(id);
     if (name) ids.add(name);
+  }
+  // A flat document has no nodes for the parts of a drawing.
+  for (const drawing of document.all(Tag.svg)) {
+    for (const [, quoted, singleQuoted, bare] of document.sourceOf(drawing).matchAll(ID_ATTRIBUTE)) ids.add(quoted ?? singleQuoted ?? bare);
   }
   const isShell = document.text.trim() === '' && document.tag.includes(Tag.script);
   return isShell ? null : ids;
