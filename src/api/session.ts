@@ -10,9 +10,11 @@ import { checkTogether, readOptions, settingsFrom } from '../crawl/options/setti
 import { callPlugin } from '../crawl/policy/plugins.ts';
 import { Run } from '../crawl/run.ts';
 import { type Configuration, configure } from '../crawl/setup/configure.ts';
+import type { History } from '../export/changes/history.ts';
 import type { Exported, ExportOptions } from '../export/index.ts';
 import { Bookmark } from '../store/bookmark.ts';
 import { noCrawlAt, openStore, stateFile } from '../store/open.ts';
+import type { StoredPage } from '../store/reader.ts';
 import { lockFolder } from '../store/sqlite/lock.ts';
 import type { Store } from '../store/store.ts';
 import { beginExport, type CrawlExport, exportOptionsOf } from './crawl-export.ts';
@@ -42,6 +44,7 @@ export class Session {
   private readonly told = new Set<string>();
   private stopped = false;
   private crawlExport: CrawlExport | undefined;
+  private history: History | undefined;
   readonly run: Run;
   private readonly delivery: Delivery | undefined;
 
@@ -150,11 +153,10 @@ export class Session {
     if (!delivery) return await running;
     try {
       const { PageMaker } = await import('./page-maker.ts');
-      const history = new (await import('../export/changes/history.ts')).History(this.crawl);
       const maker = new PageMaker(this.crawl, this.run.settings, (follow) => delivery.await(follow));
       try {
         for await (const stored of delivery.pages()) {
-          const changed = stored.previous === null ? stored : await history.ifChanged(stored);
+          const changed = stored.previous === null ? stored : await this.ifChanged(stored);
           if (!changed) continue;
           const page = await maker.loaded(changed);
           await this.showPlugins(page);
@@ -168,6 +170,12 @@ export class Session {
       await running;
     }
     return await running;
+  }
+
+  /** A first crawl never loads the code that compares versions. */
+  private async ifChanged(stored: StoredPage): Promise<StoredPage | null> {
+    this.history ??= new (await import('../export/changes/history.ts')).History(this.crawl);
+    return this.history.ifChanged(stored);
   }
 
   private async showPlugins(page: Page): Promise<void> {

@@ -99,6 +99,7 @@ for (const store of ['SQLite', 'PostgreSQL']) {
         '/shell': () => `<title>App</title><div id="root"></div><script src="/app.${++served}.js"></script>`,
         '/state': item('state', { head: `<script type="application/json">{"item": {"salePrice": ${price}, "id": 7}}</script>` }),
         '/token': item('token'),
+        '/nonce': () => html('nonce', [], `<script nonce="n${++served}"></script><input type="hidden" name="_token" value="${served}">`),
       });
       const site = siteAt(20);
       const { rows, refresh, cursor, schema, withOpen, url } = await crawled(site, database());

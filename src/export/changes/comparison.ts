@@ -8,7 +8,7 @@ import { possibleKind } from '../../scan/kinds.ts';
 import { isFailure, isGone } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { offersInScripts, offersInText } from './offers.ts';
-import { valuesDiffer, withoutRandomWords, withoutTokens } from './tokens.ts';
+import { differsOnlyInTokens, valuesDiffer, withoutRandomWords, withoutTokens } from './tokens.ts';
 
 /** By default a page's text, links, metadata, structured data, product and business count. It is plain data, for any thread. */
 export interface Criteria {
@@ -69,6 +69,7 @@ export async function comparisonStep(source: ContentSource, criteria: Criteria):
         const { url } = after;
         const [old, current] = [new PageView({ url, ...oldContent }), new PageView({ url, ...newContent })];
         if (!old.isHtml || !current.isHtml) return withoutTokens(old.html()) !== withoutTokens(current.html());
+        if (!schema && differsOnlyInTokens(old.html(), current.html())) return false;
         const parts = criteria.recordsOnly ? [] : partsOf(criteria, before.contentHash !== after.contentHash);
         if (schema) parts.push((view) => schema.apply(view.document(), url));
         return parts.some((part) => valuesDiffer(part(old), part(current)));

@@ -16,6 +16,17 @@ export function withoutTokens(text: string): string {
   return text.replace(PARAMETER, '$1$2').replace(PROPERTY, '$1');
 }
 
+/** Where pages usually carry their tokens: a `nonce` attribute, a `meta` or `input` that is named for one, and a short comment. */
+const TOKEN_MARKUP = new RegExp(
+  String.raw` nonce="[^"<>]{0,200}"|<(?:meta|input)\s[^<>]{0,200}?name="(?:${SECRET_NAME})"[^<>]{0,1000}>|<!--[^<>\n]{0,200}-->`,
+  'gi',
+);
+
+/** True spares parsing two pages. False says nothing. */
+export function differsOnlyInTokens(html: string, other: string): boolean {
+  return html.replace(TOKEN_MARKUP, '') === other.replace(TOKEN_MARKUP, '');
+}
+
 /** For the text around the main content alone: within it, such a word may be a checksum or a product's code. */
 export function withoutRandomWords(text: string): string {
   return text.replace(RANDOM_WORD, '');
