@@ -76,6 +76,12 @@ describe('within a line', () => {
       '<span class=brand>Petzl</span><span class=name>Tikka</span> <span>Mc</span><span>Coy</span>',
       'Petzl Tikka McCoy',
     ],
+    [
+      "a diagram's labels",
+      '<svg><path/><g><title>n1-&gt;n2</title><text>a</text></g><title>a&#45;&gt;b</title><text><tspan>b</tspan></text><text>c</text></svg>',
+      'a · a → b · b · c',
+    ],
+    ["not a logo's", '<p>a<svg><text>b</text></svg>', 'a'],
     ['no tracking pixel', '<p>a<img src="/t.gif" width=1>', 'a'],
   ]);
 

@@ -5,8 +5,8 @@ import { composedSource } from './compose.ts';
 import type { FlatDocument } from './document.ts';
 
 /** A page's markup, already decoded, as a flat document. */
-export function parseMarkup(markup: string): FlatDocument {
-  return parseUtf8(Buffer.from(markup), false);
+export function parseMarkup(markup: string, isXml = false): FlatDocument {
+  return parseUtf8(Buffer.from(markup), isXml);
 }
 
 export function parseBody(body: Buffer, contentType: string | undefined, isXml: boolean): FlatDocument {

@@ -59,7 +59,6 @@ const ANY_SIGN = new RegExp(ENGINES.map(({ sign }) => sign.source).join('|'), 'i
 const SELECTOR = /^(\w*)(?:\.(.+)|#(.+)|\[(\w+)=(.+)\])?$/;
 /** The assets that name an engine come early. */
 const ASSETS_READ = 20;
-const ASSET_NAME = /\/?([\w.-]{1,40}\.(?:js|css))(?:\?|$)/;
 
 interface Selector {
   /** -1 for any. */
@@ -113,11 +112,16 @@ function first(document: FlatDocument, selectors: string | undefined): Node {
   return NO_NODE;
 }
 
+function assetName(address: string): string {
+  const path = address.split('?', 1)[0];
+  return path.endsWith('.js') || path.endsWith('.css') ? path.slice(path.lastIndexOf('/') + 1) : '';
+}
+
 function signsOf(document: FlatDocument, tag: number, attribute: string): string[] {
   return document
     .all(tag)
     .slice(0, ASSETS_READ)
-    .map((element) => ASSET_NAME.exec(document.attribute(element, attribute) ?? '')?.[1] ?? '');
+    .map((element) => assetName(document.attribute(element, attribute) ?? ''));
 }
 
 const engineNamedBy = (signs: string[]): Engine | undefined => {

@@ -1,11 +1,13 @@
 // Which parts of a page are its content.
 import { type FlatDocument, NO_NODE } from '../../flat/document.ts';
+import { Hint } from '../../flat/hints.ts';
 import { Tag } from '../../flat/names.ts';
 import type { Selection } from '../read/reader.ts';
 import { engineContent, engineOf } from './engines.ts';
 import { LineDescriber, Row } from './features.ts';
 import { Forest } from './forest.ts';
 import { type Line, layOut } from './layout.ts';
+import { holdsLine } from './measures.ts';
 import storedModel from './model.json' with { type: 'json' };
 import { selectLines } from './select.ts';
 import { isMain, type Survey, survey } from './survey.ts';
@@ -27,12 +29,22 @@ export interface ChoiceOptions {
 /** A page with more nodes is a dump or a whole book. It only loses what its tags call its frame. */
 const MAX_JUDGED_NODES = 200_000;
 
+const CHANCE_OF_MENU_ITEM = 0.005;
+
 let shipped: Forest | undefined;
+
+/** Half of a web page's lines are these, and the model would reject each. */
+function isMenuItem({ main, root, core, kind }: Survey, line: Line): boolean {
+  const isOutside = !holdsLine(main === root ? core : main, line);
+  const isInMenu = line.box.isFurniture && (line.box.hintsAround & (Hint.navigation | Hint.footer)) !== 0;
+  return kind !== 'manual' && isInMenu && isOutside && line.linkLength === line.length;
+}
 
 export function judgeLines(page: Survey, model: Forest): number[] {
   const [describer, row] = [new LineDescriber(page), new Row()];
   return page.lines.map((line) => {
     if (line.length === 0) return 0;
+    if (isMenuItem(page, line)) return CHANCE_OF_MENU_ITEM;
     describer.describe(line, row);
     return model.predict(row.values);
   });

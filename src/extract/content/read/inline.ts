@@ -9,7 +9,7 @@ import { decodeFragment, type Footnotes, LONGEST_REFERENCE } from './footnotes.t
 import { EMPHASIS, type Run, Style, TEXT_STYLES } from './format.ts';
 import { type Formula, formulaOf, mayBeFormula, splitAtFormulas } from './formulas.ts';
 import { Mark, type Marks } from './marks.ts';
-import { isEmoji, sourceOf } from './pictures.ts';
+import { isEmoji, labelsOf, sourceOf } from './pictures.ts';
 
 const STYLED_TAGS: [style: number, tags: TagName[]][] = [
   [Style.bold, ['b', 'strong']],
@@ -137,6 +137,7 @@ export class InlineReader {
     else if (tag === Tag.br) this.addBreak(style, href);
     else if (tag === Tag.img) this.readPicture(element, style, href);
     else if (tag === Tag.sup || tag === Tag.sub) this.readScript(element, tag === Tag.sup ? superscript : subscript, style, href);
+    else if (tag === Tag.svg) this.readDiagram(element, style, href);
     else if (tag === Tag.q) this.readBetween('“', element, '”', style, href);
     else if (tag === Tag.li && !this.isEmpty) this.readBetween(' • ', element, ' ', style, href);
     else if (this.document.flags[element] & Flag.block || tag === Tag.button || tag === Tag.label) {
@@ -224,6 +225,13 @@ export class InlineReader {
     const isSmallPrint = wasSpaced && /\p{L}{3}/u.test(text);
     const shifted = isSmallPrint ? squeeze(text) : shift(squeeze(text));
     this.addText(`${/^\s/.test(text) ? ' ' : ''}${shifted}${/\S\s+$/.test(text) ? ' ' : ''}`, style, target ?? href);
+  }
+
+  private readDiagram(svg: Node, style: number, href: string | undefined): void {
+    const labels = labelsOf(this.document, svg);
+    if (labels.length === 0) return;
+    this.lastRead = svg;
+    this.addText(` ${labels.join(' · ')} `, style, href);
   }
 
   private readPicture(picture: Node, style: number, href: string | undefined): void {

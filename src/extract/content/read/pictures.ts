@@ -1,11 +1,18 @@
 // Where a picture really is. Lazy loaders keep its address in a data attribute, and a placeholder in `src`.
+import { decodeEntities } from '../../../scan/entities.ts';
 import type { FlatDocument, Node } from '../../flat/document.ts';
-import { Tag } from '../../flat/names.ts';
+import { Flag, Tag } from '../../flat/names.ts';
+import { parseMarkup } from '../../flat/parse.ts';
 
 const LAZY_SOURCE = /^data-(?:.*src|original|lazy|lazyload|echo|url|image)$/;
 const LAZY_SET = /^data-.*srcset$/;
 /** Themes keep addresses for other uses in such attributes. */
 const OTHER_USE = /fallback|error|hover|zoom|dark|placeholder|thumb|lowsrc|pin/;
+
+/** Graphviz gives each arrow a title that names its ends. Names that it made up, such as `node7`, tell nothing. */
+const ARROW = /^(?!(?:node|n)?\d+\b)([\p{L}\p{N}_:. ]{1,100})->([\p{L}\p{N}_:. ]{1,100})$/iu;
+const LEAST_LABELS = 3;
+const LARGEST_DIAGRAM = 2 ** 20;
 
 const firstOfSet = (set: string | undefined): string | undefined => set?.trim().split(/,?\s/, 1)[0];
 const isAddress = (value: string | undefined): value is string =>
@@ -36,4 +43,22 @@ export function sourceOf(document: FlatDocument, picture: Node): string | undefi
 /** Blogs draw an emoji as a picture, with the character as its alt text. */
 export function isEmoji(document: FlatDocument, picture: Node): boolean {
   return /(?:^|\s)(?:emoji|twemoji|emojione|wp-smiley)(?:\s|$)/.test(document.attribute(picture, 'class') ?? '');
+}
+
+/** The labels and arrows of a diagram that is drawn in the page. A drawing with fewer is an icon or a logo. */
+export function labelsOf(document: FlatDocument, svg: Node): string[] {
+  const size = document.contentEnd[svg] - document.contentStart[svg];
+  const markup = size > LARGEST_DIAGRAM || document.flags[svg] & Flag.ariaHidden ? '' : document.sourceOf(svg);
+  if (!/<(?:text|foreignObject)[\s>]/i.test(markup)) return [];
+  // A document keeps nothing of what is in a drawing, so that is read on its own, with XML's empty elements.
+  const drawing = parseMarkup(markup, true);
+  const labels: string[] = [];
+  for (let node = 0; node < drawing.size; ) {
+    const isLabel = drawing.tag[node] === Tag.foreignobject || (drawing.tag[node] === Tag.unknown && drawing.nameOf(node) === 'text');
+    if (isLabel && drawing.textOf(node) !== '') labels.push(drawing.textOf(node));
+    const arrow = drawing.tag[node] === Tag.title ? ARROW.exec(decodeEntities(drawing.sourceOf(node), 'text')) : null;
+    if (arrow) labels.push(`${arrow[1]} → ${arrow[2]}`);
+    node = isLabel ? drawing.end[node] : node + 1;
+  }
+  return labels.length >= LEAST_LABELS ? labels : [];
 }
