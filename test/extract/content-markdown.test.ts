@@ -24,6 +24,12 @@ describe('blocks', () => {
     ['tasks', '<ul><li><input type=checkbox checked disabled> a<li><p><input type=checkbox> b</ul>', '- [x] a\n- [ ] b'],
     ['a table of contents', '<dl><dt><a href=a>a</a><dd><dl><dt><a href=b>b</a></dl></dl>', `- [a](${URL}a)\n  - [b](${URL}b)`],
     ['sections that are items', '<ul><li><section><h2>a</h2>b</section><li><h2>c</h2></ul>', '## a\n\nb\n\n## c'],
+    ['letters and numerals', '<ol type=a><li>x<li>y</ol>z<ol type=I start=14><li>w</ol>', '- a. x\n- b. y\n\nz\n\n- XIV. w'],
+    [
+      'a term above the headings of its definition',
+      '<h2>a</h2><dl><dt><a name=f></a>f (s)<dd><h3>Returns</h3>b</dl>',
+      '## a\n\n### `f (s)`\n\n#### Returns\n\nb',
+    ],
     ['definitions', '<dl><dt>a<dd>b</dl>', 'a\n\nb'],
     ['quotes', '<blockquote><p>a<p>b</blockquote>', '> a\n>\n> b'],
     ['rules, between blocks only', '<hr>a<hr><hr>b<hr>', 'a\n\n* * *\n\nb'],
@@ -82,6 +88,11 @@ describe('within a line', () => {
       'a · a → b · b · c',
     ],
     ["not a logo's", '<p>a<svg><text>b</text></svg>', 'a'],
+    [
+      'what a style strikes or sets apart',
+      '<span style="text-decoration:line-through">$20</span> <span style="display:block">1</span><span style="display:block">2</span>',
+      '~~$20~~ 1 2',
+    ],
     ['no tracking pixel', '<p>a<img src="/t.gif" width=1>', 'a'],
   ]);
 
@@ -194,7 +205,16 @@ describe('tables', () => {
       '|  |  |\n| --- | --- |\n| a | b |\n|  | c |\n| d |  |',
     ],
     ['one column', '<table><tr><td>a<tr><td>b</table>', '|  |\n| --- |\n| a |\n| b |'],
-    ['rows too large for a line', '<table><tr><th>a<th>b<tr><td>c<td><pre>d\ne</pre></table>', '**a b**\n\n- c\n\n  ```\n  d\n  e\n  ```'],
+    [
+      'rows too large for a line',
+      '<table><tr><th>min<th>max<th>b<tr><td><td>5<td><pre>d\ne</pre></table>',
+      '- **max:** 5\n\n  **b:**\n\n  ```\n  d\n  e\n  ```',
+    ],
+    [
+      'ticks and icons',
+      '<table><tr><th>a<th>b<th>c<th>d<tr><td><input type=checkbox checked><td><i aria-label=no></i><td><svg><title>Yes</title></svg><td><b class=sr-only>Paid</b></table>',
+      '| a | b | c | d |\n| --- | --- | --- | --- |\n| ☑ | no | Yes | Paid |',
+    ],
     [
       'a table of roles',
       '<div role=table><div role=row><span role=columnheader>a</span><span role=columnheader>b</span></div><div role=row><div role=cell>c</div><div role=cell>d</div></div></div>',

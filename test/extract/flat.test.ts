@@ -29,9 +29,10 @@ describe('the tree', () => {
   it('numbers tags and flags as the builder does', () => {
     const known = TAG_NAMES.slice(0, Tag.form + 1);
     expect(known.map((name) => tree[name.toUpperCase()])).toEqual([...known.keys()]);
-    const { block, holdsBlock, hidden, href, shadowRoot, keepsSpaces, raised, lowered, unselectable, hasSigns } = Flag;
-    const names = 'IS_BLOCK HOLDS_BLOCK IS_HIDDEN HAS_HREF IS_SHADOW_ROOT KEEPS_SPACES IS_RAISED IS_LOWERED IS_UNSELECTABLE HAS_SIGNS';
-    const flags = [block, holdsBlock, hidden, href, shadowRoot, keepsSpaces, raised, lowered, unselectable, hasSigns];
+    const { block, holdsBlock, hidden, href, shadowRoot, keepsSpaces, raised, lowered, unselectable, hasSigns, struck, setApart } = Flag;
+    const names =
+      'IS_BLOCK HOLDS_BLOCK IS_HIDDEN HAS_HREF IS_SHADOW_ROOT KEEPS_SPACES IS_RAISED IS_LOWERED IS_UNSELECTABLE HAS_SIGNS IS_STRUCK IS_SET_APART';
+    const flags = [block, holdsBlock, hidden, href, shadowRoot, keepsSpaces, raised, lowered, unselectable, hasSigns, struck, setApart];
     expect(flags).toEqual(names.split(' ').map((name) => tree[name]));
   });
 

@@ -71,7 +71,7 @@ export const TAG_TRAITS: [trait: number, tags: string][] = [
   [tree.NEVER_NESTS, 'a button nobr select'],
 ];
 
-/** What may be true of a node. Up to `hasSigns`, the builder sets these, and its protocol says what they mean. */
+/** What may be true of a node. Up to `setApart`, the builder sets these, and its protocol says what they mean. */
 export enum Flag {
   block = 1 << 0,
   holdsBlock = 1 << 1,
@@ -83,14 +83,16 @@ export enum Flag {
   lowered = 1 << 7,
   unselectable = 1 << 8,
   hasSigns = 1 << 9,
+  struck = 1 << 10,
+  setApart = 1 << 11,
   /** It has an `id` or a `name`. */
-  named = 1 << 10,
-  role = 1 << 11,
+  named = 1 << 12,
+  role = 1 << 13,
   /** It has an attribute of microdata or RDFa. */
-  annotated = 1 << 12,
+  annotated = 1 << 14,
   /** A word in its names belongs to a convention of site engines, so they are worth reading. */
-  conventional = 1 << 13,
-  ariaHidden = 1 << 14,
+  conventional = 1 << 15,
+  ariaHidden = 1 << 16,
 }
 
 /** Other attributes can be read too, more slowly. */

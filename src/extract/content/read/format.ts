@@ -32,6 +32,8 @@ export interface ListItem {
   blocks: string[];
   /** In an ordered list. */
   number: number | undefined;
+  /** In a list that counts in letters or Roman numerals, which Markdown cannot. */
+  label?: string;
   /** In a list of tasks. */
   isDone: boolean | undefined;
 }

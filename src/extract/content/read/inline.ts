@@ -132,7 +132,9 @@ export class InlineReader {
   }
 
   private readElement(element: Node, tag: number, style: number, href: string | undefined): void {
-    if (ONLY_STYLES[tag]) this.readStyled(element, tag, style, href);
+    const flags = this.document.flags[element];
+    if (ONLY_STYLES[tag] && flags & Flag.setApart) this.readBetween(' ', element, ' ', style | STYLE_OF_TAG[tag], href);
+    else if (ONLY_STYLES[tag]) this.readStyled(element, tag, flags & Flag.struck ? style | Style.struck : style, href);
     else if (tag === Tag.a) this.readLink(element, style, href);
     else if (tag === Tag.br) this.addBreak(style, href);
     else if (tag === Tag.img) this.readPicture(element, style, href);
@@ -140,7 +142,7 @@ export class InlineReader {
     else if (tag === Tag.svg) this.readDiagram(element, style, href);
     else if (tag === Tag.q) this.readBetween('“', element, '”', style, href);
     else if (tag === Tag.li && !this.isEmpty) this.readBetween(' • ', element, ' ', style, href);
-    else if (this.document.flags[element] & Flag.block || tag === Tag.button || tag === Tag.label) {
+    else if (flags & Flag.block || tag === Tag.button || tag === Tag.label) {
       this.readBetween(' ', element, ' ', PREFORMATTED[tag] ? style | Style.code : style, href);
     } else this.readChildren(element, style, href);
   }

@@ -5,6 +5,8 @@ import type { ListItem } from './format.ts';
 
 const LISTS = tagSet('ul ol menu dir');
 
+const ROMAN_UNITS = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix'];
+
 const numberIn = (value: string | undefined): number | undefined =>
   value !== undefined && /^\d{1,8}$/.test(value) ? Number(value) : undefined;
 
@@ -50,12 +52,21 @@ function taskState(document: FlatDocument, item: Node): boolean | undefined {
   return box === undefined ? undefined : document.attribute(box, 'checked') !== undefined;
 }
 
+/** The text may refer to "item (b)". Past the end of the alphabet, or of the numerals here, numbers do. */
+function labelOf(number: number, counting: string | undefined): string | undefined {
+  if (counting === undefined || number < 1) return undefined;
+  const roman = number < 40 ? 'x'.repeat(number / 10) + ROMAN_UNITS[number % 10] : undefined;
+  const label = /^a$/i.test(counting) ? 'abcdefghijklmnopqrstuvwxyz'[number - 1] : /^i$/i.test(counting) ? roman : undefined;
+  return counting === counting.toLowerCase() ? label : label?.toUpperCase();
+}
+
 export function readList(reader: BlockReader, list: Node, style: number, href: string | undefined): void {
   const { document } = reader;
   const { tag, end, flags } = document;
   const isOrdered = tag[list] === Tag.ol;
   const step = isOrdered && document.attribute(list, 'reversed') !== undefined ? -1 : 1;
   let number = numberIn(document.attribute(list, 'start')) ?? (step > 0 ? 1 : document.children(list).length);
+  const counting = isOrdered ? document.attribute(list, 'type') : undefined;
   const items: ListItem[] = [];
   let next = list + 1;
   // Text and inline elements that stand between items make an item together.
@@ -76,7 +87,9 @@ export function readList(reader: BlockReader, list: Node, style: number, href: s
       continue;
     }
     if (isOrdered) number = numberIn(document.attribute(item, 'value')) ?? number;
-    if (blocks.length > 0) items.push({ blocks, number: isOrdered ? Math.max(0, number) : undefined, isDone: taskState(document, item) });
+    const label = labelOf(number, counting);
+    if (blocks.length > 0)
+      items.push({ blocks, label, number: isOrdered && !label ? Math.max(0, number) : undefined, isDone: taskState(document, item) });
     if (tag[item] === Tag.li || blocks.length > 0) number += step;
   }
   reader.add(reader.format.list(items));

@@ -39,6 +39,8 @@ export class ContentReader implements BlockReader {
   private indents = 0;
   /** That of the heading, or the signature, whose section is being read. */
   private level = 1;
+  /** That of the signature whose definition is being read, or 0. The headings in it go below that. */
+  private signatureLevel = 0;
 
   constructor(
     readonly document: FlatDocument,
@@ -161,8 +163,8 @@ export class ContentReader implements BlockReader {
     const runs = this.inline.line(element, 0, href);
     // A heading that links to itself, or back to the table of contents, is a control in that respect only.
     for (const run of runs) if (run.href?.startsWith('#')) run.href = undefined;
-    this.level = level;
-    this.add(this.format.heading(level, runs, after));
+    this.level = Math.min(6, Math.max(level, this.signatureLevel + 1));
+    this.add(this.format.heading(this.level, runs, after));
   }
 
   private readLabel(label: Node): void {
@@ -198,7 +200,7 @@ export class ContentReader implements BlockReader {
 
   private readDefinitions(list: Node, style: number, href: string | undefined): void {
     const { document } = this;
-    const outerLevel = this.level;
+    const [outerLevel, outerSignature] = [this.level, this.signatureLevel];
     for (let child = list + 1; child < document.end[list]; child = document.end[child]) {
       if (document.tag[child] !== Tag.dt || this.omitted[child] || !isSignature(document, child, this.marks.of(child))) {
         this.readNode(child, style, href);
@@ -208,10 +210,12 @@ export class ContentReader implements BlockReader {
       const after = this.inline.lastRead;
       const text = plainText(this.inline.line(child, Style.code, undefined));
       this.level = Math.min(6, outerLevel + 1);
+      this.signatureLevel = this.level;
       if (text !== '')
         this.add(this.format.heading(this.level, [{ text, style: Style.code, href: undefined, hasSigns: true, source: undefined }], after));
     }
     this.level = outerLevel;
+    this.signatureLevel = outerSignature;
   }
 }
 

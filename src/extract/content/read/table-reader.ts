@@ -1,10 +1,13 @@
-import type { FlatDocument, Node } from '../../flat/document.ts';
+import { decodeEntities } from '../../../scan/entities.ts';
+import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
+import { squeeze } from '../../flat/head.ts';
 import { Flag, Tag, tagSet } from '../../flat/names.ts';
 import type { BlockReader } from './block-reader.ts';
 import { Style } from './format.ts';
 import { Grid, isCell, isHeaderRow, MAX_COLUMNS, rowsOf, tableKind } from './tables.ts';
 
 const LONGEST_ROW_AS_LINE = 400;
+const LONGEST_SIGN = 80;
 const TABLE_FRAME = tagSet('thead tbody tfoot tr');
 
 /** In a table for layout, a short row of plain cells is one line. */
@@ -26,10 +29,33 @@ function readBesideCells(reader: BlockReader, part: Node, style: number, href: s
   reader.endParagraph();
 }
 
-const cellWriter =
-  ({ omitted, format, inline }: BlockReader, href: string | undefined) =>
-  (cell: Node): string =>
-    omitted[cell] ? '' : format.cell(inline.line(cell, 0, href));
+/** What a cell with no text says by a tick or an icon, as in a table of features. */
+function signIn(document: FlatDocument, cell: Node): string {
+  for (let node = cell; node < document.end[cell]; node++) {
+    const isBox = document.tag[node] === Tag.input && /^(?:checkbox|radio)$/.test(document.attribute(node, 'type') ?? '');
+    if (isBox) return document.attribute(node, 'checked') === undefined ? '☐' : '☑';
+    if (document.tag[node] === Tag.a || document.tag[node] === Tag.button) return '';
+    const drawn = document.tag[node] === Tag.svg ? /<title[^<>]{0,100}>([^<]{1,80})</.exec(document.sourceOf(node))?.[1] : undefined;
+    const name = document.attribute(node, 'aria-label') ?? (drawn && decodeEntities(drawn, 'text')) ?? document.attribute(node, 'title');
+    if (name && name.length <= LONGEST_SIGN) return squeeze(name.replace(/\p{C}/gu, ' '));
+  }
+  return document.textOf(cell).length <= LONGEST_SIGN && document.linkLength[cell] === 0 ? textForScreenReaders(document, cell) : '';
+}
+
+function textForScreenReaders(document: FlatDocument, cell: Node): string {
+  const element = document.find(cell, (node) => /sr-only|visually-?hidden|screen-reader/.test(document.attribute(node, 'class') ?? ''));
+  return element === NO_NODE ? '' : document.textOf(element);
+}
+
+function cellWriter({ document, omitted, format, inline }: BlockReader, href: string | undefined): (cell: Node) => string {
+  return (cell) => {
+    if (omitted[cell]) return '';
+    const runs = inline.line(cell, 0, href);
+    if (runs.length > 0 || document.end[cell] === cell + 1) return format.cell(runs);
+    inline.addText(signIn(document, cell), 0, href);
+    return format.cell(inline.take());
+  };
+}
 
 /** Each row is written as soon as it is read, so that a huge table takes little more memory than its text. */
 function writeRows<Row>(reader: BlockReader, rows: Row[], hasHeader: boolean, cellsOf: (row: Row) => string[]): void {
@@ -45,7 +71,7 @@ function writeRows<Row>(reader: BlockReader, rows: Row[], hasHeader: boolean, ce
 }
 
 export function readTable(reader: BlockReader, table: Node, style: number, href: string | undefined): void {
-  const { document, format, omitted } = reader;
+  const { document, omitted } = reader;
   const kind = tableKind(document, table);
   if (kind === 'layout') {
     reader.readChildren(table, style, href);
@@ -59,8 +85,26 @@ export function readTable(reader: BlockReader, table: Node, style: number, href:
     writeRows(reader, rows, hasHeader, (row) => grid.nextRow(row, write));
     return;
   }
-  if (hasHeader) reader.add(format.paragraph(reader.inline.line(rows[0], Style.bold, href)));
-  const records = rows.slice(hasHeader ? 1 : 0).map((row) => reader.nested(() => reader.readChildren(row, style, href)));
+  readRecords(reader, rows, hasHeader, style, href);
+}
+
+/** Each row is an item, in which each cell stands under the name of its column. A single column is named once. */
+function readRecords(reader: BlockReader, rows: Node[], hasHeader: boolean, style: number, href: string | undefined): void {
+  const { document, format, inline } = reader;
+  const grid = new Grid(document);
+  const names = hasHeader ? grid.nextRow(rows[0], (cell) => document.textOf(cell)) : [];
+  if (names.length === 1) reader.add(format.paragraph(inline.line(rows[0], Style.bold, href)));
+  const readCell = (cell: Node, column: number): string => {
+    const isEmpty = document.lengthOf(cell) === 0 && document.end[cell] === cell + 1;
+    if (isEmpty || reader.omitted[cell]) return '';
+    if (names.length > 1 && names[column]) {
+      inline.addText(`${names[column]}:`, Style.bold, undefined);
+      inline.addText(' ', 0, undefined);
+    }
+    reader.readChildren(cell, style, href);
+    return '';
+  };
+  const records = rows.slice(hasHeader ? 1 : 0).map((row) => reader.nested(() => grid.nextRow(row, readCell)));
   reader.add(
     format.list(records.filter((blocks) => blocks.length > 0).map((blocks) => ({ blocks, number: undefined, isDone: undefined }))),
   );

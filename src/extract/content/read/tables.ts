@@ -79,7 +79,7 @@ export class Grid {
 
   constructor(private readonly document: FlatDocument) {}
 
-  nextRow(row: Node, write: (cell: Node) => string): string[] {
+  nextRow(row: Node, write: (cell: Node, column: number) => string): string[] {
     const { document, takenUntilRow } = this;
     const cells: string[] = [];
     for (let cell = row + 1; cell < document.end[row]; cell = document.end[cell]) {
@@ -89,7 +89,7 @@ export class Grid {
       const untilRow = this.rowNumber + spanOf(document.attribute(cell, 'rowspan'));
       for (let x = 0; x < width; x++) {
         if (cells.length < MAX_COLUMNS) takenUntilRow[cells.length] = untilRow;
-        cells.push(x === 0 ? write(cell) : '');
+        cells.push(x === 0 ? write(cell, cells.length) : '');
       }
     }
     this.rowNumber++;

@@ -85,10 +85,11 @@ export class MarkdownFormat implements Format {
   }
 
   list(items: ListItem[]): string {
-    const written = items.map(({ blocks, number, isDone }) => {
+    const written = items.map(({ blocks, number, label, isDone }) => {
       const marker = number === undefined ? '- ' : `${number}. `;
-      const box = isDone === undefined ? '' : `${isDone ? '[x]' : '[ ]'}${/^(?:```|[-#>|]|\d+\. )/.test(blocks[0]) ? '\n\n' : ' '}`;
-      return indent(box + joinInItem(blocks), marker, ' '.repeat(marker.length));
+      const opening = isDone === undefined ? label && `${label}.` : isDone ? '[x]' : '[ ]';
+      const gap = opening && /^(?:```|[-#>|]|\d+\. )/.test(blocks[0]) ? '\n\n' : ' ';
+      return indent((opening ? opening + gap : '') + joinInItem(blocks), marker, ' '.repeat(marker.length));
     });
     return written.join('\n');
   }

@@ -15,6 +15,8 @@ import {
   IS_ID,
   IS_LOWERED,
   IS_RAISED,
+  IS_SET_APART,
+  IS_STRUCK,
   IS_STYLE,
   IS_UNSELECTABLE,
   KEEPS_SPACES,
@@ -107,6 +109,8 @@ function readStyle(start: usize, end: usize): void {
     if (startsWith(value, 'none') && startsWith(nameEnd - 7, 'display')) flags |= IS_HIDDEN;
     if (startsWith(value, 'hidden') && startsWith(nameEnd - 10, 'visibility')) flags |= IS_HIDDEN;
     if (startsWith(value, 'pre') && startsWith(nameEnd - 11, 'white-space')) flags |= KEEPS_SPACES;
+    if (startsWith(value, 'line-through')) flags |= IS_STRUCK;
+    if (startsWith(value, 'block') && startsWith(nameEnd - 7, 'display')) flags |= IS_SET_APART;
     if (startsWith(value, 'none') && startsWith(nameEnd - 11, 'user-select')) flags |= IS_UNSELECTABLE;
     if (startsWith(value, 'su') && startsWith(nameEnd - 14, 'vertical-align')) flags |= startsWith(value, 'sub') ? IS_LOWERED : IS_RAISED;
   }
