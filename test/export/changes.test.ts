@@ -246,6 +246,39 @@ it('shows the last change of a page as a unified diff', async () => {
   await expect(withCorpus((corpus) => diffOf(corpus, url('/never'), {}))).rejects.toThrow('has not been fetched');
 });
 
+it('gives a row for whatever makes a page changed, unless fields are named', async () => {
+  const file = (type, body) => ({ headers: { 'content-type': type }, body });
+  const siteAt = (day) => ({
+    '/aside': item('aside', { after: `<aside>${day === 1 ? 'In stock' : 'Sold out'}</aside>` }),
+    '/bytes': file('application/octet-stream', `\0${day}`),
+    '/inline': html('inline', [], `<script>window.S={"price":${8 + 2 * day}}</script>`),
+    '/json': file('application/json', `{"price":${day}}`),
+    '/noindex': item('noindex', { head: day === 1 ? '' : '<meta name="robots" content="noindex">' }),
+    '/outside': item('outside', { after: `<div class="site-footer">Closed on ${day === 1 ? 'Monday' : 'Friday'}</div>` }),
+    '/plain': file('text/plain', `Day ${day}`),
+    '/token': item('built'),
+    '/token.json': () => file('application/json', `{"requestId":"r${++served}"}`),
+  });
+  const site = siteAt(1);
+  const { changes, rows, refresh, cursor } = await crawled(site, null);
+  const since = await cursor();
+  Object.assign(site, siteAt(2));
+  await refresh();
+  const expected = [
+    ['/aside', 'changed', 'asideOffers', ['In stock'], ['Sold out']],
+    ['/bytes', 'changed', 'digest', expect.any(String), expect.any(String)],
+    ['/inline', 'changed', 'scriptOffers', ['price: 10'], ['price: 12']],
+    ['/json', 'changed', 'body', '{"price":1}', '{"price":2}'],
+    ['/noindex', 'changed', 'noindex', false, true],
+    ['/outside', 'changed', 'body', expect.stringContaining('Monday'), expect.stringContaining('Friday')],
+    ['/plain', 'changed', 'text', 'Day 1', 'Day 2'],
+  ];
+  expect(await changes({ since })).toEqual(expected);
+  expect(await changes()).toEqual(expected);
+  expect((await rows('pages', { since })).map(({ url }) => pathOf(url))).toEqual(expected.map(([to]) => to));
+  expect(await changes({ since, fields: 'title,product' })).toEqual([]);
+});
+
 it('tells a token in an address from a value', () => {
   const differ = (query, one, other) => valuesDiffer({ to: `/a?${query}=${one}&b=1` }, { to: `/a?${query}=${other}&b=1` });
   expect([differ('csrf_token', 'a', 'b'), differ('v', '1700000001', '1700000002'), differ('v', '8f3a9c1', 'e21b770')]).not.toContain(true);

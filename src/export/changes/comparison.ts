@@ -29,7 +29,12 @@ export interface Pair {
 const ANSWER = ['status', 'error', 'contentType'] as const;
 const OUTLINE = ['title', 'redirect', 'canonical', 'noindex', 'truncated'] as const;
 
-const isJson = (mediaType: string | null): boolean => /[/+]json$/.test(mediaType ?? '');
+/** What comparing any two pages costs, in bytes of HTML. */
+const PAIR_WEIGHT = 16_000;
+
+export const weightOfPair = ({ before, after }: Pair): number => PAIR_WEIGHT + (before.bytes ?? 0) + (after.bytes ?? 0);
+
+export const isText = (mediaType: string | null): boolean => possibleKind(mediaType) !== null || /[/+]json$/.test(mediaType ?? '');
 
 /** Whether the two differ, or undefined where only their bodies can tell. */
 export function verdictOfStore({ before, after }: Pair, { recordsOnly }: Criteria): boolean | undefined {
@@ -39,40 +44,77 @@ export function verdictOfStore({ before, after }: Pair, { recordsOnly }: Criteri
   if (after.redirect !== null) return false;
   if (before.record === null || after.record === null) return true;
   if (before.digest === after.digest && !before.rendered && !after.rendered) return false;
-  return possibleKind(after.contentType) || isJson(after.contentType) ? undefined : true;
+  return isText(after.contentType) ? undefined : true;
 }
 
+/** The stored values that `verdictOfStore` goes by, for two versions with one status. */
+export function storedFieldsOf({ after }: Pair): (keyof StoredPage)[] {
+  if (isFailure(after) || isGone(after)) return [...ANSWER];
+  const isJudgedByBytes = after.redirect === null && !isText(after.contentType);
+  return [...ANSWER, ...OUTLINE, ...(isJudgedByBytes ? (['digest'] as const) : [])];
+}
+
+/** A value of a page's body that counts, under the name that `export changes` gives it. */
+export interface Part {
+  field: string;
+  read(view: PageView): unknown;
+  /** `valuesDiffer`, unless it is given. */
+  differ?(old: string, current: string): boolean;
+}
+
+const WHOLE_BODY: Part = {
+  field: 'body',
+  read: (view) => view.html(),
+  differ: (old, current) => withoutTokens(old) !== withoutTokens(current),
+};
+
 /** The cheapest come first. */
-function partsOf({ choice, markdown }: Criteria, textDiffers: boolean): ((view: PageView) => unknown)[] {
-  return [
-    (view) => view.links(),
-    (view) => view.structured(),
-    (view) => (markdown ? view.markdown(choice) : view.text(choice)),
-    (view) => view.meta(),
-    (view) => view.product(),
-    (view) => view.business(),
-    (view) => offersInScripts(view.html()),
-    (view) => offersInText(view.text({ content: 'aside', omit: choice?.omit })),
-    // The loop has seen other text, which the choice of the main content must not hide.
-    (view) => textDiffers && withoutRandomWords(view.text({ content: 'body', omit: choice?.omit })),
+function partsOfHtml({ choice, markdown }: Criteria, { before, after }: Pair): Part[] {
+  const parts: Part[] = [
+    { field: 'links', read: (view) => view.links() },
+    { field: 'structured', read: (view) => view.structured() },
+    markdown ? { field: 'markdown', read: (view) => view.markdown(choice) } : { field: 'text', read: (view) => view.text(choice) },
+    { field: 'meta', read: (view) => view.meta() },
+    { field: 'product', read: (view) => view.product() },
+    { field: 'business', read: (view) => view.business() },
+    { field: 'scriptOffers', read: (view) => offersInScripts(view.html()) },
+    { field: 'asideOffers', read: (view) => offersInText(view.text({ content: 'aside', omit: choice?.omit })) },
   ];
+  if (before.contentHash === after.contentHash) return parts;
+  // The loop has seen other text, which the choice of the main content must not hide.
+  return parts.concat({
+    field: 'body',
+    read: (view) => view.text({ content: 'body', omit: choice?.omit }),
+    differ: (old, current) => valuesDiffer(withoutRandomWords(old), withoutRandomWords(current)),
+  });
+}
+
+/** The parts in which the two bodies may differ. */
+export function partsOf(criteria: Criteria, pair: Pair, old: PageView, current: PageView): Part[] {
+  if (!old.isHtml || !current.isHtml) return [WHOLE_BODY];
+  if (criteria.recordsOnly || (!criteria.schema && differsOnlyInTokens(old.html(), current.html()))) return [];
+  return partsOfHtml(criteria, pair);
+}
+
+/** The part's old and new value, if they differ. */
+export function differenceIn({ read, differ }: Part, old: PageView, current: PageView): [unknown, unknown] | null {
+  const [one, other] = [read(old), read(current)];
+  return (differ ? differ(String(one), String(other)) : valuesDiffer(one, other)) ? [one, other] : null;
 }
 
 export async function comparisonStep(source: ContentSource, criteria: Criteria): Promise<Step<Pair, boolean>> {
   const { PageView } = await import('../../extract/page-view.ts');
   const schema = criteria.schema && (await import('../../extract/schema/index.ts')).compileSchema(criteria.schema);
   return {
-    async prepare({ before, after }) {
-      const [oldContent, newContent] = await Promise.all([source.content(before), source.content(after)]);
+    async prepare(pair) {
+      const [oldContent, newContent] = await Promise.all([source.content(pair.before), source.content(pair.after)]);
       return () => {
         if (!oldContent || !newContent) return true;
-        const { url } = after;
+        const { url } = pair.after;
         const [old, current] = [new PageView({ url, ...oldContent }), new PageView({ url, ...newContent })];
-        if (!old.isHtml || !current.isHtml) return withoutTokens(old.html()) !== withoutTokens(current.html());
-        if (!schema && differsOnlyInTokens(old.html(), current.html())) return false;
-        const parts = criteria.recordsOnly ? [] : partsOf(criteria, before.contentHash !== after.contentHash);
-        if (schema) parts.push((view) => schema.apply(view.document(), url));
-        return parts.some((part) => valuesDiffer(part(old), part(current)));
+        const parts = partsOf(criteria, pair, old, current);
+        if (schema && old.isHtml && current.isHtml) parts.push({ field: 'records', read: (view) => schema.apply(view.document(), url) });
+        return parts.some((part) => differenceIn(part, old, current) !== null);
       };
     },
   };

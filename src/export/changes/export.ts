@@ -9,6 +9,7 @@ import type { ExportRun } from '../run.ts';
 import { isSuccess } from '../selection.ts';
 import { type Destination, writeTable } from '../tables/write.ts';
 import { proseOf } from '../work.ts';
+import { type Compared, withOtherValues } from './other-values.ts';
 import { readSpans } from './read-spans.ts';
 import { RecordPairs } from './record-pairs.ts';
 import { type ChangeRow, changeRows, isObject, partOf } from './rows.ts';
@@ -67,7 +68,7 @@ function rowOf(version: StoredPage | null, read: Row | undefined): Row {
   return isSuccess(version) ? { ...storedRow(version), ...read } : { redirect: version.redirect };
 }
 
-async function* fieldChanges(run: ExportRun, paths: Path[]): AsyncGenerator<ChangeRow[]> {
+async function* fieldChanges(run: ExportRun, paths: Path[], isDefault: boolean): AsyncGenerator<ChangeRow[]> {
   const ofAnswer = paths.filter(({ field }) => ANSWER_FIELDS.includes(field));
   const ofContent = paths.filter(({ field }) => !ANSWER_FIELDS.includes(field));
   const fields = [...new Set(paths.map(({ field }) => field))].filter(isContentField);
@@ -80,11 +81,13 @@ async function* fieldChanges(run: ExportRun, paths: Path[]): AsyncGenerator<Chan
     return before && isGone(after) ? rows.map((row) => ({ ...row, change: 'gone' })) : rows;
   }
   for await (const pages of readSpans(run, spansOf(run), { what: 'pages', fields, prose }, isRead)) {
-    yield pages.flatMap(({ answer, content, old, current }) => {
-      if (!content) return answerRows(answer);
+    const compared = pages.map(({ answer, content, old, current }): Compared => {
+      if (!content) return { ...answer, rows: answerRows(answer) };
       const [before, after] = [rowOf(content.before, old?.row), rowOf(content.after, current?.row)];
-      return answerRows(answer).concat(changeRows(content.after, valuesAt(ofContent, before), valuesAt(ofContent, after)));
+      const rows = changeRows(content.after, valuesAt(ofContent, before), valuesAt(ofContent, after));
+      return { ...content, rows: answerRows(answer).concat(rows) };
     });
+    yield isDefault ? await withOtherValues(run, compared) : compared.flatMap(({ rows }) => rows);
   }
 }
 
@@ -121,6 +124,7 @@ async function recordChanges(run: ExportRun, file: string, { fields, key }: Chan
 export async function exportChanges(run: ExportRun, options: ChangesOptions, destination: Destination): Promise<number> {
   const { fields = COMPARED_BY_DEFAULT, schema, key } = options;
   if (schema === undefined && key !== undefined) throw new UsageError('--key names a field of a schema, so it needs --schema.');
-  const rows = schema === undefined ? fieldChanges(run, namesIn(fields).map(pathOf)) : await recordChanges(run, schema, options);
+  const isDefault = options.fields === undefined;
+  const rows = schema === undefined ? fieldChanges(run, namesIn(fields).map(pathOf), isDefault) : await recordChanges(run, schema, options);
   return writeTable(rows, key === undefined ? COLUMNS : COLUMNS.toSpliced(1, 0, { name: 'key', type: 'text' }), destination);
 }

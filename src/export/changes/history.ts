@@ -6,7 +6,7 @@ import { changeFrom, isFailure } from '../../store/change.ts';
 import { breathe } from '../../store/database.ts';
 import { isUpTo, type Position } from '../../store/pages.ts';
 import type { StoredPage } from '../../store/reader.ts';
-import { type Criteria, comparisonStep, type Pair, verdictOfStore } from './comparison.ts';
+import { type Criteria, comparisonStep, type Pair, verdictOfStore, weightOfPair } from './comparison.ts';
 import type { Since } from './since.ts';
 
 /** Where a walk into a page's past has ended. `before` is null if it went past the first version. */
@@ -15,9 +15,6 @@ export interface Boundary {
   /** The version that followed it, or the one at which the walk began. */
   after: StoredPage;
 }
-
-/** What comparing any two pages costs, in bytes of HTML. */
-const PAIR_WEIGHT = 16_000;
 
 /** A failure, or a version whose record is lost, does not say what its page held. */
 export const isSilent = (version: StoredPage): boolean => isFailure(version) || version.record === null;
@@ -41,7 +38,7 @@ export class History {
         return this.step;
       },
       worker: { file: 'comparison.worker.js', data: { archive: corpus.archive, job: criteria } },
-      weightOf: ({ before, after }) => PAIR_WEIGHT + (before.bytes ?? 0) + (after.bytes ?? 0),
+      weightOf: weightOfPair,
     });
     for await (const batch of results) for (const { item, value } of batch) verdicts.set(item, value);
     return pairs.map((pair) => verdicts.get(pair) ?? true);

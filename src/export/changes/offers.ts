@@ -10,9 +10,13 @@ const OFFER_TEXT = new RegExp(
   'giu',
 );
 
+const AFTER_KEY = /\\?["']?\s*[:=]\s*/;
+
+/** Each as `price: 10`. */
 export function offersInScripts(html: string): string[] {
   const scripts = html.split(/<script\b/i).slice(1);
-  return scripts.flatMap((rest) => rest.split(/<\/script/i, 1)[0].match(OFFER_VALUE) ?? []);
+  const offers = scripts.flatMap((rest) => rest.split(/<\/script/i, 1)[0].match(OFFER_VALUE) ?? []);
+  return offers.map((offer) => offer.replace(AFTER_KEY, ': '));
 }
 
 export function offersInText(text: string): string[] {

@@ -27,8 +27,14 @@ function rowsFor(after: StoredPage, field: string, ...values: [unknown, unknown]
   if (!valuesDiffer(old, current)) return [];
   const [oldParts, newParts] = [old ?? {}, current ?? {}];
   if (isObject(oldParts) && isObject(newParts)) return changeRows(after, oldParts, newParts, `${field}.`);
+  return [changeRow(after, field, old, current)];
+}
+
+/** For two values that are known to differ. */
+export function changeRow(after: StoredPage, field: string, ...values: [unknown, unknown]): ChangeRow {
+  const [old, current] = values.map(nullIfEmpty);
   const change = old === null ? 'new' : current === null ? 'gone' : 'changed';
-  return [{ url: after.url, change, field, old, new: current, at: new Date(after.fetchedAt).toISOString() }];
+  return { url: after.url, change, field, old, new: current, at: new Date(after.fetchedAt).toISOString() };
 }
 
 export function partOf(value: unknown, name: string): unknown {
