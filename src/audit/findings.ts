@@ -33,6 +33,11 @@ export interface BrokenLink extends FaultyLink {
   external: boolean;
 }
 
+export interface MalformedLink extends FaultyLink {
+  /** Only for a redirect that leads nowhere: what is wrong with it. */
+  detail?: string;
+}
+
 export interface UncheckedLink extends FaultyLink {
   /** One word, as `why` gives it, or `queued`. */
   reason: string;
@@ -73,8 +78,8 @@ export interface DuplicateGroup {
 
 export interface LinkFaults {
   broken: BrokenLink[];
-  /** `url` is the address as it is written. */
-  malformed: FaultyLink[];
+  /** `url` is the address as it is written, or the URL whose redirect leads nowhere. */
+  malformed: MalformedLink[];
   /** `url` ends in a fragment that its page does not have. */
   fragments: FaultyLink[];
   /** The site turned the crawler away, so the link may well work in a browser. */

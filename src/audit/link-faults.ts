@@ -2,6 +2,7 @@
 import { RecentMap } from '../base/recent-map.ts';
 import type { StoredPage, StoreReader, UrlStatus } from '../store/reader.ts';
 import { type BrokenLink, byUrl, compareText, type FaultyLink, type HeldLink, type LinkFaults, ROLES } from './findings.ts';
+import type { Locations } from './locations.ts';
 import { NOWHERE, type PageRow, type ReferenceRow } from './read/facts-table.ts';
 import { fragmentOf, leadsNowhere } from './read/hrefs.ts';
 import { Mark, type Site } from './site.ts';
@@ -49,10 +50,14 @@ export class LinkJudge {
   private readonly broken = new Set<FaultyLink>();
   private readonly ids = new RecentMap<number, Set<string> | null>(PAGES_OF_IDS_KEPT);
 
-  private constructor(private readonly site: Site) {}
+  private constructor(
+    private readonly site: Site,
+    private readonly locations: Locations,
+  ) {}
 
-  static async of(site: Site, store: StoreReader): Promise<LinkJudge> {
-    const judge = new LinkJudge(site);
+  static async of(site: Site, store: StoreReader, locations: Locations): Promise<LinkJudge> {
+    const judge = new LinkJudge(site, locations);
+    for (const [id, detail] of locations.deadEnds) judge.deadEnd(id, detail);
     for (const root of site.survey.roots) judge.faultAt(site.destinationOf(root));
     await judge.explainUnanswered(store);
     for (const reference of site.table.allReferences()) if (site.holds(reference.position)) judge.judge(reference);
@@ -97,12 +102,30 @@ export class LinkJudge {
     }
     const destination = site.destinationOf(target);
     const fault = this.faultAt(destination);
-    const fragment = role === 'link' ? fragmentOf(href) : '';
-    if (fault || fragment === '') return fault;
+    if (fault || role !== 'link') return fault;
+    const fragment = this.fragmentAtEnd(target, destination, href);
+    if (fragment === '') return undefined;
     const ids = this.idsOn(destination);
     return ids && leadsNowhere(fragment, ids)
       ? this.named(`${site.table.urlOf(destination)}#${fragment}`, this.faults.fragments)
       : undefined;
+  }
+
+  /** A browser keeps a link's fragment through redirects, until a `Location` has one of its own. */
+  private fragmentAtEnd(target: number, destination: number, href: string): string {
+    let fragment = fragmentOf(href);
+    for (let id = target; id !== destination; id = this.site.survey.redirects.get(id)?.to ?? destination) {
+      fragment = this.locations.fragments.get(id) ?? fragment;
+    }
+    return fragment;
+  }
+
+  /** It is not `broken`, so that `report --fail` keeps its meaning. */
+  private deadEnd(id: number, detail: string): void {
+    const { url, via } = this.site.survey.unfollowed.get(id) as StoredPage;
+    const fault = { url, detail, linkedFrom: via === null ? [] : [via], links: [] };
+    this.faults.malformed.push(fault);
+    this.byDestination.set(id, fault);
   }
 
   private faultAt(destination: number): FaultyLink | undefined {

@@ -3,6 +3,7 @@ import type { Corpus } from '../corpus/corpus.ts';
 import { duplicatesOf } from './duplicates.ts';
 import type { Report } from './findings.ts';
 import { LinkJudge } from './link-faults.ts';
+import { readLocations } from './locations.ts';
 import { PageJudge } from './page-faults.ts';
 import { FactsTable } from './read/facts-table.ts';
 import { redirectChainsOf } from './redirect-chains.ts';
@@ -20,7 +21,7 @@ export async function buildReport(corpus: Corpus): Promise<Report> {
   const { userAgent = 'dragline', ignoreNofollow } = (await store.settings()) ?? {};
   return FactsTable.using(corpus, String(userAgent), async (table) => {
     const site = await Site.walk(table, await surveyCrawl(corpus, table), { ignoreNofollow: ignoreNofollow === true });
-    const linkJudge = await LinkJudge.of(site, store);
+    const linkJudge = await LinkJudge.of(site, store, await readLocations(corpus, site));
     const pageJudge = new PageJudge(site);
     const sitemapOnly: string[] = [];
     let pages = 0;

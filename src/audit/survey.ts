@@ -6,6 +6,8 @@ import { type FactsTable, isServed } from './read/facts-table.ts';
 
 const KINDS: Kind[] = ['page', 'asset', 'check', 'sitemap'];
 const SEEDS_NAMED = 3;
+/** 300 is not among them, since it needs no `Location`. */
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
 /** URLs are known by their numbers in the facts table. */
 export interface Survey {
@@ -14,6 +16,8 @@ export interface Survey {
   seeds: Set<string>;
   failures: Map<number, StoredPage>;
   redirects: Map<number, { page: StoredPage; to: number }>;
+  /** Redirects that gave no web URL. */
+  unfollowed: Map<number, StoredPage>;
   /** Each duplicate, with the page that it repeats. */
   originals: Map<string, string>;
 }
@@ -24,7 +28,14 @@ function isRoot({ via, chosen, kind, root, id }: StoredPage): boolean {
 }
 
 export async function surveyCrawl(corpus: Corpus, table: FactsTable): Promise<Survey> {
-  const survey: Survey = { roots: [], seeds: new Set(), failures: new Map(), redirects: new Map(), originals: new Map() };
+  const survey: Survey = {
+    roots: [],
+    seeds: new Set(),
+    failures: new Map(),
+    redirects: new Map(),
+    unfollowed: new Map(),
+    originals: new Map(),
+  };
   const until = await corpus.store.cursor();
 
   function note(pages: StoredPage[]): void {
@@ -37,6 +48,7 @@ export async function surveyCrawl(corpus: Corpus, table: FactsTable): Promise<Su
       if (page.redirect) survey.redirects.set(ids[i], { page, to: targets[redirected++] });
       else if (isServed(page) && page.kind === 'page' && page.duplicateOf) survey.originals.set(page.url, page.duplicateOf);
       else if (!isServed(page) && (page.error !== null || (page.status ?? 400) >= 400)) survey.failures.set(ids[i], page);
+      else if (REDIRECT_STATUSES.includes(page.status ?? 0)) survey.unfollowed.set(ids[i], page);
     });
   }
 

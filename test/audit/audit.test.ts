@@ -250,3 +250,25 @@ it('reports what a program queued, though nothing links to it', async () => {
   const { broken } = await buildReport(corpus).finally(() => corpus.close());
   expect(broken).toMatchObject([{ url: web.url('a.test', '/api'), linkedFrom: [web.url('a.test')] }]);
 });
+
+it('fails on a redirect that leads nowhere, which report --fail does not', async () => {
+  const site = {
+    '/': sound('home', linksTo('/app', '/bare', '/hop', '/lost', '/mended#old', '/typo')),
+    '/app': redirect('mailto:me@a.test'),
+    '/bare': { status: 302 },
+    '/hop': redirect('/typo'),
+    '/typo': redirect('htp://a.test/y'),
+    '/lost': redirect('/kettle#nope'),
+    '/mended': redirect('/kettle#lid'),
+    '/kettle': sound('kettle', '<p id="lid">Lid</p>'),
+  };
+  const { audit, report } = auditOf(await serveWeb({ 'a.test': site }));
+  const { code, rows } = await audit('--json');
+  expect(rows.map((row) => [row.type, row.url, row.detail, held(row)])).toEqual([
+    ['malformed', '/bare', 'it answers 302 with no Location', ['/ /bare more']],
+    ['malformed', '/typo', 'it redirects to htp://a.test/y', ['/ /hop more', '/ /typo more']],
+    ['fragment', '/kettle#nope', undefined, ['/ /lost more']],
+  ]);
+  expect(code).toBe(1);
+  expect(await report('--fail')).toMatchObject({ code: 0, stdout: expect.stringContaining('/bare (it answers 302 with no Location)') });
+});

@@ -88,6 +88,7 @@ function sectionsOf(report: Report): Omit<Section, 'fails'>[] {
   });
   const places = (urls: string[]): Place[] => urls.map((url) => ({ url }));
   const ownFirst = report.broken.toSorted((a, b) => Number(a.external) - Number(b.external));
+  const malformed = report.malformed.map((link) => ({ ...linkEntry(link), note: link.detail }));
   const unchecked = report.unchecked.map((link) => ({ ...linkEntry(link), cause: link.reason, note: link.detail ?? '' }));
   const chains = report.redirectChains.map(({ url, hops, loop }) => ({ subject: url, note: loop ? 'a loop' : '', places: places(hops) }));
   const unlinked = report.sitemapOnly.map((url) => ({ subject: url, places: [] }));
@@ -98,7 +99,7 @@ function sectionsOf(report: Report): Omit<Section, 'fails'>[] {
   }));
   return [
     section('broken', 'Broken links', 'Pages, pictures, styles and scripts that cannot be had.', ownFirst.map(failureEntry)),
-    section('malformed', 'Malformed links', 'No browser can follow these.', report.malformed.map(linkEntry)),
+    section('malformed', 'Malformed links', 'No browser can follow these.', malformed),
     section(
       'fragment',
       'Fragments that lead nowhere',
