@@ -279,6 +279,17 @@ it('gives a row for whatever makes a page changed, unless fields are named', asy
   expect(await changes({ since, fields: 'title,product' })).toEqual([]);
 });
 
+it('takes a redirect loop that stays as it was for no change', async () => {
+  const to = (location) => ({ status: 302, headers: { location } });
+  const site = { '/loop': to('/loop'), '/ping': to('/pong'), '/pong': to('/ping'), '/was-page': item('page') };
+  const { rows, refresh } = await crawled(site, null);
+  site['/was-page'] = to('/was-page');
+  await refresh();
+  await refresh();
+  const changes = Object.fromEntries((await rows('pages', { fields: 'url,change' })).map(({ url, change }) => [pathOf(url), change]));
+  expect(changes).toEqual({ '/': 'new', '/loop': 'new', '/ping': 'new', '/pong': 'new', '/was-page': 'changed' });
+});
+
 it('tells a token in an address from a value', () => {
   const differ = (query, one, other) => valuesDiffer({ to: `/a?${query}=${one}&b=1` }, { to: `/a?${query}=${other}&b=1` });
   expect([differ('csrf_token', 'a', 'b'), differ('v', '1700000001', '1700000002'), differ('v', '8f3a9c1', 'e21b770')]).not.toContain(true);

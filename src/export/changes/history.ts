@@ -88,7 +88,11 @@ export class History {
     const pairs = doubtful.map((after, i) => ({ before: firsts[i].after, after }));
     const differ = await this.differ(pairs);
     const changed = new Set(doubtful.filter((_, i) => differ[i]));
-    return pages.map((page) => (changed.has(page) ? { ...page, change: 'changed' } : page));
+    const unchanged = await this.steadyRedirects(pages);
+    return pages.map((page) => {
+      if (unchanged.has(page)) return { ...page, change: 'new' };
+      return changed.has(page) ? { ...page, change: 'changed' } : page;
+    });
   }
 
   /** The page as a consumer of the crawl is to get it, or null if it is no change from the version before. */
@@ -106,6 +110,14 @@ export class History {
     const differ = await this.differ(pairs);
     const changes = pairs.filter((_, i) => differ[i]).map(({ before, after }) => ({ ...after, change: changeFrom(before, after) }));
     return [...changes, ...captures.slice(-1)];
+  }
+
+  /** Those that have always redirected as they do now. Each round of a loop is stored, the last with an error, which the store takes for a change. */
+  private async steadyRedirects(pages: StoredPage[]): Promise<Set<StoredPage>> {
+    const redirects = pages.filter(({ change, redirect }) => change === 'changed' && redirect !== null);
+    const answersOtherwise = ({ before, after }: Pair): boolean => before.status !== after.status || before.redirect !== after.redirect;
+    const boundaries = await this.walkBack(redirects, (pairs) => pairs.map(answersOtherwise));
+    return new Set(redirects.filter((_, i) => boundaries[i].before === null && boundaries[i].after.previous === null));
   }
 
   /** Goes back from all the pages together, a version at a time, each until `stopsAt` says so of it and the version before. */
