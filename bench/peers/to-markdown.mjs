@@ -34,5 +34,11 @@ function htmlFilesIn(folder) {
 const convert = await ENGINES[engine]();
 fs.mkdirSync(out, { recursive: true });
 for (const [i, file] of (files.endsWith('.json') ? JSON.parse(fs.readFileSync(files, 'utf8')) : htmlFilesIn(files)).entries()) {
-  fs.writeFileSync(path.join(out, `${i}.md`), await convert(fs.readFileSync(file, 'utf8')));
+  const html = fs.readFileSync(file, 'utf8');
+  try {
+    fs.writeFileSync(path.join(out, `${i}.md`), await convert(html));
+  } catch (error) {
+    // mdream's JavaScript engine throws on some real pages. They count as done, which can only flatter it.
+    if (engine !== 'js') throw error;
+  }
 }
