@@ -11,6 +11,10 @@ export type Seeds = string | URL | Iterable<string | URL>;
 /** Starts the dashboard. It is handed in, since the server is built on this layer. */
 export type Serve = (crawl: OpenCrawl, options: { port: number | string; place: Place }) => Promise<{ close(): Promise<void> }>;
 
+export function warn(message: string): void {
+  process.emitWarning(message, 'DraglineWarning');
+}
+
 export function urlsOf(seeds: Seeds): string[] {
   const list = typeof seeds === 'string' || seeds instanceof URL ? [seeds] : seeds;
   if (typeof list?.[Symbol.iterator] !== 'function') throw new UsageError('Seeds are a URL or a list of URLs. To resume a crawl, give [].');
@@ -36,7 +40,6 @@ export async function* crawlPages(seeds: Seeds, given: CrawlOptions, serve: Serv
     throw new UsageError('Give a URL to crawl, or the "dir" of a crawl to resume.');
   }
   async function* inFolder(dir: string): AsyncGenerator<Page, void> {
-    const warn = (message: string): void => process.emitWarning(message, 'DraglineWarning');
     const session = await Session.open(urls, { ...options, dir }, { consumes: true, warn });
     const stop = (): void => session.stop();
     let server: Awaited<ReturnType<Serve>> | undefined;

@@ -6,11 +6,13 @@ import type { Settings } from '../crawl/options/table.ts';
 import { addSeeds, removePattern } from '../crawl/setup/seeding.ts';
 import { History } from '../export/changes/history.ts';
 import { withHorizon } from '../export/changes/since.ts';
+import type { Exported } from '../export/index.ts';
+import { checkExport, type ExportKind, type OptionsOf } from '../export/kinds.ts';
 import { type Filters, Selection } from '../export/selection.ts';
 import type { SearchIndex, SearchOptions, SearchResult } from '../search/index.ts';
 import { parseCursor } from '../store/pages.ts';
 import type { Status } from '../store/reader.ts';
-import { type Seeds, urlsOf } from './crawl.ts';
+import { type Seeds, urlsOf, warn } from './crawl.ts';
 import type { OpenOptions } from './options.ts';
 import type { Page } from './page.ts';
 import { PageMaker } from './page-maker.ts';
@@ -22,6 +24,8 @@ export interface Crawl {
   pages(filters?: Filters): AsyncGenerator<Page, void>;
   /** Each state that a page has been in, as it was first seen, the newest first. With `all`, every response whose bytes differed. */
   versions(url: string, options?: { all?: boolean }): Promise<Page[]>;
+  /** `options` are the export's flags in camel case. A table goes to standard output unless `out` names a file. */
+  export<Kind extends ExportKind>(what: Kind, options?: OptionsOf<Kind>): Promise<Exported>;
   status(): Promise<Status>;
   why(url: string): Promise<Why>;
   add(urls: Seeds): Promise<void>;
@@ -59,6 +63,10 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
       const versions = await (all ? store.versions(url) : new History(corpus).versionsOf(url));
       const maker = new PageMaker(corpus, settings);
       return versions.map((version) => maker.lazy(version));
+    },
+    async export(what, options) {
+      checkExport(what, options ?? {});
+      return (await import('../export/index.ts')).exportCrawl(corpus, { ...options, what }, { warn });
     },
     status: () => store.status(),
     why: (url) => explain(store, url),

@@ -2,6 +2,7 @@
 import { type Command, Option } from 'commander';
 import type { Place } from '../corpus/corpus.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
+import { CHOICE } from '../export/kinds.ts';
 import { warn } from './output.ts';
 import { progressDisplay } from './work-progress.ts';
 
@@ -30,9 +31,7 @@ export function collect(value: string, earlier: string[] | false | undefined): s
 
 /** Adds `--content` and `--omit`, to a command that makes text or Markdown. */
 export function addChoice(command: Command): Command {
-  return command
-    .option('--content <css>', 'the content is exactly these elements, whole; "body" keeps everything')
-    .option('--omit <css>', 'leave these elements out of the content');
+  return command.option('--content <css>', CHOICE.content.help).option('--omit <css>', CHOICE.omit.help);
 }
 
 export function placeOf({ dir, db, name, archive }: CommonFlags): Place {

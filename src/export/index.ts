@@ -1,22 +1,24 @@
 import { UsageError } from '../base/errors.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import type { ContentChoice } from '../extract/content/choice.ts';
+import type { SchemaJson } from '../extract/schema/index.ts';
 import { ExportSeries } from './changes/since.ts';
 import type { Drafts } from './folder/drafts.ts';
+import type { ExportKind } from './kinds.ts';
 import type { ExportRun, Messages } from './run.ts';
 import { type Filters, Selection } from './selection.ts';
 import { exportLinks, exportPages, exportRecords } from './tables/export.ts';
 import { tableFormat } from './tables/write.ts';
 
 export interface ExportOptions extends Filters, ContentChoice {
-  what: 'pages' | 'records' | 'links' | 'changes' | 'markdown' | 'mirror' | 'wacz';
+  what: ExportKind;
   /** For pages, records, links and changes: `jsonl`, `csv` or `parquet`. */
   format?: string;
   /** A file or a folder. Tables go to standard output without it. */
   out?: string;
   fields?: string | string[];
-  /** The path of a schema. */
-  schema?: string;
+  /** A schema, or the path of one. */
+  schema?: string | SchemaJson;
   /** For changes, the field of the schema by which records are paired. */
   key?: string;
 }

@@ -1,5 +1,6 @@
 // `export changes`: the old and the new value of each field that differs.
 import { UsageError } from '../../base/errors.ts';
+import type { SchemaJson } from '../../extract/schema/index.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import { isGone } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
@@ -17,7 +18,7 @@ import { type PageSpans, spansOf } from './spans.ts';
 
 export interface ChangesOptions {
   fields?: string | string[];
-  schema?: string;
+  schema?: string | SchemaJson;
   key?: string;
 }
 
@@ -91,11 +92,16 @@ async function* fieldChanges(run: ExportRun, paths: Path[], isDefault: boolean):
   }
 }
 
-async function recordChanges(run: ExportRun, file: string, { fields, key }: ChangesOptions): Promise<AsyncGenerator<ChangeRow[]>> {
+async function recordChanges(
+  run: ExportRun,
+  file: string | SchemaJson,
+  { fields, key }: ChangesOptions,
+): Promise<AsyncGenerator<ChangeRow[]>> {
   const schema = await (await import('../../extract/schema/index.ts')).loadSchema(file);
   const compared = [...new Set([key ?? [], fields === undefined ? schema.fields : namesIn(fields)].flat())];
   const unknown = compared.find((name) => !schema.fields.includes(name));
-  if (unknown !== undefined) throw new UsageError(`${file} has no field "${unknown}". It has ${schema.fields.join(', ')}.`);
+  const called = typeof file === 'string' ? file : 'The schema';
+  if (unknown !== undefined) throw new UsageError(`${called} has no field "${unknown}". It has ${schema.fields.join(', ')}.`);
   const isList = schema.json.each !== undefined;
   if (isList && key === undefined) run.warn('Without --key, a record that has changed comes as one that is gone and one that is new.');
   run.selection.criteria.schema = schema.json;

@@ -2,6 +2,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { LIGHT_EFFORT } from '../../corpus/work/pages.ts';
 import { reported, shareOfRange } from '../../corpus/work/progress.ts';
+import type { SchemaJson } from '../../extract/schema/index.ts';
 import type { RuleJson } from '../../extract/schema/rule.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
@@ -84,7 +85,11 @@ function typeOf(rule: RuleJson | string): ColumnType {
   return rule.or === undefined || typeOf(rule.or) === own ? own : 'text';
 }
 
-export async function exportRecords(run: ExportRun, schemaFile: string | undefined, destination: Destination): Promise<number> {
+export async function exportRecords(
+  run: ExportRun,
+  schemaFile: string | SchemaJson | undefined,
+  destination: Destination,
+): Promise<number> {
   if (schemaFile === undefined) throw new UsageError('Records need --schema. "dragline learn" writes one.');
   const { FillReport, loadSchema } = await import('../../extract/schema/index.ts');
   const schema = await loadSchema(schemaFile);

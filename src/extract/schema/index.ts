@@ -62,7 +62,9 @@ export function parseWrittenJson(text: string, firstLine = 1): unknown {
   }
 }
 
-export async function loadSchema(path: string): Promise<Schema> {
+/** From its file, or from code as it is. */
+export async function loadSchema(path: string | SchemaJson): Promise<Schema> {
+  if (typeof path !== 'string') return compileSchema(path);
   const text = await readText(path);
   return blaming(path, () => {
     if (text.length > LONGEST_FILE) throw new UsageError('a schema is 1 MB at most. Is this the right file?');
