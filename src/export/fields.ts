@@ -1,5 +1,4 @@
 // The fields of an exported page.
-import { UsageError } from '../base/errors.ts';
 import type { Change, StoredPage } from '../store/reader.ts';
 
 export type Row = Record<string, unknown>;
@@ -67,6 +66,7 @@ const TYPES = new Map<string, ColumnType>(Object.entries({ ...DEFAULT_TYPES, see
 
 export const DEFAULT_FIELDS: string[] = Object.keys(DEFAULT_TYPES);
 export const ALL_FIELDS: string[] = [...TYPES.keys()];
+export const PAGE_COLUMNS: Column[] = Array.from(TYPES, ([name, type]) => ({ name, type }));
 
 export const isContentField = (name: string): name is ContentField => Object.hasOwn(CONTENT_TYPES, name);
 
@@ -82,16 +82,4 @@ export function pageRow(page: StoredPage): PageRow {
 /** Every field that the store can give without the archive. */
 export function storedRow(page: StoredPage): PageRow & { seed: string | null; change: Change } {
   return Object.assign(pageRow(page), { seed: page.seed, change: page.change });
-}
-
-/** `fields` are names, or lists of names with commas between them, in any case. */
-export function pageColumns(fields: string | string[] = DEFAULT_FIELDS): Column[] {
-  const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
-  const asked = String(fields).match(/[^\s,]+/g) ?? [''];
-  const names = asked.map((written) => ALL_FIELDS.find((name) => plain(name) === plain(written)) ?? written);
-  return [...new Set(names)].map((name) => {
-    const type = TYPES.get(name);
-    if (!type) throw new UsageError(`A page has no field "${name}". --fields takes any of ${ALL_FIELDS.join(', ')}.`);
-    return { name, type };
-  });
 }

@@ -1,5 +1,6 @@
 // What `extract` can say of a page.
-import { UsageError } from '../../base/errors.ts';
+import { type FieldPath, fieldPaths } from '../../export/field-paths.ts';
+import { type Column, PAGE_COLUMNS } from '../../export/fields.ts';
 import type { ContentChoice } from '../../extract/content/choice.ts';
 import type { PageSource, PageView } from '../../extract/page-view.ts';
 
@@ -21,9 +22,9 @@ export const FIELDS: Record<string, (view: PageView, page: PageSource, choice: C
 export const FIELD_NAMES: string = Object.keys(FIELDS).join(', ');
 
 /** Without `source`, which every row has. */
-export function parseFields(list: string): string[] {
-  const names = list.split(',').map((name) => name.trim());
-  const unknown = names.find((name) => name !== 'source' && !Object.hasOwn(FIELDS, name));
-  if (unknown !== undefined) throw new UsageError(`--fields has no "${unknown}". It takes any of: ${FIELD_NAMES}.`);
-  return [...new Set(names)].filter((name) => name !== 'source');
+export function parseFields(list: string): FieldPath[] {
+  const columns = ['source', ...Object.keys(FIELDS)].map(
+    (name): Column => PAGE_COLUMNS.find((column) => column.name === name) ?? { name, type: 'text' },
+  );
+  return fieldPaths(list, columns).filter(({ name }) => name !== 'source');
 }

@@ -1,4 +1,5 @@
 import { messageOf, UsageError } from '../../base/errors.ts';
+import { type FieldPath, fieldsOf, valuesAt } from '../../export/field-paths.ts';
 import { isProseField, type Row } from '../../export/fields.ts';
 import { writeOutput } from '../../export/output.ts';
 import { Shortfalls } from '../../export/shortfalls.ts';
@@ -28,13 +29,13 @@ function chosenFormat({ format = 'jsonl' }: ExtractFlags): Format {
   return known;
 }
 
-function chosenFields({ fields, schema }: ExtractFlags, format: Format): string[] {
+function chosenFields({ fields, schema }: ExtractFlags, format: Format): FieldPath[] {
   const asked = fields === undefined ? undefined : parseFields(fields);
-  if (format !== 'markdown') return asked ?? (schema === undefined ? ['title', 'text'] : []);
-  if (schema !== undefined || asked?.some((name) => name !== 'markdown')) {
+  if (format !== 'markdown') return asked ?? (schema === undefined ? parseFields('title,text') : []);
+  if (schema !== undefined || asked?.some(({ name }) => name !== 'markdown')) {
     throw new UsageError('--format markdown prints the Markdown alone. For --fields or --schema, use jsonl or csv.');
   }
-  return ['markdown'];
+  return parseFields('markdown');
 }
 
 function reportFailure(error: Error): void {
@@ -47,7 +48,7 @@ class Extraction {
   private isAnyRead = false;
 
   constructor(
-    readonly fields: string[],
+    readonly fields: FieldPath[],
     private readonly choice: ContentChoice,
     readonly records: { schema: Schema; report: FillReport } | null,
     private readonly isRendered: boolean,
@@ -83,9 +84,10 @@ class Extraction {
 
   private rowsOf(source: string, page: PageSource): Row[] {
     const view = new PageView(page);
+    const whole = Object.fromEntries(fieldsOf(this.fields).map((name) => [name, FIELDS[name](view, page, this.choice)]));
     const row: Row = { source };
-    for (const name of this.fields) row[name] = FIELDS[name](view, page, this.choice);
-    const shortfall = view.isHtml && this.fields.some(isProseField) ? view.shortfall(this.choice) : null;
+    for (const [name, value] of Object.entries(valuesAt(this.fields, whole))) row[name] = value ?? null;
+    const shortfall = view.isHtml && fieldsOf(this.fields).some(isProseField) ? view.shortfall(this.choice) : null;
     this.shortfalls.note(source, shortfall && this.isRendered ? 'empty' : shortfall);
     if (!this.records) return [row];
     const records = this.records.schema.apply(view.document(), page.url);
@@ -97,7 +99,7 @@ class Extraction {
 /** A record's fields are columns of their own. One that has the name of a page's field is told apart by a prefix. */
 async function printCsv(batches: AsyncIterable<Row[]>, { fields, records }: Extraction): Promise<void> {
   const { csv } = await import('../../export/tables/csv.ts');
-  const own = ['source', ...fields];
+  const own = ['source', ...fields.map(({ name }) => name)];
   const recordColumns = (records?.schema.fields ?? []).map((field) => ({ field, name: own.includes(field) ? `record.${field}` : field }));
   const flat = (row: Row): Row => ({
     ...row,
@@ -132,7 +134,7 @@ export async function runExtract(given: string[], flags: ExtractFlags): Promise<
   const fields = chosenFields(flags, format);
   const choice = { content: flags.content, omit: flags.omit };
   checkChoice(choice);
-  if (!fields.some(isProseField) && (choice.content ?? choice.omit) !== undefined)
+  if (!fieldsOf(fields).some(isProseField) && (choice.content ?? choice.omit) !== undefined)
     warn('--content and --omit change only the fields text and markdown.');
   // `crawl` takes a word after --render, and those who know it write one here too.
   const mode = flags.render ? RENDER_MODES.find((word) => given.includes(word)) : undefined;

@@ -4,7 +4,8 @@ import type { SchemaJson } from '../../extract/schema/index.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import { isGone } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
-import { type Column, isContentField, isProseField, pageColumns, type Row, storedRow } from '../fields.ts';
+import { type FieldPath, fieldPaths, fieldsOf, valuesAt } from '../field-paths.ts';
+import { type Column, isContentField, isProseField, type Row, storedRow } from '../fields.ts';
 import { needsBody } from '../jobs.ts';
 import type { ExportRun } from '../run.ts';
 import { isSuccess } from '../selection.ts';
@@ -13,7 +14,7 @@ import { proseOf } from '../work.ts';
 import { type Compared, withOtherValues } from './other-values.ts';
 import { readSpans } from './read-spans.ts';
 import { RecordPairs } from './record-pairs.ts';
-import { type ChangeRow, changeRows, isObject, partOf } from './rows.ts';
+import { type ChangeRow, changeRows } from './rows.ts';
 import { type PageSpans, spansOf } from './spans.ts';
 
 export interface ChangesOptions {
@@ -25,8 +26,6 @@ export interface ChangesOptions {
 const COMPARED_BY_DEFAULT = 'status,error,title,redirect,canonical,text,links,meta,structured,product,business';
 /** These are compared even where a version is a failure. */
 const ANSWER_FIELDS = ['status', 'error'];
-/** These have all their parts or none, so a part that is not there is a mistake in `--fields`. */
-const FIXED_SHAPES = ['meta', 'structured', 'product', 'business'];
 
 const COLUMNS: Column[] = [
   { name: 'url', type: 'text' },
@@ -39,40 +38,16 @@ const COLUMNS: Column[] = [
 
 const namesIn = (fields: string | string[]): string[] => String(fields).match(/[^\s,]+/g) ?? [''];
 
-/** A field of a page, or with dots, a part of one. */
-interface Path {
-  name: string;
-  field: string;
-  parts: string[];
-}
-
-function pathOf(written: string): Path {
-  const [first, ...parts] = written.split('.');
-  const [{ name: field, type }] = pageColumns(first);
-  if (parts.length > 0 && type !== 'json') throw new UsageError(`"${written}" names a part of ${field}, which has none.`);
-  return { name: [field, ...parts].join('.'), field, parts };
-}
-
-function valuesAt(paths: Path[], row: Row): Row {
-  const valueAt = ({ field, parts }: Path): unknown => {
-    const whole = row[field];
-    if (parts.length > 0 && FIXED_SHAPES.includes(field) && isObject(whole) && !Object.hasOwn(whole, parts[0]))
-      throw new UsageError(`${field} has no part "${parts[0]}". It has ${Object.keys(whole).join(', ')}.`);
-    return parts.reduce(partOf, whole);
-  };
-  return Object.fromEntries(paths.map((path) => [path.name, valueAt(path)]));
-}
-
 /** The title of an error page or of a redirect is not the page's. */
 function rowOf(version: StoredPage | null, read: Row | undefined): Row {
   if (!version) return {};
   return isSuccess(version) ? { ...storedRow(version), ...read } : { redirect: version.redirect };
 }
 
-async function* fieldChanges(run: ExportRun, paths: Path[], isDefault: boolean): AsyncGenerator<ChangeRow[]> {
+async function* fieldChanges(run: ExportRun, paths: FieldPath[], isDefault: boolean): AsyncGenerator<ChangeRow[]> {
   const ofAnswer = paths.filter(({ field }) => ANSWER_FIELDS.includes(field));
   const ofContent = paths.filter(({ field }) => !ANSWER_FIELDS.includes(field));
-  const fields = [...new Set(paths.map(({ field }) => field))].filter(isContentField);
+  const fields = fieldsOf(paths).filter(isContentField);
   run.selection.criteria.markdown = fields.includes('markdown');
   const prose = fields.some(isProseField) ? await proseOf(run) : { choice: run.choice };
   const isRead = (version: StoredPage): boolean => fields.includes('headers') || needsBody(fields, version);
@@ -131,6 +106,6 @@ export async function exportChanges(run: ExportRun, options: ChangesOptions, des
   const { fields = COMPARED_BY_DEFAULT, schema, key } = options;
   if (schema === undefined && key !== undefined) throw new UsageError('--key names a field of a schema, so it needs --schema.');
   const isDefault = options.fields === undefined;
-  const rows = schema === undefined ? fieldChanges(run, namesIn(fields).map(pathOf), isDefault) : await recordChanges(run, schema, options);
+  const rows = schema === undefined ? fieldChanges(run, fieldPaths(fields), isDefault) : await recordChanges(run, schema, options);
   return writeTable(rows, key === undefined ? COLUMNS : COLUMNS.toSpliced(1, 0, { name: 'key', type: 'text' }), destination);
 }

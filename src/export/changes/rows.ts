@@ -15,7 +15,7 @@ export type ChangeRow = {
   at: string;
 };
 
-export const isObject = (value: unknown): value is Row => typeof value === 'object' && value !== null && !Array.isArray(value);
+const isObject = (value: unknown): value is Row => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function nullIfEmpty(value: unknown): unknown {
   return value === undefined || value === '' || (Array.isArray(value) && value.length === 0) ? null : value;
@@ -37,7 +37,7 @@ export function changeRow(after: StoredPage, field: string, ...values: [unknown,
   return { url: after.url, change, field, old, new: current, at: new Date(after.fetchedAt).toISOString() };
 }
 
-export function partOf(value: unknown, name: string): unknown {
+function partOf(value: unknown, name: string): unknown {
   return typeof value === 'object' && value !== null && Object.hasOwn(value, name) ? (value as Row)[name] : undefined;
 }
 

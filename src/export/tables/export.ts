@@ -6,13 +6,14 @@ import type { SchemaJson } from '../../extract/schema/index.ts';
 import type { RuleJson } from '../../extract/schema/rule.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
+import { fieldPaths, fieldsOf, withParts } from '../field-paths.ts';
 import {
   type Column,
   type ColumnType,
   type ContentField,
+  DEFAULT_FIELDS,
   isContentField,
   isProseField,
-  pageColumns,
   type Row,
   storedRow,
 } from '../fields.ts';
@@ -46,8 +47,8 @@ function effortFor(fields: ContentField[]): (page: StoredPage) => number {
 }
 
 export async function exportPages(run: ExportRun, asked: string | string[] | undefined, destination: Destination): Promise<number> {
-  const columns = pageColumns(asked);
-  const fields = columns.map(({ name }) => name).filter(isContentField);
+  const columns = fieldPaths(asked ?? DEFAULT_FIELDS);
+  const fields = fieldsOf(columns).filter(isContentField);
   const { corpus, selection, choice } = run;
   const hasProse = fields.some(isProseField);
   selection.criteria.markdown = fields.includes('markdown');
@@ -56,7 +57,7 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
     run.warn('--content and --omit change only the fields text and markdown.');
   if (fields.length === 0) {
     const pages = reported(selection.pages(), 'Exporting', shareOfRange(selection.range), corpus.progress);
-    return writeTable(mapped(pages, storedRow), columns, destination);
+    return writeTable(withParts(mapped(pages, storedRow), columns, run.warn), columns, destination);
   }
 
   const shortfalls = new Shortfalls(choice);
@@ -65,7 +66,7 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
     if (value && isSuccess(page)) shortfalls.note(page.url, value.shortfall);
     return Object.assign(storedRow(page), value?.row);
   });
-  const count = await writeTable(rows, columns, destination);
+  const count = await writeTable(withParts(rows, columns, run.warn), columns, destination);
   for (const line of shortfalls.summary()) run.tell(line);
   return count;
 }
