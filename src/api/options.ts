@@ -20,6 +20,8 @@ export type OpenOptions = Partial<Place>;
 export interface CrawlOptions extends LoopOptions, OpenOptions {
   /** A file of seeds, or `-` for standard input. */
   seeds?: string;
+  /** The column of that file that holds the URLs: its heading, or its number from 1. */
+  seedColumn?: string | number;
   /** A JSON file of options. Those given directly win. */
   config?: string;
   /** An export, which is complete when the crawl ends. */

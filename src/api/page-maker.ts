@@ -36,6 +36,8 @@ export class PageMaker {
   private made = 0;
   private closed = false;
 
+  private readonly inputs = once(async () => (await import('../corpus/inputs.ts')).Inputs.open(this.crawl.store));
+
   constructor(
     private readonly crawl: OpenCrawl,
     settings: Settings,
@@ -69,6 +71,7 @@ export class PageMaker {
     const mainView = once(async () => Object.assign(await view(), { template: await this.templateFor(url) }));
     const html = async (): Promise<string> => decodeText((await content()).body, (await content()).headers['content-type']);
     const methods: Omit<Page, keyof ReturnType<typeof storedRow> | 'data' | 'cursor'> = {
+      input: async () => (await (await this.inputs()).of([stored]))[0],
       headers: async () => (await content()).headers,
       body: async () => (await content()).body,
       html,

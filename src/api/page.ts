@@ -41,6 +41,8 @@ export interface Page {
   /** For `pages({ since })`, to go on after this page. */
   readonly cursor: string;
 
+  /** The row of the `seeds` table that the page was reached from, by the names of its columns. Ask while the crawl is open. */
+  input(): Promise<Record<string, unknown> | null>;
   headers(): Promise<Record<string, string>>;
   /** The bytes, unpacked. */
   body(): Promise<Uint8Array>;

@@ -21,7 +21,7 @@ import { beginExport, type CrawlExport, exportOptionsOf } from './crawl-export.t
 import type { CrawlOptions, Plugin } from './options.ts';
 import type { Page } from './page.ts';
 import { pluginsOf } from './plugins.ts';
-import { openSeeds } from './seeds.ts';
+import { type OpenSeeds, openSeeds } from './seeds.ts';
 
 function claimFolder(place: Place, create: boolean): () => void {
   if (place.db) return () => {};
@@ -51,6 +51,7 @@ export class Session {
   private constructor(
     readonly crawl: OpenCrawl,
     readonly configuration: Configuration,
+    readonly seedFile: OpenSeeds['file'],
     private readonly parts: { exporting: ExportOptions | null; plugins: Plugin[]; unlock(): void; warn(message: string): void },
     { given, consumes }: { given: ReturnType<typeof readOptions>; consumes: boolean },
   ) {
@@ -81,6 +82,7 @@ export class Session {
       name,
       archive,
       seeds: seedFile,
+      seedColumn,
       format,
       out: _out,
       content: _content,
@@ -99,7 +101,7 @@ export class Session {
     const exporting = await exportOptionsOf(options);
     const given = readOptions(format === 'mirror' || format === 'wacz' ? { assets: true, ...rest } : rest);
     const plugins = await pluginsOf(options);
-    const seeds = await openSeeds(urls, seedFile, warn);
+    const seeds = await openSeeds(urls, { seeds: seedFile, seedColumn }, warn);
     if (!db && !fs.existsSync(stateFile(dir))) checkTogether(settingsFrom(given, given));
 
     const unlock = claimFolder(place, seeds !== null);
@@ -120,7 +122,13 @@ export class Session {
       // A folder that holds its own archive may be moved, so that place is not saved.
       const elsewhere = db || crawl.archive !== absoluteLocation(path.join(dir, 'archive'));
       if (archive !== undefined) await store.remember('archive', elsewhere ? crawl.archive : null);
-      return new Session(crawl, configuration, { exporting, plugins: plugins ?? [], unlock, warn }, { given, consumes });
+      return new Session(
+        crawl,
+        configuration,
+        seeds?.file ?? null,
+        { exporting, plugins: plugins ?? [], unlock, warn },
+        { given, consumes },
+      );
     } catch (error) {
       await crawl?.close();
       unlock();

@@ -62,7 +62,9 @@ const CONTENT_TYPES = {
 
 export type ContentField = keyof typeof CONTENT_TYPES;
 
-const TYPES = new Map<string, ColumnType>(Object.entries({ ...DEFAULT_TYPES, seed: 'text', change: 'text', ...CONTENT_TYPES } as const));
+const TYPES = new Map<string, ColumnType>(
+  Object.entries({ ...DEFAULT_TYPES, seed: 'text', input: 'json', change: 'text', ...CONTENT_TYPES } as const),
+);
 
 export const DEFAULT_FIELDS: string[] = Object.keys(DEFAULT_TYPES);
 export const ALL_FIELDS: string[] = [...TYPES.keys()];

@@ -1,6 +1,6 @@
 import { Base } from '../url/base.ts';
 import { type Link, toLink } from '../url/parse.ts';
-import { NOFOLLOW, NOINDEX, PASSWORD_FIELDS, SCRIPTS, WANT_ASSETS } from './assembly/protocol.ts';
+import { NOFOLLOW, NOINDEX, PASSWORD_FIELDS, SCRIPTS, WANT_ANCHOR_TEXT, WANT_ASSETS } from './assembly/protocol.ts';
 import { decodeText } from './charset.ts';
 import { findCssUrls } from './css.ts';
 import { type Decompressed, decompressBody } from './decompress.ts';
@@ -18,6 +18,7 @@ export type { TextPrint };
 export interface ScanRequest extends Response {
   maxSize: number;
   assets: boolean;
+  linkTexts?: boolean;
   /** The user agent, for rules that name one crawler. */
   agent: string;
 }
@@ -34,6 +35,8 @@ export interface Facts {
   nofollow: boolean;
   /** Without repeats. */
   links: Link[];
+  /** By URL, what the links say. Only if asked for. */
+  linkTexts?: Map<string, string[]>;
   /** Without repeats; empty unless asked for. */
   assets: Link[];
   /** Of a sitemap or feed: its usable entries, and how many it has in all. */
@@ -56,10 +59,16 @@ export function scanDocument(request: ScanRequest): Facts {
   const isListing = looksLikeListing(body, facts.mediaType) && readListing(request, decompressed, facts);
   const dialect = isListing ? null : htmlDialect(body, facts.mediaType);
   if (dialect !== null) {
-    const page = new HtmlPage(url, body, contentType, dialect | (request.assets ? WANT_ASSETS : 0));
+    const page = new HtmlPage(
+      url,
+      body,
+      contentType,
+      dialect | (request.assets ? WANT_ASSETS : 0) | (request.linkTexts ? WANT_ANCHOR_TEXT : 0),
+    );
     readPage(page, facts);
     facts.links = page.links(refresh);
     if (request.assets) facts.assets = page.assets();
+    if (request.linkTexts) facts.linkTexts = page.linkTexts();
     forbidden |= page.forbidden(agent);
   } else {
     if (refresh !== null) facts.links.push(toLink(refresh));

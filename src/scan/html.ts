@@ -1,4 +1,4 @@
-import { Base } from '../url/base.ts';
+import { Base, withoutFragment } from '../url/base.ts';
 import type { Link } from '../url/parse.ts';
 import * as protocol from './assembly/protocol.ts';
 import { decodeAs, detectEncoding, readsAsUtf8 } from './charset.ts';
@@ -9,6 +9,7 @@ import { Scanner } from './scanner.ts';
 import { findSrcsetUrls } from './srcset.ts';
 
 const MAX_TITLE_BYTES = 4096;
+const MAX_LINK_TEXT = 200;
 /** A page is scanned up to here, whatever the size limit. */
 const MAX_PAGE_BYTES = 1 << 28;
 const USUAL_ROOM = 1 << 22;
@@ -81,6 +82,19 @@ export class HtmlPage {
     for (const { value } of this.scanner.references(protocol.REFRESH)) this.add(links, refreshTarget(value));
     this.add(links, headerRefresh);
     return links;
+  }
+
+  /** By URL. The page must have been scanned with `WANT_ANCHOR_TEXT`. */
+  linkTexts(): Map<string, string[]> {
+    const texts = new Map<string, string[]>();
+    const resolver = new HrefResolver(this.resolver.base);
+    for (const { value, anchorText } of this.scanner.references(protocol.LINK)) {
+      const url = anchorText === '' || staysOnPage(value) ? null : resolver.resolve(withoutFragment(value));
+      if (url === null) continue;
+      if (!texts.has(url)) texts.set(url, []);
+      texts.get(url)?.push(anchorText.slice(0, MAX_LINK_TEXT));
+    }
+    return texts;
   }
 
   assets(): Link[] {

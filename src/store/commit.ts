@@ -7,6 +7,7 @@ import { Ledger } from './ledger.ts';
 import { versionsById } from './queue.ts';
 import { Replaced, VISITS, type VisitRow } from './rows.ts';
 import { appendRules } from './rules.ts';
+import { refundSkipped } from './seed-pages.ts';
 import { Table } from './table.ts';
 import { concluded, discovered, replayed } from './transitions.ts';
 
@@ -17,9 +18,6 @@ const METADATA = new Table<Metadata>('lessons', { subject: 'text', topic: 'text'
 const FILES = new Table<{ name: string; writer: number; length: number }>('files', { name: 'text', writer: 'int', length: 'bigint' }, [
   'name',
 ]);
-
-/** The counters of changes that come from no crawling node, such as `add`. */
-export const OUTSIDER = -1;
 
 function keysOf({ discoveries = [], outcomes = [], replayed = [], hosts = new Map() }: Changes): Map<string, string[]> {
   const keys = new Map<string, string[]>([...hosts.keys()].map((origin) => [origin, []]));
@@ -77,6 +75,7 @@ export async function applyChanges(sql: Sql, changes: Changes, writer: number, n
     ledger.put(origin, discovered(ledger.get(origin, key), ledger.hostId(origin), found, now));
   }
   const receipt = await ledger.close(writer, changes.hosts);
+  await refundSkipped(sql, outcomes);
   await VISITS.upsert(sql, visits);
   await moveDuplicates(sql, moved);
   // These tables are shared by all nodes, so their rows are written in order too.

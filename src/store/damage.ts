@@ -1,8 +1,7 @@
 // What the store does about records that the archive has lost, and about being lost itself.
 import type { Writer } from './batch.ts';
-import { OUTSIDER } from './commit.ts';
 import type { Database } from './database.ts';
-import { Ledger } from './ledger.ts';
+import { Ledger, OUTSIDER } from './ledger.ts';
 import { writeMeta } from './meta.ts';
 import { versionsById } from './queue.ts';
 import { VISITS, type VisitRow } from './rows.ts';

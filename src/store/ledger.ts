@@ -11,6 +11,9 @@ interface Account {
   edited: Map<string, UrlRow>;
 }
 
+/** The counters of changes that come from no crawling node, such as `add`. */
+export const OUTSIDER = -1;
+
 const NO_ROWS: Account['stored'] = new Map();
 
 /**

@@ -1,5 +1,6 @@
 // What views and front ends may ask of a store. All times are milliseconds since 1970.
 import type { RecordPlace } from '../archive/place.ts';
+import type { Chunk, SeedList } from './seed-lists.ts';
 
 /** Why a URL is fetched. A `check` is a link outside the scope; a `resource` was asked for by a page in the browser. */
 export type Kind = 'page' | 'asset' | 'sitemap' | 'check' | 'resource';
@@ -154,6 +155,12 @@ export interface StoreReader {
   hosts(query: { after?: string; limit: number; contains?: string; waiting?: boolean }): Promise<HostStatus[]>;
   /** The archive's files with their committed lengths. Bytes past a length are not part of the crawl. */
   files(): Promise<{ name: string; length: number }[]>;
+  /** The files that were given to `--seeds`, and their rows. `Inputs` in src/corpus reads them for the views. */
+  seedLists(): Promise<SeedList[]>;
+  seedChunks(list: SeedList): AsyncGenerator<Chunk[]>;
+  seedChunksById(ids: number[]): Promise<Chunk[]>;
+  /** Every seed as it was typed, with repeats. */
+  typedSeeds(): AsyncGenerator<string[]>;
   /** The saved options, under their library names, with durations in milliseconds. */
   settings(): Promise<Record<string, unknown> | null>;
 }

@@ -1,8 +1,7 @@
 // Changes to many URLs at once. Each goes in short transactions, so a running crawl is not held up, and may be repeated after a crash.
 import type { Link } from '../url/parse.ts';
-import { OUTSIDER } from './commit.ts';
 import { breathe, type Database, listOf } from './database.ts';
-import { Ledger } from './ledger.ts';
+import { Ledger, OUTSIDER } from './ledger.ts';
 import { CHORE_LANE, notesOf, packNotes, REVISIT_LANE, type UrlRow } from './rows.ts';
 import { refused, requeued } from './transitions.ts';
 

@@ -81,6 +81,8 @@ export interface Notes {
   listedBySeed?: boolean;
   /** A page of another domain asked for it in the browser, so it is sent without cookies or the user's headers. */
   anonymous?: boolean;
+  /** The seed that has given it a place under `--max-pages-per-seed`. */
+  paidBy?: string;
   fromSitemap?: boolean;
   /** Its content is a sitemap. */
   listing?: boolean;

@@ -41,8 +41,15 @@ function firstFormat({ dialect }: Sql): string {
     CREATE TABLE leases (part int PRIMARY KEY, writer int, target int)`;
 }
 
+function secondFormat({ dialect }: Sql): string {
+  const lite = dialect === 'sqlite';
+  return `
+    CREATE TABLE seed_rows (id ${lite ? 'integer' : 'bigint'} PRIMARY KEY, content text NOT NULL);
+    CREATE TABLE seed_pages (seed ${lite ? 'text' : 'text COLLATE "C"'} PRIMARY KEY, pages bigint NOT NULL) ${lite ? 'WITHOUT ROWID' : ''}`;
+}
+
 /** Step n takes a store from format n to format n + 1. A released step never changes. */
-const MIGRATIONS: ((sql: Sql) => string)[] = [firstFormat];
+const MIGRATIONS: ((sql: Sql) => string)[] = [firstFormat, secondFormat];
 
 export const FORMAT_VERSION: number = MIGRATIONS.length;
 

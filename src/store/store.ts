@@ -1,7 +1,8 @@
 import { resolveUrl, toLink } from '../url/parse.ts';
 import type { Changes, Commit, Entry, Metadata, Receipt, Rule, Writer } from './batch.ts';
-import { applyChanges, commitBatch, OUTSIDER, versionsByBand } from './commit.ts';
+import { applyChanges, commitBatch, versionsByBand } from './commit.ts';
 import type { Database } from './database.ts';
+import { OUTSIDER } from './ledger.ts';
 import { readMeta, writeMeta } from './meta.ts';
 import { browsePages, formatCursor, latestPosition, pagesById, pagesToDeliver, readPages } from './pages.ts';
 import { readNodes } from './postgres/roster.ts';
@@ -10,6 +11,8 @@ import type { HostStatus, PageQuery, Status, StoreControl, StoredPage, StoreRead
 import { type Rework, rework, saveImportance } from './rework.ts';
 import type { HostRow, VisitRow } from './rows.ts';
 import { rulesAfter } from './rules.ts';
+import { type Chunk, chunksById, chunksOf, type SeedList, seedLists, typedSeeds } from './seed-lists.ts';
+import { type Payment, payFromSeeds } from './seed-pages.ts';
 import { lookUp, readHosts, readSkipped, readStatus, readVersions } from './status.ts';
 import { claimPages, claimWriter, type Grant } from './writers.ts';
 
@@ -53,6 +56,10 @@ export class Store implements StoreReader, StoreControl {
 
   claimPages(writer: Writer, limit: number, wanted: number): Promise<Grant> {
     return this.database.transaction((sql) => claimPages(sql, writer, limit, wanted));
+  }
+
+  payFromSeeds(entries: Entry[], limit: number): Promise<Payment> {
+    return this.database.transaction((sql) => payFromSeeds(sql, entries, limit));
   }
 
   markDelivered(writer: Writer, visit: number): Promise<void> {
@@ -170,6 +177,22 @@ export class Store implements StoreReader, StoreControl {
 
   files(): Promise<{ name: string; length: number }[]> {
     return this.database.all('SELECT name, length FROM files ORDER BY name');
+  }
+
+  seedLists(): Promise<SeedList[]> {
+    return seedLists(this.database);
+  }
+
+  seedChunks(list: SeedList): AsyncGenerator<Chunk[]> {
+    return chunksOf(this.database, list);
+  }
+
+  seedChunksById(ids: number[]): Promise<Chunk[]> {
+    return chunksById(this.database, ids);
+  }
+
+  typedSeeds(): AsyncGenerator<string[]> {
+    return typedSeeds(this.database);
   }
 
   settings(): Promise<Record<string, unknown> | null> {

@@ -73,7 +73,9 @@ export function discovered(row: UrlRow | undefined, host: number, found: Discove
   if (found.again) next = { ...requeued(next, now), path: spellingOf(found.link), state: 'queued', lane: CHORE_LANE };
   if (next.state === 'queued' && next.lane < found.lane) next = { ...next, lane: found.lane };
   if (notes && (chosen || found.again)) {
-    next = { ...next, notes: packNotes({ ...notesOf(next), ...notes }) };
+    // A seed stays its own, though another spelling of it comes later, or another seed redirects to it.
+    const known = notesOf(next);
+    next = { ...next, notes: packNotes({ ...known, ...notes, seed: known.seed ?? notes.seed }) };
   } else if (notes?.lastModified !== undefined) {
     const known = notesOf(next);
     if (notes.lastModified === known.lastModified) return next;
@@ -92,6 +94,7 @@ export function concluded(row: UrlRow, outcome: Outcome): UrlRow {
 
   const waits = state === 'queued';
   const lane = waits ? (outcome.asked ? CHORE_LANE : row.lane) : due === null ? row.lane : REVISIT_LANE;
+  const refunded = state === 'skipped' && !entry.asked ? { paidBy: undefined } : null;
   const untouched = row.notes === null && !outcome.notes && !refusal;
   return {
     ...row,
@@ -106,7 +109,13 @@ export function concluded(row: UrlRow, outcome: Outcome): UrlRow {
     replay: outcome.visit && state === 'fetched' ? (row.kind === 'page' && row.depth < entry.depth ? 1 : 0) : row.replay,
     notes: untouched
       ? null
-      : packNotes({ ...notesOf(row), ...outcome.notes, detail: refusal?.detail, ...(waits ? {} : { chain: outcome.notes?.chain }) }),
+      : packNotes({
+          ...notesOf(row),
+          ...outcome.notes,
+          ...refunded,
+          detail: refusal?.detail,
+          ...(waits ? {} : { chain: outcome.notes?.chain }),
+        }),
   };
 }
 

@@ -1,18 +1,21 @@
 import zlib from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { parseSeed, readSeeds } from '../../src/corpus/seed-list.ts';
+import { openSeedFile } from '../../src/corpus/seed-file.ts';
+import { parseSeed } from '../../src/corpus/seed-list.ts';
 import { readText } from '../../src/corpus/text-file.ts';
 import { scratch, scratchFile } from '../support/scratch.ts';
 
-async function listed(path) {
-  const found = { urls: [], bad: [], batches: 0 };
-  for await (const seeds of readSeeds(path, (line) => found.bad.push(line))) {
+async function listed(path, column = undefined) {
+  const found = { urls: [], rows: [], bad: [], batches: 0 };
+  const { batches, columns, urlColumn } = await openSeedFile(path, (line) => found.bad.push(line), column);
+  for await (const { seeds, rows } of batches) {
+    found.rows.push(...rows);
     found.urls.push(...seeds.map(({ url }) => url));
     found.batches++;
   }
-  return found;
+  return { ...found, columns, urlColumn };
 }
-const read = (content) => listed(scratchFile('seeds', content));
+const read = (content, column = undefined) => listed(scratchFile('seeds', content), column);
 
 describe('a seed', () => {
   it.each([
@@ -68,6 +71,49 @@ describe('a list', () => {
   it('reports bad lines by number, and reads on', async () => {
     expect(await read(`${a}\n\nhttp://\nTODO\n${a} ${a}\n{"a"\n${a}`)).toMatchObject({ urls: [a, a], bad: [3, 4, 5, 6] });
     expect(await read('name,url\n"two\nlines",a.test\nnone,\nlast,b.test')).toMatchObject({ bad: [4] });
+  });
+
+  it('with commas and no header is read by column, unless the commas are those of its URLs', async () => {
+    expect(await read('http://a.test/a.html,Bakery,12\nhttp://a.test/b,Florist,7\n')).toMatchObject({
+      urls: ['http://a.test/a.html', 'http://a.test/b'],
+      columns: ['column1', 'column2', 'column3'],
+    });
+    for (const path of ['/wiki/Paris,_Texas', '/news/a,12,title.html', '/maps/@51.5,-0.1,12z', '/?ids=1,2', '/a;jsessionid=1']) {
+      const urls = [`http://a.test${path}`, `http://b.test${path}`];
+      expect((await read(urls.join('\n'))).urls).toEqual(urls);
+    }
+    expect((await read('http://a.test/red,green\n', 'none')).urls).toEqual(['http://a.test/red,green']);
+  });
+
+  it.each(['N/A', 'n.a.', '#N/A', 'none', '-', 't.b.d.', 'see notes', 'phone/fax', 'http://N/A', ''])(
+    'keeps a row whose URL is %j, and crawls nothing for it',
+    async (cell) => {
+      const { urls, rows } = await read(`Site,Id\n${cell},007\na.test,#8\nb.test,9`);
+      expect(urls).toEqual(['https://a.test/', 'https://b.test/']);
+      expect(rows[0]).toEqual([null, [cell, '007']]);
+    },
+  );
+
+  it('finds its header below a title, and takes no row for one', async () => {
+    const table = 'Our members,,,\n#,Where,Name,Name\n#A1,N/A,Ann,Lee\n2,a.test,Bo,Ek';
+    expect(await read(table)).toMatchObject({ columns: ['#', 'Where', 'Name', 'Name_2'], urlColumn: 'Where', bad: [3] });
+    expect(await read('Ann,N/A\nBo,a.test')).toMatchObject({ columns: ['column1', 'column2'], bad: [1] });
+  });
+
+  it('takes its URLs from the column that is asked for', async () => {
+    const table = 'Facebook,Company website\nhttps://f.test/a,a.test\n';
+    expect((await read(table)).urls).toEqual(['https://a.test/']);
+    for (const column of ['facebook', '1', 'column1']) expect((await read(table, column)).urls).toEqual(['https://f.test/a']);
+    await expect(read(table, 'blog')).rejects.toThrow('--seed-column takes one of: Facebook, Company website.');
+    expect((await read('{"id": 1, "home": "a.test"}', 'home')).rows).toEqual([['a.test', { id: 1, home: 'a.test' }]]);
+    expect((await read('Shops\na.test', 'shops')).rows).toEqual([['a.test', ['a.test']]]);
+  });
+
+  it('keeps no password in its rows', async () => {
+    for (const list of ['url,old\nhttp://me:secret@a.test/,https://me:secret@b.test/\nb.test,', '{"url": "me:secret@a.test"}']) {
+      const { rows } = await read(list);
+      expect(JSON.stringify(rows)).toMatch(/^(?!.*secret).*a\.test/);
+    }
   });
 
   it.each(['', 'name,'])('comes in batches when it is long (%s)', async (before) => {

@@ -1,13 +1,12 @@
-// formats/N is a crawl of the sample site as format N stored it, stopped at six pages. Those files never change.
+// formats/N is a crawl of the sample site as the released format N stored it, stopped at six pages. Those files never change.
 import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { FORMAT_VERSION } from '../../src/store/schema.ts';
 import { dragline, draglineRows } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
-it.each(Array.from({ length: FORMAT_VERSION }, (_, i) => i + 1))('opens a crawl of format %i, whole', async (format) => {
+it.each(fs.readdirSync(new URL('formats', import.meta.url)))('opens a crawl of format %s, whole', async (format) => {
   const dir = scratch();
   fs.cpSync(new URL(`formats/${format}`, import.meta.url), dir, { recursive: true });
   fs.writeFileSync(path.join(dir, 'state.sqlite'), gunzipSync(fs.readFileSync(path.join(dir, 'state.sqlite.gz'))));

@@ -26,6 +26,7 @@ function addLoopOption(command: Command, name: string, { group, takes, help, pre
 export function addCrawlOptions(command: Command, except: string[] = []): Command {
   command
     .option('--seeds <file>', 'a list or a table of URLs; - is standard input')
+    .option('--seed-column <name>', 'the column of --seeds that holds the URLs, by heading or number')
     .option('--config <file>', 'options in JSON, under their library names')
     .option('--plugin <file>', 'a module whose default export is a plugin; repeatable', collect)
     .addOption(new Option('--no-plugin').hideHelp());

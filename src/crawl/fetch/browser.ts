@@ -67,7 +67,15 @@ export class Browser {
     const html = await this.needs.renderer.render({ url, status, headers, body }, fetch);
     const renderedHeaders = { 'content-type': 'text/html; charset=utf-8', 'x-robots-tag': headers['x-robots-tag'] ?? '' };
     return {
-      facts: scanDocument({ url, headers: renderedHeaders, body: html, maxSize, assets, agent }),
+      facts: scanDocument({
+        url,
+        headers: renderedHeaders,
+        body: html,
+        maxSize,
+        assets,
+        agent,
+        linkTexts: this.needs.settings.lookFor.length > 0,
+      }),
       record: packConversion({ url, date: startedAt, html }, { compress: compress === 'gzip' }),
     };
   }

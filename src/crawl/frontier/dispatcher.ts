@@ -13,6 +13,7 @@ import type { Locator } from './locator.ts';
 import type { Ticket } from './politeness.ts';
 import type { Retrier } from './retrier.ts';
 import type { RobotsLoader } from './robots-loader.ts';
+import type { SeedBudgets } from './seed-budgets.ts';
 import type { Download, FetchResult, Task } from './task.ts';
 import type { UrlFilter } from './url-filter.ts';
 
@@ -32,6 +33,7 @@ interface Needs {
   health: HostHealth;
   retrier: Retrier;
   budget: Budget;
+  seedBudgets: SeedBudgets;
 }
 
 /** A resource is awaited by a page in another node's browser. */
@@ -97,7 +99,7 @@ export class Dispatcher {
   }
 
   private startEntry(host: Host, now: number): Task | null {
-    const { filter, journal, budget, locator } = this.needs;
+    const { filter, journal, budget, seedBudgets, locator } = this.needs;
     const entry = host.queue.peek() as Entry;
     const refusal = filter.trapRefusalOf(entry);
     if (refusal) {
@@ -105,7 +107,7 @@ export class Dispatcher {
       host.queue.takeNext();
       return null;
     }
-    if (!budget.pay(entry)) {
+    if (!seedBudgets.admits(host, entry) || !budget.pay(entry)) {
       host.setUnpaid(true);
       return null;
     }

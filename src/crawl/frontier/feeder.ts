@@ -154,12 +154,12 @@ export class Feeder {
   }
 
   private refill(host: Host, { due, limit }: Refill): void {
-    const { clock, random, hosts, filter, journal, robots } = this.needs;
+    const { settings, clock, random, hosts, filter, journal, robots } = this.needs;
     const { queue } = host;
     // It may have been parked or handed over while the store was asked.
     if (!hosts.owns(host)) queue.clear();
     if (!queue.hasMoreInStore) return;
-    queue.refill(due, limit, clock.now(), random);
+    queue.refill(due, limit, clock.now(), settings.maxPagesPerSeed === null ? random : null);
     host.setUnpaid(false);
     filter.screen(host);
     if (!queue.hasEntries && queue.uncommitted === 0) journal.settle(host);

@@ -23,3 +23,8 @@ export function drawByPriority<Item extends { lane: number }>(entries: Item[], c
   }
   return drawn;
 }
+
+/** For a budget, in which a worse entry that went first would take the place of a better one. */
+export function bestFirst<Item extends { lane: number }>(entries: Item[], count: number): Item[] {
+  return entries.toSorted((a, b) => priorityOf(b.lane) - priorityOf(a.lane)).slice(0, count);
+}

@@ -101,9 +101,9 @@ export class Frontier {
   }
 
   private pauseBeforeRefill(): number {
-    const { hosts, budget } = this.parts;
+    const { hosts, budget, seedBudgets } = this.parts;
     if (hosts.hungry.size > 0) return hosts.working.size > PLENTY_OF_HOSTS ? PAUSE_BEFORE_REFILL.withPlenty : 1;
-    if (budget.isAwaited) return PAUSE_BEFORE_REFILL.unpaid;
+    if (budget.isAwaited || seedBudgets.isAwaited) return PAUSE_BEFORE_REFILL.unpaid;
     return this.isHandingOver ? PAUSE_BEFORE_REFILL.handingOver : Number.POSITIVE_INFINITY;
   }
 
@@ -112,6 +112,7 @@ export class Frontier {
     const { clock } = this.needs;
     await this.renewBudget();
     await this.parts.feeder.feed();
+    if (this.parts.seedBudgets.isAwaited) await this.payFromSeeds();
     await this.parts.remote.pollIfDue(clock.now());
     this.refilledAt = clock.now();
   }
@@ -131,6 +132,14 @@ export class Frontier {
       // Its retries and assets go on, and may be behind the pages in its head.
       host.queue.clear({ readAgain: true });
       journal.settle(host);
+    }
+  }
+
+  private async payFromSeeds(): Promise<void> {
+    const { seedBudgets, filter } = this.parts;
+    for (const host of await seedBudgets.pay()) {
+      host.setUnpaid(false);
+      filter.screen(host);
     }
   }
 

@@ -2,7 +2,7 @@ import type { Exchange } from '../../net/client.ts';
 import type { Entry } from '../../store/batch.ts';
 import { Abandoned } from '../policy/failures.ts';
 import { priorityOf } from '../policy/priority.ts';
-import { drawByPriority } from './front-queues.ts';
+import { bestFirst, drawByPriority } from './front-queues.ts';
 import type { SideRequest } from './task.ts';
 
 const SHORTEST_HEAD = 4;
@@ -30,6 +30,8 @@ export class HostQueue {
   private more = false;
   /** Some of those rank well above the head's. */
   private overtaken = false;
+  /** The best priority that the store has gained since the head was read. */
+  private bestGained = 0;
   /** The head's length follows the pace at which it is used, in powers of two. */
   private wantedLength = SHORTEST_HEAD;
   private filledAt = 0;
@@ -58,6 +60,14 @@ export class HostQueue {
     return this.taken.size;
   }
 
+  /** Asks for a new head if the store has gained anything better than the worst of this one, and tells whether it has. */
+  renewIfOutranked(): boolean {
+    if (!this.more || !this.hasEntries || this.bestGained <= priorityOf(this.head[0].lane)) return false;
+    this.overtaken = true;
+    this.changed();
+    return true;
+  }
+
   get needsRefill(): boolean {
     return this.more && (this.overtaken || this.head.length <= this.wantedLength / 4);
   }
@@ -65,6 +75,7 @@ export class HostQueue {
   /** The store has due entries, the best of the new ones in `lane`. */
   announce(lane: number): void {
     this.more = true;
+    this.bestGained = Math.max(this.bestGained, priorityOf(lane));
     if (this.hasEntries && priorityOf(lane) > priorityOf(this.head[0].lane) + 1) this.overtaken = true;
     this.changed();
   }
@@ -84,12 +95,13 @@ export class HostQueue {
     this.wantedLength = Math.max(SHORTEST_HEAD, Math.min(length, 2 ** Math.floor(Math.log2(share)), LONGEST_HEAD));
   }
 
-  /** Replaces the head. `due` holds up to `limit` entries from each lane, those that are taken among them. */
-  refill(due: Entry[], limit: number, now: number, random: () => number): void {
+  /** Replaces the head. `due` holds up to `limit` entries from each lane, those that are taken among them. Without `random`, the best go first. */
+  refill(due: Entry[], limit: number, now: number, random: (() => number) | null): void {
     const free = due.filter(({ key }) => !this.taken.has(key));
-    this.head = drawByPriority(free, this.wantedLength, random).reverse();
+    this.head = (random ? drawByPriority(free, this.wantedLength, random) : bestFirst(free, this.wantedLength)).reverse();
     this.more = free.length > this.head.length || due.length >= limit;
     this.overtaken = false;
+    this.bestGained = 0;
     this.filledAt = now;
     this.changed();
   }

@@ -17,6 +17,7 @@ import { OutageDetector, type Probes } from './outage-detector.ts';
 import { RemoteRequests } from './remote-requests.ts';
 import { Retrier } from './retrier.ts';
 import { RobotsLoader } from './robots-loader.ts';
+import { SeedBudgets } from './seed-budgets.ts';
 import { SideRequests } from './side-requests.ts';
 import { Subresources } from './subresources.ts';
 import type { LoopHandle } from './task.ts';
@@ -40,6 +41,8 @@ export interface FrontierParts {
   journal: Journal;
   hosts: Hosts;
   budget: Budget;
+  seedBudgets: SeedBudgets;
+  filter: UrlFilter;
   locator: Locator;
   remote: RemoteRequests;
   outages: OutageDetector;
@@ -55,7 +58,8 @@ export function assembleFrontier(needs: FrontierNeeds): FrontierParts {
   const { settings, clock, random, store, lease, network, rules, traps, loop, readBack, notify } = needs;
   const journal = new Journal(clock, loop.wake);
   const hosts = new Hosts({ settings, clock, store, lease, rules, traps, journal, wake: loop.wake });
-  const filter = new UrlFilter({ settings, clock, rules, traps, journal });
+  const seedBudgets = new SeedBudgets(settings.maxPagesPerSeed, store);
+  const filter = new UrlFilter({ settings, clock, rules, traps, journal, seedBudgets });
   const budget = new Budget(settings.maxPages, store, lease);
 
   const locator = new Locator({ settings, clock, network, lease, rules, hosts, journal, notify });
@@ -68,7 +72,7 @@ export function assembleFrontier(needs: FrontierNeeds): FrontierParts {
   const robots = new RobotsLoader({ settings, clock, store, loop, hosts, journal, filter, locator, sideRequests, health });
 
   const feeder = new Feeder({ settings, clock, random, store, lease, rules, hosts, journal, filter, robots, budget });
-  const dispatcher = new Dispatcher({ clock, hosts, journal, filter, locator, robots, health, retrier, budget });
+  const dispatcher = new Dispatcher({ clock, hosts, journal, filter, locator, robots, health, retrier, budget, seedBudgets });
   const subresources = new Subresources({ settings, clock, loop, rules, hosts, locator, robots, sideRequests });
-  return { journal, hosts, budget, locator, remote, outages, retrier, robots, feeder, dispatcher, subresources };
+  return { journal, hosts, budget, seedBudgets, filter, locator, remote, outages, retrier, robots, feeder, dispatcher, subresources };
 }

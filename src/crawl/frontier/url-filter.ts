@@ -7,6 +7,7 @@ import type { Rules } from '../policy/rules.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { Host, Verdict } from './host.ts';
 import type { Journal } from './journal.ts';
+import type { SeedBudgets } from './seed-budgets.ts';
 
 interface Needs {
   settings: Settings;
@@ -14,6 +15,7 @@ interface Needs {
   rules: Rules;
   traps: TrapDetector;
   journal: Journal;
+  seedBudgets: SeedBudgets;
 }
 
 const mayBeTrap = ({ kind, asked }: Entry): boolean => kind === 'page' && !asked;
@@ -44,8 +46,8 @@ export class UrlFilter {
   }
 
   private refusalOf(host: Host, entry: Entry, now: number): Refusal | null {
-    const { rules, settings, traps } = this.needs;
-    const refusal = rules.refusal(entry, entry.kind, entry.depth, entry.notes);
+    const { rules, settings, traps, seedBudgets } = this.needs;
+    const refusal = rules.refusal(entry, entry.kind, entry.depth, entry.notes) ?? seedBudgets.refusalOf(entry);
     if (refusal) return refusal;
     const robots = settings.ignoreRobots ? undefined : host.robotsAt(now)?.check(entry.url);
     if (robots?.allowed === false) return { reason: 'robots', detail: robots.rule ?? 'robots.txt' };

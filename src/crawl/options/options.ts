@@ -10,6 +10,8 @@ export interface LoopOptions {
   include?: Many | Unset;
   exclude?: Many | Unset;
   maxPages?: number | string | Unset;
+  maxPagesPerSeed?: number | string | Unset;
+  lookFor?: Many | Unset;
   maxDepth?: number | string | Unset;
   maxTime?: Duration | Unset;
   delay?: Duration | Unset;

@@ -58,6 +58,8 @@ export const OPTIONS = {
   include: what.list('pattern', 'fetch only the URLs that match', read.pattern),
   exclude: what.list('pattern', 'never fetch the URLs that match', read.pattern),
   maxPages: what.optional('n', 'stop at this many pages in all', read.count(0)),
+  maxPagesPerSeed: what.optional('n', 'fetch at most this many pages from each seed', read.count(1)),
+  lookFor: what.list('words', 'links whose text or URL has one of these words go first', read.words),
   maxDepth: what.optional('n', 'go at most this many links from a seed', read.count(0)),
   maxTime: what.optional('time', 'stop after this long', read.duration(1), 'run'),
   maxSize: what.value('size', 'cut a response at this size (default: 20MB)', read.size, 20_000_000),

@@ -61,6 +61,11 @@ export const pattern: Reader<string> = (value, flag) => {
   return String(value);
 };
 
+export const words: Reader<string> = (value, flag) => {
+  if (!/[\p{L}\p{N}]/u.test(text(value, flag))) throw new UsageError(`${flag} takes words, such as "contact,about", not "${value}".`);
+  return String(value);
+};
+
 export const priority: Reader<[string, number]> = (value, flag) => {
   const [, matching, level] = /^(.+)=([1-9])$/.exec(text(value, flag)) ?? [];
   if (!matching) throw new UsageError(`${flag} takes PATTERN=N, with N from 1 (last) to 9 (first), not "${value}".`);

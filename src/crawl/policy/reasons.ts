@@ -12,6 +12,7 @@ const REASONS = {
   scope: { meaning: 'Outside the scope', skipped: 'no longer in the scope' },
   excluded: { meaning: 'Left out by --include or --exclude', skipped: 'left out by --include or --exclude' },
   depth: { meaning: 'Deeper than --max-depth', skipped: 'beyond --max-depth' },
+  budget: { meaning: 'Its seed has had its --max-pages-per-seed', skipped: 'beyond --max-pages-per-seed' },
   trap: {
     meaning: 'Looks like an endless run of URLs',
     skipped: 'in endless spaces (--no-trap-detection or --priority PATTERN=5 lets them through)',

@@ -15,6 +15,7 @@ import type { Refusal } from '../policy/reasons.ts';
 import type { Hop } from '../policy/redirects.ts';
 import type { Rules } from '../policy/rules.ts';
 import { readsSitemaps } from '../policy/sitemaps.ts';
+import { SoughtLinks } from '../policy/sought-links.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { Findings } from './batch.ts';
 import { SeenFilter } from './seen-filter.ts';
@@ -22,6 +23,8 @@ import { SeenFilter } from './seen-filter.ts';
 const RECENT_LINKS = 20_000;
 const SALTS: Record<Kind, number> = { page: 0, asset: 1, sitemap: 2, check: 3, resource: 4 };
 const HELD_BACK_SALT = 5;
+/** With the priority added, so that a link can rise once for each. */
+const SOUGHT_SALT = 10;
 const NOFOLLOW: Refusal = { reason: 'nofollow', detail: 'the page that links to it says nofollow; --ignore-nofollow follows its links' };
 
 /** The version whose links are followed, and where to put what is found. */
@@ -64,7 +67,11 @@ export class LinkFollower {
   /** The new pages that the page in hand has led to. */
   private unseen: Link[] = [];
 
-  constructor(private readonly needs: Needs) {}
+  private readonly sought: SoughtLinks | null;
+
+  constructor(private readonly needs: Needs) {
+    this.sought = needs.settings.lookFor.length > 0 ? new SoughtLinks(needs.settings.lookFor) : null;
+  }
 
   /** Returns the page's links that had not been seen, and will be fetched. */
   followLinks(source: Source, facts: Facts): Link[] {
@@ -83,11 +90,16 @@ export class LinkFollower {
       for (const link of facts.links) this.holdBack(source, link, depth + 1);
     } else if (kind === 'page') {
       for (const link of facts.links) this.followLink(source, link, 'page', depth + 1);
+      if (this.sought) this.raiseSought(source, facts.links, depth + 1, facts.linkTexts);
     }
     const isSitemap = facts.format === 'sitemap';
     const readsListing = !isSitemap || notes.chosen || readsSitemaps(settings);
     if ((kind === 'page' || kind === 'sitemap') && readsListing) {
       for (const listed of facts.entries) this.followListed(source, listed, isSitemap);
+      if (this.sought) {
+        const pages = facts.entries.filter(({ sitemap }) => !sitemap).map(({ url }) => toLink(url));
+        this.raiseSought(source, pages, isSitemap || kind === 'sitemap' ? 0 : depth + 1);
+      }
     }
     return this.unseen;
   }
@@ -98,7 +110,9 @@ export class LinkFollower {
     const { seed, data, chosen, listedBySeed, fromSitemap } = entry.notes;
     if (entry.kind === 'resource') return;
     const notes = { chain, seed, data, chosen, listedBySeed, fromSitemap };
-    const lane = entry.kind === 'page' ? Math.min(entry.lane, Priority.seed) : undefined;
+    // Under a budget the target is paid for, and its links should be known before more is spent.
+    const pageLane = this.needs.settings.maxPagesPerSeed === null ? Math.min(entry.lane, Priority.seed) : Priority.first;
+    const lane = entry.kind === 'page' ? pageLane : undefined;
     const found = this.followReferral(source, link, entry.kind, entry.depth, { notes, lane, always: returns || chosen === true });
     if (found && returns) found.again = true;
   }
@@ -127,6 +141,15 @@ export class LinkFollower {
     this.recent[kind].set(link.url, outside || kind === 'asset' ? 0 : depth);
     if (outside) this.outOfScope++;
     if (!outside || settings.checkLinks) this.discover(source, link, outside ? 'check' : kind, depth);
+  }
+
+  /** Moves the links that `--look-for` wants up the queue, whether they are new or an earlier page has queued them. */
+  private raiseSought(source: Source, links: Link[], depth: number, texts?: Facts['linkTexts']): void {
+    const inScope = links.filter((link) => this.needs.rules.inScope(link));
+    for (const [link, lane] of this.sought?.among(inScope, texts) ?? []) {
+      if (!this.seen.add(link.origin, link.key, SOUGHT_SALT + lane) || !this.pluginsAllow(source, link, depth)) continue;
+      this.discover({ ...source, duplicate: false }, link, 'page', depth, { notes: {}, lane, always: true });
+    }
   }
 
   /** Stores the link as skipped, so that the summary and `why` can tell of it. A link that may be followed takes its place. */

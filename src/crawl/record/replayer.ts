@@ -69,7 +69,8 @@ export class Replayer {
     const { 'content-encoding': _decompressed, ...headers } = content.headers;
     const { assets, userAgent: agent } = settings;
     const maxSize = Math.max(settings.maxSize, content.body.length);
-    links.followLinks(source, scanDocument({ url: source.entry.url, headers, body: content.body, maxSize, assets, agent }));
+    const linkTexts = settings.lookFor.length > 0;
+    links.followLinks(source, scanDocument({ url: source.entry.url, headers, body: content.body, maxSize, assets, linkTexts, agent }));
   }
 
   private async contentOf(version: VisitRow): Promise<Content | null> {

@@ -2,8 +2,11 @@
 // the new options are saved last, so until then the next run still sees the difference.
 import { UsageError } from '../../base/errors.ts';
 import { hashText } from '../../base/hash.ts';
+import type { SeedBatch, SeedFile } from '../../corpus/seed-file.ts';
 import type { Seed } from '../../corpus/seed-list.ts';
 import { hostnameOf } from '../../store/rows.ts';
+import { SeedListWriter } from '../../store/seed-lists.ts';
+import { recountSeedPages } from '../../store/seed-pages.ts';
 import type { Store } from '../../store/store.ts';
 import type { StoredRobots } from '../frontier/frontier.ts';
 import { checkTogether, type Given, mergeOptions, type Saved, settingsFrom } from '../options/settings.ts';
@@ -19,7 +22,7 @@ import { gainsSitemaps, wideningOf } from './widening.ts';
 
 export interface Wishes {
   given: Given;
-  seeds: AsyncIterable<Seed[]> | null;
+  seeds: { batches: AsyncIterable<SeedBatch>; file: Pick<SeedFile, 'name' | 'columns'> | null } | null;
   /** Undefined if they were not mentioned. */
   plugins: LoopPlugin[] | undefined;
   /** Where the crawl is, for messages. */
@@ -45,15 +48,17 @@ async function plant(store: Store, settings: Settings, { seeds, where }: Wishes,
   const resumed = !seeder.isEmpty;
   // Seeds are held back until one shows that they belong to this crawl.
   let belongs = !resumed;
-  const held: Seed[][] = [];
-  for await (const batch of seeds) {
+  const held: SeedBatch[] = [];
+  const list = await SeedListWriter.open(store.database);
+  for await (const batch of seeds.batches) {
     held.push(batch);
-    belongs ||= batch.some((seed) => seeder.knowsHostOf(seed));
+    belongs ||= batch.seeds.some((seed) => seeder.knowsHostOf(seed));
     if (!belongs) continue;
     await store.remember('seeding', true);
     for (const some of held.splice(0)) {
-      for (const seed of some) if (seed.credentials) accounts.push(seed);
-      await seeder.add(some, { named: true, restore: false });
+      for (const seed of some.seeds) if (seed.credentials) accounts.push(seed);
+      await seeder.add(some.seeds, { named: true, restore: false });
+      if (seeds.file) await list.add(some.rows);
     }
     if (resumed && (seeder.addedRoots || seeder.widened.size > 0)) await store.remember('widened', true);
   }
@@ -62,6 +67,7 @@ async function plant(store: Store, settings: Settings, { seeds, where }: Wishes,
       `${where} holds a crawl of ${seeder.examples}. Choose another --dir for a new crawl, or use "dragline add" to extend this one.`,
     );
   }
+  if (seeds.file) await list.close(seeds.file);
   await store.remember('seeding', false);
 }
 
@@ -100,6 +106,7 @@ async function reschedule(store: Store, before: Settings, { settings: after, cha
     await store.rework({ task: 'revisit', at: now }, now);
     await store.remember('refresh', 'running');
   }
+  if (before.maxPagesPerSeed === null && after.maxPagesPerSeed !== null) await recountSeedPages(store.database);
   if (changed.has('maxPages')) await store.wakeHosts();
 }
 

@@ -26,6 +26,8 @@ const WIDENINGS: Record<Input, Widening> = {
   include: { reconsider: ['excluded'] },
   exclude: { reconsider: ['excluded'] },
   maxDepth: { reconsider: ['depth', 'scope'], replay: 'sitemaps', replayIf: gainsSitemaps },
+  maxPagesPerSeed: { reconsider: ['budget'] },
+  lookFor: { replay: 'pages', replayIf: (_, after) => after.lookFor.length > 0 },
   sitemaps: { reconsider: ['scope'], replay: 'sitemaps', replayIf: gainsSitemaps },
   assets: { reconsider: ['scope'], replay: 'pages', replayIf: (_, after) => after.assets },
   checkLinks: { reconsider: ['scope'], replay: 'pages', replayIf: (_, after) => after.checkLinks },

@@ -17,6 +17,7 @@ import {
   type Row,
   storedRow,
 } from '../fields.ts';
+import { withInputs } from '../input-field.ts';
 import { needsBody } from '../jobs.ts';
 import type { ExportRun } from '../run.ts';
 import { isSuccess } from '../selection.ts';
@@ -57,7 +58,7 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
     run.warn('--content and --omit change only the fields text and markdown.');
   if (fields.length === 0) {
     const pages = reported(selection.pages(), 'Exporting', shareOfRange(selection.range), corpus.progress);
-    return writeTable(withParts(mapped(pages, storedRow), columns, run.warn), columns, destination);
+    return writeTable(withParts(withInputs(run, mapped(pages, storedRow), columns), columns, run.warn), columns, destination);
   }
 
   const shortfalls = new Shortfalls(choice);
@@ -66,7 +67,7 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
     if (value && isSuccess(page)) shortfalls.note(page.url, value.shortfall);
     return Object.assign(storedRow(page), value?.row);
   });
-  const count = await writeTable(withParts(rows, columns, run.warn), columns, destination);
+  const count = await writeTable(withParts(withInputs(run, rows, columns), columns, run.warn), columns, destination);
   for (const line of shortfalls.summary()) run.tell(line);
   return count;
 }
