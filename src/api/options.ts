@@ -3,9 +3,10 @@ import type { Place } from '../corpus/corpus.ts';
 import { readText } from '../corpus/text-file.ts';
 import type { LoopOptions } from '../crawl/options/options.ts';
 import type { LoopPlugin } from '../crawl/policy/plugins.ts';
+import type { SchemaJson } from '../extract/schema/index.ts';
 import type { Page } from './page.ts';
 
-export const FORMATS = ['jsonl', 'csv', 'parquet', 'markdown', 'mirror', 'wacz'] as const;
+export const FORMATS = ['jsonl', 'csv', 'parquet', 'xlsx', 'markdown', 'mirror', 'wacz'] as const;
 
 /** An object with any of four hooks. */
 export interface Plugin extends LoopPlugin {
@@ -27,6 +28,11 @@ export interface CrawlOptions extends LoopOptions, OpenOptions {
   /** An export, which is complete when the crawl ends. */
   format?: (typeof FORMATS)[number];
   out?: string;
+  /** For a table: its columns, and a schema or the path of one, whose records are then the rows. */
+  fields?: string | string[];
+  schema?: string | SchemaJson;
+  /** False leaves out the `'` that CSV has before text which a spreadsheet would run. */
+  formulaGuard?: boolean;
   /** For `format: 'markdown'`: CSS for the elements that are the content, and for those to leave out. */
   content?: string;
   omit?: string;

@@ -16,7 +16,7 @@ type Shape<Value> = Record<keyof Value, ColumnType>;
 
 /** These fields always have the same parts, so another name is a mistake, and each part has a type. */
 const SHAPES: Record<string, Record<string, ColumnType>> = {
-  meta: { headline: 'text', author: 'text', date: 'text', language: 'text', description: 'text' } satisfies Shape<PageMeta>,
+  meta: { headline: 'text', author: 'text', date: 'date', language: 'text', description: 'text' } satisfies Shape<PageMeta>,
   structured: { jsonLd: 'json', microdata: 'json', openGraph: 'json' } satisfies Shape<StructuredData>,
   product: {
     name: 'text',

@@ -2,7 +2,8 @@
 import type { Change, StoredPage } from '../store/reader.ts';
 
 export type Row = Record<string, unknown>;
-export type ColumnType = 'text' | 'integer' | 'number' | 'boolean' | 'time' | 'json';
+/** A `time` is an instant, in UTC. A `date` is as a page gives it: a day, perhaps with a time and a zone. */
+export type ColumnType = 'text' | 'integer' | 'number' | 'boolean' | 'time' | 'date' | 'json';
 
 export interface Column {
   name: string;

@@ -8,12 +8,14 @@ import type { ExportKind } from './kinds.ts';
 import type { ExportRun, Messages } from './run.ts';
 import { type Filters, Selection } from './selection.ts';
 import { exportLinks, exportPages, exportRecords } from './tables/export.ts';
-import { tableFormat } from './tables/write.ts';
+import { type Destination, tableFormat } from './tables/write.ts';
 
 export interface ExportOptions extends Filters, ContentChoice {
   what: ExportKind;
-  /** For pages, records, links and changes: `jsonl`, `csv` or `parquet`. */
+  /** For a table: `jsonl`, `csv`, `parquet` or `xlsx`. */
   format?: string;
+  /** False leaves out the `'` that CSV has before text which a spreadsheet would run. */
+  formulaGuard?: boolean;
   /** A file or a folder. Tables go to standard output without it. */
   out?: string;
   fields?: string | string[];
@@ -37,17 +39,18 @@ interface Round extends Pick<ExportRun, 'background'> {
 
 async function exportAs(
   run: ExportRun,
-  { what, fields, schema, key, format, out: named }: ExportOptions,
+  { what, fields, schema, key, format, formulaGuard, out: named }: ExportOptions,
   drafts?: Drafts,
 ): Promise<number> {
   const out = named === '-' ? undefined : named;
   if (out === '') throw new UsageError('--out is empty. Name a file or a folder.');
-  if (what === 'pages') return exportPages(run, fields, { format: tableFormat(format, out), out });
-  if (what === 'links') return exportLinks(run, { format: tableFormat(format, out), out });
-  if (what === 'records') return exportRecords(run, schema, { format: tableFormat(format, out), out });
+  const table = (): Destination => ({ format: tableFormat(format, out), out, formulaGuard, warn: run.warn });
+  if (what === 'pages') return exportPages(run, fields, table());
+  if (what === 'links') return exportLinks(run, table());
+  if (what === 'records') return exportRecords(run, { schema, fields }, table());
   if (what === 'changes') {
     const { exportChanges } = await import('./changes/export.ts');
-    return exportChanges(run, { fields, schema, key }, { format: tableFormat(format, out), out });
+    return exportChanges(run, { fields, schema, key }, table());
   }
   if (out === undefined) throw new UsageError(`A ${what} export needs --out, to name its ${what === 'wacz' ? 'file' : 'folder'}.`);
   if (what === 'wacz') return (await import('./wacz/export.ts')).exportWacz(run, out);

@@ -29,10 +29,13 @@ const FILTERS = {
   since: { takes: 'when', help: 'only what has changed since a time, a duration such as 6h, a cursor, or the "last" such export' },
 } satisfies Options;
 
+export const FORMULA_GUARD: ExportOption = { help: "CSV with no ' before text such as =1 or +44, for a database", negated: true };
+
 const TABLE = {
   ...FILTERS,
-  format: { takes: 'format', help: "jsonl, csv or parquet (default: by --out's extension, or jsonl)" },
+  format: { takes: 'format', help: "jsonl, csv, parquet or xlsx (default: by --out's extension, or jsonl)" },
   out: { takes: 'file', help: 'write here, not to standard output' },
+  formulaGuard: FORMULA_GUARD,
 } satisfies Options;
 
 const FOLDER = { ...FILTERS, out: { takes: 'dir', help: 'the folder', required: true } } satisfies Options;
@@ -52,14 +55,20 @@ export const EXPORTS = {
     options: {
       ...TABLE,
       ...CHOICE,
-      fields: fields(`by default ${DEFAULT_FIELDS.join(', ')}; also ${ALL_FIELDS.slice(DEFAULT_FIELDS.length).join(', ')}`),
+      fields: fields(
+        `by default ${DEFAULT_FIELDS.join(', ')}; also ${ALL_FIELDS.slice(DEFAULT_FIELDS.length).join(', ')}, and parts such as product.price`,
+      ),
     },
   },
   records: {
     summary: 'the fields that a schema picks from each page',
     noun: 'record',
     examples: ['--schema shop.json --out products.csv'],
-    options: { ...TABLE, schema: { takes: 'file', help: 'a schema, written by hand or by "dragline learn"', required: true } },
+    options: {
+      ...TABLE,
+      schema: { takes: 'file', help: 'a schema, written by hand or by "dragline learn"', required: true },
+      fields: fields("by default url and the schema's; also a page's, such as fetchedAt"),
+    },
   },
   links: {
     summary: 'one row for each link: from, to, text, nofollow',

@@ -4,6 +4,7 @@ import zlib from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { describe, expect, it } from 'vitest';
+import { exportOptionsOf } from '../../src/api/crawl-export.ts';
 import { openCorpus } from '../../src/corpus/open.ts';
 import { DEFAULT_FIELDS } from '../../src/export/fields.ts';
 import { writeTable } from '../../src/export/tables/write.ts';
@@ -12,13 +13,13 @@ import { scratch, scratchFile } from '../support/scratch.ts';
 import { html, words } from '../support/web.ts';
 import { crawled, typed } from './crawled.ts';
 
-async function written(format, columns, rows, name = 'table') {
+async function written(format, columns, rows, name = 'table', options = {}) {
   const out = path.join(scratch(), name);
   const batches = (async function* () {
     yield rows;
   })();
   const described = Object.entries(columns).map(([name, type]) => ({ name, type }));
-  await writeTable(batches, described, { format, out });
+  await writeTable(batches, described, { format, out, ...options });
   return fs.readFileSync(out);
 }
 
@@ -32,6 +33,11 @@ describe('a table', () => {
     );
     expect(parse(csv).flat()).toEqual(["'+name", "'=1+1", "' @x", "'-x", '-5', 'a;=1', 'two\r"lines"', '["=a"]', 'false', '']);
     expect(String(csv)).toContain('"a;=1"');
+  });
+
+  it('in CSV for a database keeps every text as it is', async () => {
+    const csv = await written('csv', { phone: 'text' }, [{ phone: '+44 1632' }, { phone: '=1' }], 'table', { formulaGuard: false });
+    expect(parse(csv).flat()).toEqual(['phone', '+44 1632', '=1']);
   });
 
   it('in JSON Lines has every column, and nothing that a terminal would obey', async () => {
@@ -104,6 +110,20 @@ describe('a crawl', () => {
 
     for (const wrong of [{ fields: 'titel' }, { format: 'xml' }, { since: '2024-02-30' }, { since: 'c1' }, { out: dir }]) {
       await expect(exported('pages', wrong)).rejects.toMatchObject({ name: 'UsageError' });
+    }
+  });
+
+  it('is exported as it ends, by fields or by a schema, which are checked before any request', async () => {
+    const out = path.join(scratch(), 'rows.csv');
+    const schema = scratchFile('schema.json', JSON.stringify({ match: '/item/1', fields: { price: { css: '.cost', type: 'number' } } }));
+    const { crawl, dir } = await crawled(shop(), '--schema', schema, '--fields', 'price,status', '--out', out);
+    expect(parse(fs.readFileSync(out))).toEqual([
+      ['price', 'status'],
+      ['1.5', '200'],
+    ]);
+    expect((await crawl('--fields', 'title,headers.content-type')).stdout).toContain('{"title":null,"headers.content-type":"image/png"}');
+    for (const wrong of [{ fields: 'product.prise' }, { schema, fields: 'cost' }, { schema: {} }, { format: 'wacz', out: dir, schema }]) {
+      await expect(exportOptionsOf(wrong)).rejects.toMatchObject({ name: 'UsageError' });
     }
   });
 

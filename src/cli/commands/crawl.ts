@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { FORMATS } from '../../api/options.ts';
 import { flagOf, OPTIONS, type OptionSpec } from '../../crawl/options/table.ts';
+import { FORMULA_GUARD } from '../../export/kinds.ts';
 import { addChoice, addCommand, collect } from '../common.ts';
 
 const EXAMPLES = [
@@ -42,12 +43,16 @@ export function dirIfGiven(command: Command): string | undefined {
 export function registerCrawl(program: Command): void {
   const command = addCommand(program, 'crawl [url...]', 'start a crawl, or resume the one in --dir', EXAMPLES)
     .option('--format <format>', `also export, as one of ${FORMATS.join(', ')}`)
-    .option('--out <path>', 'where that export goes');
+    .option('--out <path>', 'where that export goes')
+    .option('--fields <a,b>', "a table's columns, such as url,title,product.price", collect)
+    .option('--schema <file>', "make the table of this schema's records")
+    .option('--no-formula-guard', FORMULA_GUARD.help);
   addChoice(command).option('--port <n>', 'serve the dashboard and the API while crawling');
   addCrawlOptions(command)
     .addHelpText('after', '\nOptions are saved with the crawl. Give one again to replace it, or "none" or --no-… to unset it.')
-    .action(async (urls: string[], { json, ...flags }) => {
+    .action(async (urls: string[], { json, formulaGuard, ...flags }) => {
       const { runCrawl } = await import('../crawl/run.ts');
-      await runCrawl(urls, { ...flags, dir: dirIfGiven(command) }, json === true);
+      // Its default must not win over --config.
+      await runCrawl(urls, { ...flags, formulaGuard: formulaGuard ? undefined : false, dir: dirIfGiven(command) }, json === true);
     });
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { FORMULA_GUARD } from '../../export/kinds.ts';
 import { addChoice, addCommand, collect } from '../common.ts';
 import { FIELD_NAMES } from '../extract/fields.ts';
 import type { ExtractFlags } from '../extract/run.ts';
@@ -9,9 +10,10 @@ export function registerExtract(program: Command): void {
     'extract https://example.org/app --render --format markdown',
     'extract saved/*.html.gz --schema products.json --format csv',
   ])
-    .option('--fields <a,b>', `any of ${FIELD_NAMES} (default: title,text)`)
+    .option('--fields <a,b>', `any of ${FIELD_NAMES}, or parts such as product.price (default: title,text)`)
     .option('--schema <file>', "print the schema's records, one a line")
-    .option('--format <format>', 'jsonl (default), csv, or markdown for the Markdown alone');
+    .option('--format <format>', 'jsonl (default), csv, xlsx, or markdown for the Markdown alone')
+    .option('--no-formula-guard', FORMULA_GUARD.help);
   addChoice(command)
     .option('--render', 'run each URL in Chromium first')
     .option('--delay <time>', 'the pause between requests to a host (default: 2s)')

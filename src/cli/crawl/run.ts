@@ -59,7 +59,12 @@ export async function runCrawl(urls: string[], flags: CrawlOptions, json: boolea
     const printsRows = options.out === undefined && process.stdout.isTTY;
     if (!printsRows) session.crawl.progress = progressDisplay();
     const exported = ending === 'stopped' || code === 1 ? null : await session.export((line) => lines.splice(-1, 0, line));
-    if (exported) lines.splice(-1, 0, `Exported ${plural(exported.count, 'page')}${options.out ? ` to ${options.out}` : ''}.`);
+    if (exported)
+      lines.splice(
+        -1,
+        0,
+        `Exported ${plural(exported.count, options.schema ? 'record' : 'page')}${options.out ? ` to ${options.out}` : ''}.`,
+      );
     tell(lines.join('\n'));
     if (json && (!exported || options.out)) await printJson({ ...status, ending });
     process.exitCode = ending === 'stopped' ? INTERRUPTED : code;

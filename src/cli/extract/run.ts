@@ -1,8 +1,9 @@
 import { messageOf, UsageError } from '../../base/errors.ts';
 import { type FieldPath, fieldsOf, valuesAt } from '../../export/field-paths.ts';
-import { isProseField, type Row } from '../../export/fields.ts';
+import { type Column, isProseField, type Row } from '../../export/fields.ts';
 import { writeOutput } from '../../export/output.ts';
 import { Shortfalls } from '../../export/shortfalls.ts';
+import { schemaColumns } from '../../export/tables/items.ts';
 import { type ContentChoice, checkChoice } from '../../extract/content/choice.ts';
 import { type PageSource, PageView } from '../../extract/page-view.ts';
 import type { FillReport, Schema } from '../../extract/schema/index.ts';
@@ -15,10 +16,11 @@ export interface ExtractFlags extends Omit<FetchFlags, 'render'>, ContentChoice 
   fields?: string;
   schema?: string;
   format?: string;
+  formulaGuard?: boolean;
   render?: boolean;
 }
 
-const FORMATS = ['jsonl', 'csv', 'markdown'] as const;
+const FORMATS = ['jsonl', 'csv', 'xlsx', 'markdown'] as const;
 const RENDER_MODES = ['always', 'auto', 'never'] as const;
 
 type Format = (typeof FORMATS)[number];
@@ -97,10 +99,17 @@ class Extraction {
 }
 
 /** A record's fields are columns of their own. One that has the name of a page's field is told apart by a prefix. */
-async function printCsv(batches: AsyncIterable<Row[]>, { fields, records }: Extraction): Promise<void> {
-  const { csv } = await import('../../export/tables/csv.ts');
-  const own = ['source', ...fields.map(({ name }) => name)];
-  const recordColumns = (records?.schema.fields ?? []).map((field) => ({ field, name: own.includes(field) ? `record.${field}` : field }));
+async function printTable(
+  batches: AsyncIterable<Row[]>,
+  { fields, records }: Extraction,
+  format: Format,
+  flags: ExtractFlags,
+): Promise<void> {
+  const { tableFormat, writeTable } = await import('../../export/tables/write.ts');
+  const own: Column[] = [{ name: 'source', type: 'text' }, ...fields];
+  const recordColumns = (records ? schemaColumns(records.schema) : []).map(({ name: field, type }) => {
+    return { field, type, name: own.some(({ name }) => name === field) ? `record.${field}` : field };
+  });
   const flat = (row: Row): Row => ({
     ...row,
     ...Object.fromEntries(recordColumns.map(({ field, name }) => [name, (row.record as Row)[field]])),
@@ -108,8 +117,11 @@ async function printCsv(batches: AsyncIterable<Row[]>, { fields, records }: Extr
   async function* flattened(): AsyncGenerator<Row[]> {
     for await (const rows of batches) yield rows.map(flat);
   }
-  const columns = [...own.map((name) => ({ name })), ...recordColumns];
-  await writeOutput(csv(flattened(), columns), undefined);
+  await writeTable(flattened(), [...own, ...recordColumns], {
+    format: tableFormat(format, undefined),
+    formulaGuard: flags.formulaGuard,
+    warn,
+  });
 }
 
 /** An empty line stands between two pages. */
@@ -148,7 +160,7 @@ export async function runExtract(given: string[], flags: ExtractFlags): Promise<
     render === 'always',
   );
   const batches = extraction.rows(readSources(sources, { ...flags, render }));
-  if (format === 'csv') await printCsv(batches, extraction);
+  if (format === 'csv' || format === 'xlsx') await printTable(batches, extraction, format, flags);
   else if (format === 'markdown') await writeOutput(markdownAlone(batches), undefined);
   else for await (const rows of batches) for (const row of rows) await printJson(row);
   extraction.summarize();

@@ -3,26 +3,17 @@ import { UsageError } from '../../base/errors.ts';
 import { LIGHT_EFFORT } from '../../corpus/work/pages.ts';
 import { reported, shareOfRange } from '../../corpus/work/progress.ts';
 import type { SchemaJson } from '../../extract/schema/index.ts';
-import type { RuleJson } from '../../extract/schema/rule.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { fieldPaths, fieldsOf, withParts } from '../field-paths.ts';
-import {
-  type Column,
-  type ColumnType,
-  type ContentField,
-  DEFAULT_FIELDS,
-  isContentField,
-  isProseField,
-  type Row,
-  storedRow,
-} from '../fields.ts';
+import { type Column, type ContentField, DEFAULT_FIELDS, isContentField, isProseField, type Row, storedRow } from '../fields.ts';
 import { withInputs } from '../input-field.ts';
 import { needsBody } from '../jobs.ts';
 import type { ExportRun } from '../run.ts';
 import { isSuccess } from '../selection.ts';
 import { Shortfalls } from '../shortfalls.ts';
 import { proseOf, workOn } from '../work.ts';
+import { itemColumns, itemRows, schemaColumns } from './items.ts';
 import { type Destination, writeTable } from './write.ts';
 
 const LINK_COLUMNS: Column[] = [
@@ -81,33 +72,25 @@ export function exportLinks(run: ExportRun, destination: Destination): Promise<n
   );
 }
 
-function typeOf(rule: RuleJson | string): ColumnType {
-  if (typeof rule === 'string') return 'text';
-  const own = rule.list || rule.fields ? 'json' : rule.type === 'number' ? 'number' : 'text';
-  return rule.or === undefined || typeOf(rule.or) === own ? own : 'text';
-}
-
 export async function exportRecords(
   run: ExportRun,
-  schemaFile: string | SchemaJson | undefined,
+  { schema: written, fields }: { schema?: string | SchemaJson; fields?: string | string[] },
   destination: Destination,
 ): Promise<number> {
-  if (schemaFile === undefined) throw new UsageError('Records need --schema. "dragline learn" writes one.');
+  if (written === undefined) throw new UsageError('Records need --schema. "dragline learn" writes one.');
   const { FillReport, loadSchema } = await import('../../extract/schema/index.ts');
-  const schema = await loadSchema(schemaFile);
-  // A field of the schema's that is named "url" takes the place of the page's.
-  const types = new Map<string, ColumnType>([['url', 'text']]);
-  for (const name of schema.fields) types.set(name, typeOf(schema.json.fields[name]));
-  const columns = Array.from(types, ([name, type]) => ({ name, type }));
+  const schema = await loadSchema(written);
+  const columns = itemColumns(fields, schemaColumns(schema), 'A record');
 
   const report = new FillReport(schema.fields);
   run.selection.criteria = { schema: schema.json, recordsOnly: true };
   const pages = run.selection.pages((page) => isDocument(page) && schema.matches(page.url));
-  const records = mapped(workOn(run, pages, { what: 'records', schema: schema.json }), ({ item: page, value: rows }) => {
-    if (rows) report.add(rows);
-    return rows?.map((fields) => ({ url: page.url, ...fields })) ?? [];
+  const results = workOn(run, pages, { what: 'records', schema: schema.json });
+  const rows = itemRows(run, results, columns, (records) => {
+    if (records) report.add(records);
+    return records ?? [];
   });
-  const count = await writeTable(records, columns, destination);
+  const count = await writeTable(rows, columns, destination);
   run.tell(report.summary());
   for (const warning of report.warnings()) run.warn(warning);
   return count;

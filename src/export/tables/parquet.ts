@@ -11,6 +11,7 @@ const TYPES: Record<ColumnType, BasicType> = {
   number: 'DOUBLE',
   boolean: 'BOOLEAN',
   time: 'TIMESTAMP',
+  date: 'STRING',
   json: 'STRING',
 };
 

@@ -1,8 +1,8 @@
 import { UsageError } from '../../base/errors.ts';
 import type { Column, Row } from '../fields.ts';
-import { escapeControls, writeOutput } from '../output.ts';
+import { type Chunks, escapeControls, writeOutput } from '../output.ts';
 
-const FORMATS = ['jsonl', 'csv', 'parquet'] as const;
+const FORMATS = ['jsonl', 'csv', 'parquet', 'xlsx'] as const;
 
 type TableFormat = (typeof FORMATS)[number];
 
@@ -10,15 +10,22 @@ export interface Destination {
   format: TableFormat;
   /** Standard output by default. */
   out?: string;
+  /** False for CSV that goes to a database, and so needs no `'` before what a spreadsheet would run. */
+  formulaGuard?: boolean;
+  /** Is told what the format could not hold. */
+  warn(message: string): void;
 }
 
 /** The format that was asked for, or else the one that the file's name suggests. */
 export function tableFormat(asked: string | undefined, out: string | undefined): TableFormat {
-  const suggested = /\.(csv|parquet)(\.gz)?$/i.exec(out ?? '')?.[1];
+  const suggested = /\.(csv|parquet|xlsx)(\.gz)?$/i.exec(out ?? '')?.[1];
+  if (asked === undefined && /\.xls$/i.test(out ?? '')) throw new UsageError(`A workbook's name ends in .xlsx, as in --out ${out}x.`);
   const format = FORMATS.find((name) => name === (asked ?? suggested ?? 'jsonl').toLowerCase());
   if (!format) throw new UsageError(`--format takes ${FORMATS.join(', ')}, not "${asked}".`);
-  if (format === 'parquet' && out === undefined && process.stdout.isTTY)
-    throw new UsageError('Parquet is not text. Name a file with --out.');
+  if ((format === 'parquet' || format === 'xlsx') && out === undefined && process.stdout.isTTY)
+    throw new UsageError(
+      `${format === 'xlsx' ? 'A workbook' : 'Parquet'} is not text. Redirect it to a file, or in an export name one with --out.`,
+    );
   return format;
 }
 
@@ -34,8 +41,21 @@ async function* jsonLines(batches: AsyncIterable<Row[]>, columns: Column[]): Asy
   }
 }
 
+async function encoded(batches: AsyncIterable<Row[]>, columns: Column[], { format, formulaGuard, warn }: Destination): Promise<Chunks> {
+  switch (format) {
+    case 'jsonl':
+      return jsonLines(batches, columns);
+    case 'csv':
+      return (await import('./csv.ts')).csv(batches, columns, formulaGuard);
+    case 'parquet':
+      return (await import('./parquet.ts')).parquet(batches, columns);
+    case 'xlsx':
+      return (await import('./xlsx/workbook.ts')).xlsx(batches, columns, warn);
+  }
+}
+
 /** Every row gets every column, and no other. Returns the number of rows. */
-export async function writeTable(batches: AsyncIterable<Row[]>, columns: Column[], { format, out }: Destination): Promise<number> {
+export async function writeTable(batches: AsyncIterable<Row[]>, columns: Column[], destination: Destination): Promise<number> {
   let count = 0;
   async function* counted(): AsyncGenerator<Row[]> {
     for await (const rows of batches) {
@@ -43,8 +63,6 @@ export async function writeTable(batches: AsyncIterable<Row[]>, columns: Column[
       if (rows.length > 0) yield rows;
     }
   }
-  const encode =
-    format === 'jsonl' ? jsonLines : format === 'csv' ? (await import('./csv.ts')).csv : (await import('./parquet.ts')).parquet;
-  await writeOutput(encode(counted(), columns), out);
+  await writeOutput(await encoded(counted(), columns, destination), destination.out);
   return count;
 }
