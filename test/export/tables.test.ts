@@ -116,7 +116,8 @@ describe('a crawl', () => {
   it('is exported as it ends, by fields or by a schema, which are checked before any request', async () => {
     const out = path.join(scratch(), 'rows.csv');
     const schema = scratchFile('schema.json', JSON.stringify({ match: '/item/1', fields: { price: { css: '.cost', type: 'number' } } }));
-    const { crawl, dir } = await crawled(shop(), '--schema', schema, '--fields', 'price,status', '--out', out);
+    const { crawl, dir } = await crawled(shop());
+    await crawl('--schema', schema, '--fields', 'price,status', '--out', out);
     expect(parse(fs.readFileSync(out))).toEqual([
       ['price', 'status'],
       ['1.5', '200'],
