@@ -17,5 +17,5 @@ checkNodeVersion();
  * A slow consumer slows the crawl, and `break` stops it cleanly.
  */
 export function crawl(seeds: Seeds, options: CrawlOptions = {}): AsyncGenerator<Page, void> {
-  return crawlPages(seeds, options, async (corpus, where) => (await import('./server/index.ts')).serve(corpus, where));
+  return crawlPages(seeds, options, async (place, port) => (await import('./server/index.ts')).serve(place, { port, endsWithCrawl: true }));
 }

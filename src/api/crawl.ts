@@ -1,7 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import { temporaryFolder } from '../base/temporary.ts';
 import type { Place } from '../corpus/corpus.ts';
-import type { OpenCrawl } from '../corpus/open.ts';
 import { type CrawlOptions, withConfig } from './options.ts';
 import type { Page } from './page.ts';
 import { Session } from './session.ts';
@@ -9,7 +8,7 @@ import { Session } from './session.ts';
 export type Seeds = string | URL | Iterable<string | URL>;
 
 /** Starts the dashboard. It is handed in, since the server is built on this layer. */
-export type Serve = (crawl: OpenCrawl, options: { port: number | string; place: Place }) => Promise<{ close(): Promise<void> }>;
+export type Serve = (place: Place, port: number | string) => Promise<{ isWatched(): boolean; close(): Promise<void> }>;
 
 export function warn(message: string): void {
   process.emitWarning(message, 'DraglineWarning');
@@ -46,7 +45,8 @@ export async function* crawlPages(seeds: Seeds, given: CrawlOptions, serve: Serv
     try {
       signal?.addEventListener('abort', stop);
       if (signal?.aborted) return;
-      if (port !== undefined) server = await serve(session.crawl, { port, place: { ...options, dir } });
+      if (port !== undefined) server = await serve({ ...options, dir }, port);
+      if (server) session.run.isAttended = server.isWatched;
       const ending = yield* session.pages();
       if (ending === 'waiting') {
         const cause = session.run.activity.lastFailure ?? 'nothing is due within maxWait';
@@ -55,8 +55,8 @@ export async function* crawlPages(seeds: Seeds, given: CrawlOptions, serve: Serv
       if (ending !== 'stopped') await session.export();
     } finally {
       signal?.removeEventListener('abort', stop);
-      await server?.close();
-      await session.close();
+      // The server goes last, so that its last word to an open dashboard is that the crawl has ended.
+      await session.close().finally(() => server?.close());
     }
   }
   yield* options.dir === undefined ? inTemporaryFolder(inFolder) : inFolder(options.dir);

@@ -3,7 +3,8 @@ import type { OpenCrawl } from '../corpus/open.ts';
 import { openCorpus } from '../corpus/open.ts';
 import { parseSeed } from '../corpus/seed-list.ts';
 import type { Settings } from '../crawl/options/table.ts';
-import { addSeeds, removePattern } from '../crawl/setup/seeding.ts';
+import { removePattern } from '../crawl/setup/removing.ts';
+import { addSeeds } from '../crawl/setup/seeding.ts';
 import { History } from '../export/changes/history.ts';
 import { withHorizon } from '../export/changes/since.ts';
 import type { Exported } from '../export/index.ts';
@@ -11,11 +12,11 @@ import { checkExport, type ExportKind, type OptionsOf } from '../export/kinds.ts
 import { type Filters, Selection } from '../export/selection.ts';
 import type { SearchIndex, SearchOptions, SearchResult } from '../search/index.ts';
 import { parseCursor } from '../store/pages.ts';
-import type { Status } from '../store/reader.ts';
 import { type Seeds, urlsOf, warn } from './crawl.ts';
 import type { OpenOptions } from './options.ts';
 import type { Page } from './page.ts';
 import { PageMaker } from './page-maker.ts';
+import { type CrawlStatus, statusOf } from './run-state.ts';
 import { explain, savedSettings, type Why } from './why.ts';
 
 /** A stored crawl, running or not. Each method does what the command of the same name does. */
@@ -26,7 +27,7 @@ export interface Crawl {
   versions(url: string, options?: { all?: boolean }): Promise<Page[]>;
   /** `options` are the export's flags in camel case. A table goes to standard output unless `out` names a file. */
   export<Kind extends ExportKind>(what: Kind, options?: OptionsOf<Kind>): Promise<Exported>;
-  status(): Promise<Status>;
+  status(): Promise<CrawlStatus>;
   why(url: string): Promise<Why>;
   add(urls: Seeds): Promise<void>;
   /** Returns how many waiting URLs the pattern took off the queue. */
@@ -68,9 +69,11 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
       checkExport(what, options ?? {});
       return (await import('../export/index.ts')).exportCrawl(corpus, { ...options, what }, { warn });
     },
-    status: () => store.status(),
+    status: () => statusOf(corpus),
     why: (url) => explain(store, url),
-    add: async (urls) => addSeeds(store, settings, urlsOf(urls).map(parseSeed), true),
+    async add(urls) {
+      await addSeeds(store, settings, urlsOf(urls).map(parseSeed), true);
+    },
     remove: (pattern) => removePattern(store, pattern),
     async links(url, options) {
       const graph = await (await graphs()).openGraph(corpus);

@@ -9,7 +9,7 @@ import type { Ending } from '../crawl/loop.ts';
 import { checkTogether, readOptions, settingsFrom } from '../crawl/options/settings.ts';
 import { callPlugin } from '../crawl/policy/plugins.ts';
 import { Run } from '../crawl/run.ts';
-import { type Configuration, configure } from '../crawl/setup/configure.ts';
+import { type Configuration, configure, type Wishes } from '../crawl/setup/configure.ts';
 import type { History } from '../export/changes/history.ts';
 import type { Exported, ExportOptions } from '../export/index.ts';
 import { Bookmark } from '../store/bookmark.ts';
@@ -21,6 +21,7 @@ import { beginExport, type CrawlExport, exportOptionsOf } from './crawl-export.t
 import type { CrawlOptions, Plugin } from './options.ts';
 import type { Page } from './page.ts';
 import { pluginsOf } from './plugins.ts';
+import { RunRecord } from './run-record.ts';
 import { type OpenSeeds, openSeeds } from './seeds.ts';
 
 function claimFolder(place: Place, create: boolean): () => void {
@@ -39,6 +40,12 @@ async function proposeArchive(store: Store, { archive, dir }: Place): Promise<vo
   if ((await store.recall('archive')) === null) await store.remember('archive', absoluteLocation(archive ?? path.join(dir, 'archive')));
 }
 
+interface Driver extends Pick<Wishes, 'restartsRefresh' | 'namesSeeds'> {
+  /** The crawl waits for its pages to be taken from `pages()`. */
+  consumes: boolean;
+  warn(message: string): void;
+}
+
 /** A crawl that is set up and ready to go. The command and the library both drive one of these. */
 export class Session {
   private readonly told = new Set<string>();
@@ -52,7 +59,13 @@ export class Session {
     readonly crawl: OpenCrawl,
     readonly configuration: Configuration,
     readonly seedFile: OpenSeeds['file'],
-    private readonly parts: { exporting: ExportOptions | null; plugins: Plugin[]; unlock(): void; warn(message: string): void },
+    private readonly parts: {
+      exporting: ExportOptions | null;
+      plugins: Plugin[];
+      record: RunRecord;
+      unlock(): void;
+      warn(message: string): void;
+    },
     { given, consumes }: { given: ReturnType<typeof readOptions>; consumes: boolean },
   ) {
     const { plugins } = parts;
@@ -70,12 +83,7 @@ export class Session {
     });
   }
 
-  /** With `consumes`, the crawl waits for its pages to be taken from `pages()`. */
-  static async open(
-    urls: string[],
-    options: CrawlOptions & Place,
-    { consumes, restartsRefresh, warn }: { consumes: boolean; restartsRefresh?: boolean; warn(message: string): void },
-  ): Promise<Session> {
+  static async open(urls: string[], options: CrawlOptions & Place, { consumes, warn, ...wishes }: Driver): Promise<Session> {
     const {
       dir,
       db,
@@ -120,8 +128,9 @@ export class Session {
           `The crawl's WARC files are not in ${crawl.archive}. Name their place with --archive, or if they are lost, run "dragline check --repair".`,
         );
       }
+      const record = await RunRecord.open(store);
       const where = db ? `The schema "${name ?? 'dragline'}"` : dir;
-      const configuration = await configure(store, { given, seeds, plugins, where, restartsRefresh });
+      const configuration = await configure(store, { given, seeds, plugins, where, ...wishes });
       // A folder that holds its own archive may be moved, so that place is not saved.
       const elsewhere = db || crawl.archive !== absoluteLocation(path.join(dir, 'archive'));
       if (archive !== undefined) await store.remember('archive', elsewhere ? crawl.archive : null);
@@ -129,7 +138,7 @@ export class Session {
         crawl,
         configuration,
         seeds?.file ?? null,
-        { exporting, plugins: plugins ?? [], unlock, warn },
+        { exporting, plugins: plugins ?? [], record, unlock, warn },
         { given, consumes },
       );
     } catch (error) {
@@ -152,11 +161,19 @@ export class Session {
     this.delivery?.end(false);
   }
 
+  private stopAsRequested(): void {
+    this.parts.warn('The crawl was stopped from the dashboard.');
+    this.stop();
+  }
+
   /** Runs the crawl, giving its pages if anyone takes them. Leaving early stops it cleanly. */
   async *pages(): AsyncGenerator<Page, Ending> {
     const { delivery } = this;
     if (this.parts.exporting) this.crawlExport = await beginExport(this.crawl, this.parts.exporting);
-    const running = this.run.go();
+    const running = this.parts.record.keep(
+      () => this.run.go(),
+      () => this.stopAsRequested(),
+    );
     running.then(
       () => delivery?.end(true),
       () => delivery?.end(false),

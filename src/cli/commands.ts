@@ -9,6 +9,7 @@ import { registerAdd, registerRemove } from './commands/frontier.ts';
 import { registerGraph } from './commands/graph.ts';
 import { registerLearn } from './commands/learn.ts';
 import { registerLinks } from './commands/links.ts';
+import { registerPause } from './commands/pause.ts';
 import { registerPlan } from './commands/plan.ts';
 import { registerRank } from './commands/rank.ts';
 import { registerReport } from './commands/report.ts';
@@ -26,6 +27,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   registerRobots,
   registerAdd,
   registerRemove,
+  registerPause,
   registerCheck,
   registerExport,
   registerDiff,

@@ -41,7 +41,7 @@ const NOT_TEXT = /^(PK\x03\x04|%PDF|\{\\rtf)|\0.*\0/;
 const LABEL = /^(?!localhost(\/|$))([^./:]+(\/|$)|\d+\.\d+(\.\d+)?$|([a-z]\.)+[a-z]?$)|^https?:\/\/n\/a$/i;
 const PASSWORD_IN_URL = /(?<=\bhttps?:\/\/)[^\s/?#]*@/gi;
 
-function listedSeed(text: string): Seed {
+export function listedSeed(text: string): Seed {
   if (text === '' || PLACEHOLDER.test(text)) throw new UsageError('It has no URL.');
   if (/\shttps?:\/\//i.test(text)) throw new UsageError('It holds more than a URL. Put each on a line of its own.');
   if (LABEL.test(text)) throw new UsageError('It is not a URL. If it names a host, put http:// before it.');

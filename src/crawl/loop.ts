@@ -181,7 +181,7 @@ export class Loop {
     if (replays) replayer.expectWork();
     if (replays || settings.continuous || !this.isIdle()) return null;
     if (due !== null && due <= clock.now() + Math.max(settings.maxWait, settings.delay)) return null;
-    if (paused && clock.now() < idleSince + settings.maxWait) return null;
+    if (paused && (clock.now() < idleSince + settings.maxWait || this.world.isAttended?.())) return null;
     if (due !== null || paused) return 'waiting';
     return frontier.isAtLimit ? 'limit' : 'done';
   }

@@ -40,6 +40,8 @@ export interface Surroundings {
   plugins: LoopPlugin[];
   clock: Clock;
   random(): number;
+  /** While someone is at hand to lift a pause, the run does not end for it. */
+  isAttended?(): boolean;
   /** Tells the user something, once for each `topic`. */
   notify(topic: string, message: string): void;
 }

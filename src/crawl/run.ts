@@ -44,6 +44,8 @@ function withinFileLimit(settings: Settings, notify: RunParts['notify']): Settin
 export class Run {
   settings: Settings;
   rules: Rules | undefined;
+  /** Whether someone is at hand who may lift a pause. */
+  isAttended = (): boolean => false;
   private loop: Loop | undefined;
   private network: Network | undefined;
   private stopping: Ending | undefined;
@@ -144,7 +146,13 @@ export class Run {
     );
     const archive = files.writer({ options, prefix: lease.prefix, compress: settings.compress === 'gzip', firstNumber: firstFile });
     const commitEvery = { ms: files.commitEvery.ms * COMMIT_SHARE, bytes: files.commitEvery.bytes };
-    const outside = { clock: systemClock, random: Math.random, notify, readBack: readContent.bind(null, files) };
+    const outside = {
+      clock: systemClock,
+      random: Math.random,
+      notify,
+      readBack: readContent.bind(null, files),
+      isAttended: () => this.isAttended(),
+    };
     const isIntact = async (version: VisitRow): Promise<boolean> => (await damageOf(files, { ...version, ...placesOf(version) })) === null;
     this.loop = new Loop({ settings, store, archive, isIntact, commitEvery, lease, plugins, ...tools, ...outside }, delivery);
     delivery?.attach(lease.writer, this.loop);

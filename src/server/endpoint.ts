@@ -10,13 +10,20 @@ export interface Endpoint<Input extends z.ZodObject = z.ZodObject, Output extend
   input: Input;
   /** Only a public endpoint has this, and only those are described. */
   about?: { id: string; summary: string; output: Output; mediaType?: string };
-  answer(input: z.output<Input>): Promise<z.output<Output>>;
+  /** `gone` aborts if the client stops waiting. */
+  answer(input: z.output<Input>, gone: AbortSignal): Promise<z.output<Output>>;
 }
 
 /** Ties the types of `answer` to the schemas beside it. */
 export function endpoint<Input extends z.ZodObject, Output extends z.ZodType>(declared: Endpoint<Input, Output>): Endpoint {
   return declared;
 }
+
+type Route = <Shape extends z.ZodRawShape>(name: string, shape: Shape, answer: Endpoint<z.ZodObject<Shape>>['answer']) => Endpoint;
+
+/** Endpoints that only the dashboard asks. None of them is promised to other programs. */
+export const get: Route = (name, shape, answer) => endpoint({ method: 'get', path: `/ui/${name}`, input: z.object(shape), answer });
+export const post: Route = (name, shape, answer) => endpoint({ method: 'post', path: `/ui/${name}`, input: z.object(shape), answer });
 
 export const urlInput: z.ZodString = z.string({ error: 'a URL is needed' }).min(1).max(8192);
 
@@ -47,7 +54,7 @@ export async function respond({ method, input, about, answer }: Endpoint, contex
     throw new UsageError(`${z.core.toDotPath(path) || (method === 'get' ? 'The query' : 'The body')}: ${message}.`);
   }
   if (holdsNul(checked.data)) throw new UsageError('The request holds a NUL character.');
-  const result = await answer(checked.data);
+  const result = await answer(checked.data, context.req.raw.signal);
   if (about?.mediaType) return context.body(String(result), 200, { 'content-type': about.mediaType });
   return context.json(result);
 }

@@ -1,6 +1,6 @@
 // The store keeps totals only. Charts and rates come from looking at those once a second.
 import type { Status, StoredPage } from '../store/reader.ts';
-import type { Pace, Sample } from './shapes.ts';
+import type { Sample } from './shapes.ts';
 
 const MOST_SAMPLES = 3600;
 const RATE_WINDOW = 15_000;
@@ -46,13 +46,11 @@ export class History {
     return step <= 1000 ? recent : recent.filter(({ at }, i) => i > 0 && Math.floor(at / step) > Math.floor(recent[i - 1].at / step));
   }
 
-  pace({ delay, maxPages, continuous }: { delay: number; maxPages: number | null; continuous: boolean }): Pace {
+  /** Pages a second, of late. */
+  rate(delay: number): number {
     const last = this.samples.at(-1);
     const first = last && this.samples.find(({ at }) => at >= last.at - RATE_WINDOW - 2 * delay);
-    if (!last || !first || first === last) return { rate: 0, timeLeft: null };
-    const done = sum(last.outcomes);
-    const rate = Math.max(0, (1000 * (done - sum(first.outcomes))) / (last.at - first.at));
-    const left = Math.min(last.queued ?? 0, (maxPages ?? Number.POSITIVE_INFINITY) - done);
-    return { rate, timeLeft: rate > 0 && left > 0 && !continuous ? Math.round((1000 * left) / rate) : null };
+    if (!last || !first || first === last) return 0;
+    return Math.max(0, (1000 * (sum(last.outcomes) - sum(first.outcomes))) / (last.at - first.at));
   }
 }

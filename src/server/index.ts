@@ -2,17 +2,19 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts';
 import { parseCount } from '../base/units.ts';
 import type { Place } from '../corpus/corpus.ts';
-import type { OpenCrawl } from '../corpus/open.ts';
 import { createApp } from './app.ts';
+import { Audience } from './control/audience.ts';
+import { Launcher } from './control/launcher.ts';
+import { controlRoutes } from './control/routes.ts';
 import { dashboardApi } from './dashboard-api.ts';
 import { isLoopback } from './guard.ts';
-import { History, sampleOf } from './history.ts';
+import { Monitor } from './monitor.ts';
 import { publicApi } from './public-api.ts';
+import { ServedCrawl } from './served-crawl.ts';
 import { Views } from './views/threads.ts';
 
 export interface ServeOptions {
@@ -22,12 +24,17 @@ export interface ServeOptions {
   host?: string;
   /** `DRAGLINE_TOKEN` by default. */
   token?: string;
-  /** Where the server's threads open the crawl. Needed when it is in PostgreSQL. */
-  place?: Place;
+  /** Seeds that come over HTTP may have private addresses. */
+  allowPrivate?: boolean;
+  /** It is the server of `crawl --port`, which needs to know whether its dashboard is open. */
+  endsWithCrawl?: boolean;
 }
 
 export interface Server {
   url: string;
+  isWatched(): boolean;
+  /** A crawl that the dashboard started is running. `close` stops it. */
+  isCrawling(): boolean;
   close(): Promise<void>;
 }
 
@@ -51,41 +58,44 @@ async function listen(server: http.Server, port: number, host: string): Promise<
   return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`;
 }
 
-async function watch({ store }: OpenCrawl, history: History, signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
-    // While the database is away the charts stand still, and each request says why.
-    const status = await store.status().catch(() => null);
-    if (status) history.add(sampleOf(status, Date.now()));
-    await sleep(1000, null, { signal }).catch(() => {});
-  }
-}
-
-/** Serves the dashboard and the API. This thread may be the crawl's, so it reads only counters, and leaves the rest to `Views`. */
-export async function serve(crawl: OpenCrawl, options: ServeOptions): Promise<Server> {
+/** Serves the dashboard and the API, for a crawl that may be running, stopped or not yet there. */
+export async function serve({ dir, db, name, archive }: Place, options: ServeOptions): Promise<Server> {
   const { host: typedHost = '127.0.0.1', token = process.env.DRAGLINE_TOKEN || undefined } = options;
+  const { allowPrivate = false, endsWithCrawl = false } = options;
   const host = typedHost.replace(/^\[(.*)\]$/, '$1');
   const port = parseCount(options.port, '--port', 0, 65_535);
   checkAccess(host, token);
 
-  const { db, name: schema } = options.place ?? {};
-  const views = new Views({ dir: path.resolve(crawl.dir), archive: crawl.archive, db, name: schema });
-  const name = db ? (schema ?? 'dragline') : path.basename(path.resolve(crawl.dir));
-  const history = new History();
-  const app = createApp([...publicApi(crawl.store, views), ...dashboardApi(name, crawl.store, history, views)], token);
+  const crawl = new ServedCrawl({ dir, db, name, archive });
+  const views = new Views({ ...crawl.place, dir: path.resolve(dir) });
+  const launcher = new Launcher();
+  const audience = new Audience();
+  const monitor = new Monitor(crawl, launcher, { allowsPrivate: allowPrivate, endsWithCrawl });
+  const endpoints = [
+    ...publicApi(crawl, views, allowPrivate),
+    ...dashboardApi(monitor, audience, views),
+    ...controlRoutes({ crawl, views, launcher, allowPrivate }),
+  ];
+  const app = createApp(endpoints, token);
   // The adapter would otherwise replace the global Request and Response of a program that uses the library.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = http.createServer({ requestTimeout: 30_000, headersTimeout: 10_000, maxHeaderSize: 65_536 }, listener);
   server.maxConnections = 256;
 
-  const url = await listen(server, port, host);
+  await crawl.storeIfAny();
+  const url = await listen(server, port, host).catch((error) => crawl.close().then(() => Promise.reject(error)));
   const closing = new AbortController();
-  void watch(crawl, history, closing.signal);
+  const watching = monitor.watch(closing.signal);
   return {
     url,
+    isWatched: () => audience.isPresent,
+    isCrawling: () => launcher.isRunning,
     async close() {
       closing.abort();
+      await launcher.close();
+      await audience.dismiss();
       server.close().closeAllConnections();
-      await views.close();
+      await Promise.all([views.close(), watching.then(() => crawl.close())]);
     },
   };
 }

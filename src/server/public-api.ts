@@ -1,14 +1,15 @@
 // The API that programs may rely on. Each answer is what the command of the same name prints with --json.
 import { Registry } from 'prom-client';
 import { z } from 'zod';
+import { statusOf } from '../api/run-state.ts';
 import { DEEPEST_RESULT } from '../search/ranking.ts';
-import type { StoreReader } from '../store/reader.ts';
+import { MOST_URLS } from './control/seeds.ts';
 import { countInput, type Endpoint, endpoint, urlInput } from './endpoint.ts';
 import { metricsOf } from './metrics.ts';
 import { describeApi } from './openapi.ts';
+import type { ServedCrawl } from './served-crawl.ts';
 import type { Views } from './views/threads.ts';
 
-const MOST_URLS = 10_000;
 const MOST_LINKS = 10_000;
 
 const count = z.int().min(0);
@@ -17,6 +18,8 @@ const text = z.string().nullable();
 const nothing = z.object({});
 
 const status = z.object({
+  state: z.enum(['running', 'waiting', 'frozen', 'stopped', 'finished']),
+  stateDetail: text.describe('For people to read: what it waits for, or why it has stopped.'),
   ...{ fetched: count, queued: count, failed: count, skipped: count, bytes: count, hosts: count, assets: count, duplicates: count },
   statuses: counts.describe('Pages by HTTP status.'),
   skippedBy: counts.describe('Skipped pages by reason.'),
@@ -49,14 +52,14 @@ const searchResult = z.object({
 
 export const queryInput: z.ZodString = z.string({ error: 'some words are needed' }).trim().min(1).max(1000);
 
-export function publicApi(store: StoreReader, views: Views): Endpoint[] {
+export function publicApi(crawl: ServedCrawl, views: Views, allowPrivate: boolean): Endpoint[] {
   const endpoints: Endpoint[] = [
     endpoint({
       method: 'get',
       path: '/api/status',
       input: nothing,
-      about: { id: 'status', summary: 'Count what has been fetched, and what waits', output: status },
-      answer: () => store.status(),
+      about: { id: 'status', summary: 'Say whether the crawl runs, and count what it has fetched and what waits', output: status },
+      answer: async () => statusOf({ dir: crawl.place.dir, store: await crawl.store() }),
     }),
     endpoint({
       method: 'post',
@@ -68,7 +71,7 @@ export function publicApi(store: StoreReader, views: Views): Endpoint[] {
           .max(MOST_URLS),
       }),
       about: { id: 'addUrls', summary: 'Add seeds: all of them or, if one is wrong, none', output: z.object({ accepted: count }) },
-      answer: async ({ urls }) => ({ accepted: await views.records('add', urls) }),
+      answer: async ({ urls }) => ({ accepted: await views.steering('addSent', urls, allowPrivate) }),
     }),
     endpoint({
       method: 'get',
@@ -101,7 +104,7 @@ export function publicApi(store: StoreReader, views: Views): Endpoint[] {
       path: '/metrics',
       input: nothing,
       about: { id: 'metrics', summary: 'The counts, for Prometheus', output: z.string(), mediaType: Registry.PROMETHEUS_CONTENT_TYPE },
-      answer: async () => metricsOf(await store.status()).metrics(),
+      answer: async () => metricsOf(await (await crawl.store()).status()).metrics(),
     }),
     endpoint({
       method: 'get',

@@ -1,5 +1,8 @@
 // What the dashboard is sent. The page and the server are released together, so these may change at any time.
+import type { RunState } from '../api/run-state.ts';
+import type { Settings } from '../crawl/options/table.ts';
 import type { Status, StoredPage } from '../store/reader.ts';
+import type { Choices } from './control/shapes.ts';
 
 /** A part of a list. `next` asks for the part that follows, and is null after the last. */
 export interface Slice<Row> {
@@ -23,18 +26,30 @@ export interface Sample {
   outcomes: number[];
 }
 
-export interface Pace {
-  /** Pages a second, of late. */
-  rate: number;
-  /** Milliseconds until the queue is empty or the page limit is reached, at that rate. */
-  timeLeft: number | null;
+/** What the dashboard is told, whether there is a crawl yet or not. */
+export interface Setup {
+  name: string;
+  /** The flags that lead a command to this crawl. */
+  where: string;
+  allowsPrivate: boolean;
+  /** The server is that of `crawl --port`. */
+  endsWithCrawl: boolean;
+  settings: Choices & Pick<Settings, 'connections' | 'continuous' | 'timeout'>;
 }
 
-export interface Overview extends Pace {
-  name: string;
+export interface Overview extends Setup {
   now: number;
+  /** The page makes the state `unknown` while the server does not answer. */
+  run: Omit<RunState, 'state'> & { state: RunState['state'] | 'unknown' };
+  /** The page sets this once the server has ended, having said so. */
+  isLast?: boolean;
   status: Status;
-  settings: { scope: string; delay: number; connections: number; maxPages: number | null; continuous: boolean };
+  /** Assets, sitemaps and outside links, which `status` does not count. */
+  othersQueued: number;
+  /** Pages a second, of late. */
+  rate: number;
+  /** Milliseconds until the queue is empty or the page limit is reached. */
+  timeLeft: number | null;
 }
 
 export type PageRow = Pick<

@@ -142,6 +142,15 @@ export async function outlook(sql: Sql): Promise<Outlook> {
   return { due, paused: paused === 1, replays: replays === 1 };
 }
 
+/** Up to `limit` of the URLs in the frontier. */
+export async function waitingUrls(sql: Sql, limit: number): Promise<string[]> {
+  const rows = await sql.all<{ url: string }>(
+    'SELECT h.origin || coalesce(u.path, u.key) AS url FROM urls u CROSS JOIN hosts h WHERE u.due IS NOT NULL AND h.id = u.host LIMIT $1',
+    limit,
+  );
+  return rows.map(({ url }) => url);
+}
+
 export function metadataOf(sql: Sql, subjects: string[]): Promise<Metadata[]> {
   return sql.all(
     `SELECT l.subject, l.topic, l.lesson AS value

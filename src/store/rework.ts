@@ -56,7 +56,7 @@ function planOf(work: Rework, now: number): { where: string; edit: Edit } {
   }
 }
 
-async function editAll(database: Database, links: Link[], edit: Edit): Promise<number> {
+async function editAll(database: Database, links: Link[], edit: Edit, settles = false): Promise<number> {
   const keys = new Map<string, string[]>();
   for (const { origin } of links) keys.set(origin, []);
   for (const { origin, key } of links) keys.get(origin)?.push(key);
@@ -70,7 +70,7 @@ async function editAll(database: Database, links: Link[], edit: Edit): Promise<n
       ledger.put(link.origin, edited);
       changed++;
     }
-    await ledger.close(OUTSIDER);
+    await ledger.close(OUTSIDER, new Map(settles ? [...keys.keys()].map((origin) => [origin, { settleFrom: 1 }]) : []));
     return changed;
   });
 }
@@ -95,7 +95,8 @@ export async function rework(database: Database, work: Rework, now: number): Pro
     if (rows.length === 0) return changed;
     const links = rows.map(({ origin, key, path }) => ({ origin, key, url: origin + (path ?? key) }));
     const matches = 'matches' in work ? work.matches : undefined;
-    changed += await editAll(database, matches ? links.filter(({ url }) => matches(url)) : links, edit);
+    // No loop comes to a host that is paused or parked, so one that a removal has emptied would stay due.
+    changed += await editAll(database, matches ? links.filter(({ url }) => matches(url)) : links, edit, work.task === 'remove');
     if (rows.length < ROWS_AT_ONCE) return changed;
     after = rows[rows.length - 1];
     await breathe();

@@ -16,6 +16,27 @@ export function compilePattern(text: string): Matcher {
   return (url) => matches(url.slice(pathStart(url)));
 }
 
+/** Lists show URLs without their scheme, so `example.org/docs/*` is given one. A host alone stands for all that is on it. */
+export function withScheme(text: string): string {
+  const [, host, rest] =
+    /^((?:[^\s./?*:]+\.)+[^\s./?*:]+(?::\d+)?|localhost(?::\d+)?|[\w-]+:\d+|\[[\da-f:]+\](?::\d+)?)(\/.*|\*)?$/is.exec(text) ?? [];
+  if (host === undefined || text.startsWith('re:')) return text;
+  return `*://${host}${rest === undefined || rest === '*' ? '/*' : rest}`;
+}
+
+/** False only if the pattern surely matches no URL that starts with `folder`. */
+export function mayMatchBelow(text: string, folder: string): boolean {
+  if (text.startsWith('re:')) return true;
+  const afterScheme = (url: string): string => url.slice(url.indexOf('://'));
+  const [glob, start] = text.startsWith('/')
+    ? [text.replace(/\$$/, ''), folder.slice(pathStart(folder))]
+    : text.startsWith('*://')
+      ? [afterScheme(withResolvedOrigin(text)), afterScheme(folder)]
+      : [withResolvedOrigin(text), folder];
+  const [fixed, prefix] = [normalizeEscapes(glob).split('*')[0], normalizeEscapes(start)];
+  return fixed.startsWith(prefix) || prefix.startsWith(fixed);
+}
+
 function compileExpression(source: string): Matcher {
   try {
     const expression = new RegExp(source);

@@ -1,13 +1,14 @@
 import net from 'node:net';
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { UsageError } from '../../src/base/errors.ts';
 import { createApp } from '../../src/server/app.ts';
+import { endpoint } from '../../src/server/endpoint.ts';
 import { serve } from '../../src/server/index.ts';
-import { publicApi } from '../../src/server/public-api.ts';
 import { listen } from '../net/support.ts';
 
 function answer(headers, { token = undefined, path = '/api/status' } = {}) {
-  const app = createApp(publicApi({ status: async () => ({}) }, null), token);
+  const app = createApp([endpoint({ method: 'get', path: '/api/status', input: z.object({}), answer: async () => ({}) })], token);
   return app.request(path, { headers: { host: 'localhost:7373', ...headers } });
 }
 

@@ -28,7 +28,7 @@ describe.runIf(haveChromium())('the dashboard', { timeout: 180_000 }, () => {
     const { web, crawl } = await crawled(site);
     site['/deep'] = html('Deep', ['/'], '<p>Numbat habits, newly written.</p>');
     await crawl.crawl('--refresh');
-    const server = await served({ dir: crawl.dir }, { token: 'sesame' });
+    const server = await served({ dir: crawl.dir }, { token: 'sesame', allowPrivate: true });
     const { page, faults, sees, press } = await openTab(server.url);
     const enter = async (label, text) => {
       await page.getByLabel(label, { exact: true }).fill(text);
@@ -97,13 +97,13 @@ describe.runIf(haveChromium())('the dashboard', { timeout: 180_000 }, () => {
     await press('p');
     await sees('[data-row]', /b\.test.*Paused/);
     await press('p');
-    await sees('[data-row]', /b\.test.*Due/);
+    await sees('[data-row]', /b\.test.*Stopped/);
     await press('x');
     await press('Enter');
     await sees('.notice', 'Removed 2 URLs');
 
     await server.close();
-    await sees('.banner', 'does not answer');
+    await sees('.run', 'does not answer');
     expect(faults).toEqual([]);
   });
 });

@@ -2,8 +2,6 @@ import { describe, expect, it } from 'vitest';
 import { History, replay, sampleOf } from '../../src/server/history.ts';
 import { Kept } from '../../src/server/views/kept.ts';
 
-const SETTINGS = { delay: 0, maxPages: null, continuous: false };
-
 /** Ten pages a second, with 500 always queued. */
 function steady(seconds) {
   const history = new History();
@@ -17,11 +15,8 @@ describe('the history of a crawl', () => {
     expect(sampleOf(status, 1)).toEqual({ at: 1, queued: 7, outcomes: [5, 1, 2, 2, 3] });
   });
 
-  it('tells the time left from the queue or the page limit', () => {
-    expect(steady(60).pace(SETTINGS)).toEqual({ rate: 10, timeLeft: 50_000 });
-    expect(steady(60).pace({ ...SETTINGS, maxPages: 700 }).timeLeft).toBe(10_000);
-    expect(steady(60).pace({ ...SETTINGS, continuous: true }).timeLeft).toBeNull();
-    expect(steady(0).pace(SETTINGS)).toEqual({ rate: 0, timeLeft: null });
+  it('tells the rate of late', () => {
+    expect([steady(60).rate(0), steady(0).rate(0)]).toEqual([10, 0]);
   });
 
   it('keeps an hour, and thins it for a chart', () => {

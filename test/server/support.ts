@@ -1,6 +1,5 @@
 import http from 'node:http';
 import { onTestFinished } from 'vitest';
-import { openCorpus } from '../../src/corpus/open.ts';
 import { serve } from '../../src/server/index.ts';
 import { crawlOf } from '../support/crawl.ts';
 import { html, serveWeb, words } from '../support/web.ts';
@@ -48,14 +47,10 @@ export function clientOf(base) {
     });
 }
 
-/** Serves a stored crawl from this process until the test ends. */
+/** Serves a crawl, or a place for one, from this process until the test ends. */
 export async function served(place, options = {}) {
-  const corpus = await openCorpus(place);
-  const server = await serve(corpus, { port: 0, place, ...options });
-  onTestFinished(async () => {
-    await server.close();
-    await corpus.close();
-  });
+  const server = await serve(place, { port: 0, ...options });
+  onTestFinished(() => server.close());
   const ask = clientOf(server.url);
   return { ...server, ask, get: async (path, query = {}) => (await ask(`${path}?${new URLSearchParams(query)}`)).body };
 }

@@ -14,7 +14,8 @@ export function registerAdd(program: Command): void {
         ]);
         const seeds = urls.map(parseSeed);
         if (seeds.some(({ credentials }) => credentials)) warn('Passwords are never stored. Give that seed to "dragline crawl" as well.');
-        await addSeeds(store, await savedSettings(store), seeds, true);
+        const overridden = await addSeeds(store, await savedSettings(store), seeds, true);
+        for (const pattern of overridden) tell(`This overrides the removal of ${pattern}.`);
         if (flags.json) await printJson({ added: seeds.length });
         else tell(`Added ${plural(seeds.length, 'seed')}. A running crawl takes them up by itself; else run "dragline crawl".`);
       }),
@@ -26,7 +27,7 @@ export function registerRemove(program: Command): void {
     "remove '*/calendar/*'",
   ]).action((patterns: string[], flags: CommonFlags) =>
     withCorpus(flags, async ({ store }) => {
-      const { removePattern } = await import('../../crawl/setup/seeding.ts');
+      const { removePattern } = await import('../../crawl/setup/removing.ts');
       for (const pattern of patterns) {
         const removed = await removePattern(store, pattern);
         if (removed === 0) warn(`"${pattern}" matched no waiting URL. It still holds for those found later.`);

@@ -8,15 +8,18 @@ const inWords = (counts: Record<string, number>): string | null =>
     .join(', ') || null;
 
 export function registerStatus(program: Command): void {
-  addCommand(program, 'status', 'count what has been fetched, and what waits', ['status', 'status --dir docs --json']).action(
-    (flags: CommonFlags) =>
-      withCorpus(flags, async ({ store }) => {
-        const status = await store.status();
-        if (flags.json) return printRecord(status, flags);
-        const { nodes = [], statuses, skippedBy, failedBy, ...counts } = status;
-        await printRecord({ ...counts, statuses: inWords(statuses), skippedBy: inWords(skippedBy), failedBy: inWords(failedBy) }, flags);
-        if (nodes.length > 0) await printLine('');
-        await printRows(nodes, flags);
-      }),
+  addCommand(program, 'status', 'say whether the crawl runs, and count what it has fetched and what waits', [
+    'status',
+    'status --dir docs --json',
+  ]).action((flags: CommonFlags) =>
+    withCorpus(flags, async (crawl) => {
+      const status = await (await import('../../api/run-state.ts')).statusOf(crawl);
+      if (flags.json) return printRecord(status, flags);
+      const { nodes = [], statuses, skippedBy, failedBy, state, stateDetail, ...counts } = status;
+      const tallies = { statuses: inWords(statuses), skippedBy: inWords(skippedBy), failedBy: inWords(failedBy) };
+      await printRecord({ state: stateDetail ? `${state}: ${stateDetail}` : state, ...counts, ...tallies }, flags);
+      if (nodes.length > 0) await printLine('');
+      await printRows(nodes, flags);
+    }),
   );
 }

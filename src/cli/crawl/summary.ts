@@ -1,4 +1,5 @@
 // What a crawl says last: what it did, what it left out and why, and what to run next.
+import { placeFlags } from '../../api/place-flags.ts';
 import type { Session } from '../../api/session.ts';
 import { formatCount, formatDuration, formatSize, plural } from '../../base/units.ts';
 import type { Place } from '../../corpus/corpus.ts';
@@ -16,13 +17,6 @@ interface Facts {
   before: Status;
   elapsed: number;
   place: Place;
-}
-
-function placeFlags({ dir, db, name }: Place): string {
-  const quoted = /^[\w./:@=+-]+$/.test(dir) ? dir : `'${dir.replaceAll("'", "'\\''")}'`;
-  // The database's URL may hold a password.
-  if (db) return `${db === process.env.DRAGLINE_DB ? '' : ' --db …'}${name ? ` --name ${name}` : ''}`;
-  return dir === './crawl' ? '' : ` --dir ${quoted}`;
 }
 
 const largestFirst = (counts: Record<string, number>): [string, number][] => Object.entries(counts).sort(([, a], [, b]) => b - a);
@@ -50,13 +44,15 @@ async function leftOut(store: Store, status: Status, outOfScope: number): Promis
   return lines;
 }
 
-async function waitingHosts(store: Store): Promise<string[]> {
+async function waitingHosts(store: Store, where: string): Promise<string[]> {
   const hosts = await store.hosts({ waiting: true, limit: HOSTS_SHOWN + 1 });
   const lines = hosts.slice(0, HOSTS_SHOWN).map(({ origin, due, paused, waitingFor, queued }) => {
     const wait = paused ? 'is paused' : `waits ${formatDuration(Math.max(0, Number(due) - Date.now()))} for ${waitingFor ?? 'a retry'}`;
     return `  ${origin} ${wait}, with ${plural(queued, 'URL')} queued.`;
   });
-  return hosts.length > HOSTS_SHOWN ? [...lines, '  More hosts wait too.'] : lines;
+  if (hosts.length > HOSTS_SHOWN) lines.push('  More hosts wait too.');
+  if (hosts.some(({ paused }) => paused)) lines.push(`  To lift the pause: dragline unpause${where}`);
+  return lines;
 }
 
 function hints({ run, configuration }: Session, { before, ending }: Facts): string[] {
@@ -114,7 +110,7 @@ export async function summarize(session: Session, facts: Facts): Promise<{ lines
         : `Next: dragline export pages${where}, or "report", "search", "why URL", "serve"`;
   const lines = [
     `${headline}: ${totals.filter(Boolean).join(', ')}${work}.`,
-    ...(ending === 'waiting' ? await waitingHosts(store) : []),
+    ...(ending === 'waiting' ? await waitingHosts(store, where) : []),
     ...(await leftOut(store, status, settings.checkLinks ? 0 : activity.outOfScope)),
     ...hints(session, facts),
     next,

@@ -35,10 +35,10 @@ export async function runAudit(urls: string[], crawlFlags: CrawlOptions, reportF
   const began = Date.now();
   const reporter = new Reporter(reportFlags, ERRORS);
   tuneEngine();
-  const progress = new Progress();
   const { dir = './crawl', ...given } = await withConfig(crawlFlags);
   const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const options = { ...AUDITING, loopbackDelay: given.delay !== undefined, ...stated, dir };
+  const progress = new Progress(options);
   const session = await Session.open(urls, options, { consumes: false, restartsRefresh: true, warn: (message) => progress.warn(message) });
   try {
     if (session.run.settings.continuous) throw new UsageError('This crawl is continuous, and would never end. Use "dragline report".');

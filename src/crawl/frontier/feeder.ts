@@ -79,6 +79,14 @@ export class Feeder {
     if (sweeps || refills.size > 0) await rules.catchUp(store);
     for (const [host, refill] of refills) this.refill(host, refill);
     if (rules.changes !== this.rulesChanges) this.applyNewRules();
+    if (rules.hasLiftedRemovals) await this.requeueRestored();
+  }
+
+  /** Whoever lifted a removal has queued its URLs again, but not those that this loop refused before it heard of that. */
+  private async requeueRestored(): Promise<void> {
+    const { store, rules, clock } = this.needs;
+    await store.rework(rules.removals.requeueing(), clock.now());
+    rules.hasLiftedRemovals = false;
   }
 
   /** False if there is no room for the host. */

@@ -34,6 +34,7 @@ export class HostHealth {
 
   answered(host: Host, startedAt: number): void {
     host.health.hasAnswered = true;
+    if (host.health.failures > 0) this.needs.hosts.forgetWait(host);
     this.needs.outages.answered(host, startedAt);
   }
 

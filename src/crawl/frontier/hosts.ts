@@ -134,6 +134,11 @@ export class Hosts {
     journal.settle(host);
   }
 
+  /** The stored cause of a wait that is over tells watchers that the host is failing, until it answers. */
+  forgetWait(host: Host): void {
+    if (host.parkedUntil <= this.needs.clock.now()) this.needs.journal.changeHost(host, { waitingFor: null });
+  }
+
   /** Stops all work on a host, and writes nothing. */
   drop(host: Host): void {
     host.queue.clear();

@@ -9,6 +9,7 @@ import type { Settings } from '../options/table.ts';
 import { hasSecrets, isLogoutLink } from './logout.ts';
 import { Priority } from './priority.ts';
 import type { Refusal } from './reasons.ts';
+import { Removals } from './removals.ts';
 import { readsSitemaps } from './sitemaps.ts';
 
 class Pattern {
@@ -50,12 +51,13 @@ export class Rules {
   readonly paused = new Set<string>();
   /** Origins that `add` has given seeds, which are not to wait behind the URLs in memory. The feeder empties it. */
   readonly added = new Set<string>();
+  readonly removals = new Removals();
+  /** Set when a removal is undone. The feeder resets it. */
+  hasLiftedRemovals = false;
   private readonly scope: Scope;
   /** For each host that the user named, whether a seed on it was given as http. */
   private readonly named = new Map<string, boolean>();
   private hasHttpSeed = false;
-  /** The last that matches decides. A `pattern` of null puts URLs back. */
-  private readonly removals: { matches: (url: string) => boolean; pattern: string | null }[] = [];
   private readonly include: Pattern[];
   private readonly exclude: Pattern[];
   private readonly priority: (Pattern & { level: number })[];
@@ -71,6 +73,7 @@ export class Rules {
     const rules = new Rules(settings);
     await rules.catchUp(store);
     rules.outdated = false;
+    rules.hasLiftedRemovals = false;
     return rules;
   }
 
@@ -87,10 +90,9 @@ export class Rules {
       this.scope.add(rule.root);
       if (rule.named) this.named.set(rule.named, rule.http === true || this.named.get(rule.named) === true);
       if (rule.named && rule.http) this.hasHttpSeed = true;
-    } else if ('remove' in rule) {
-      this.removals.push({ matches: compilePattern(rule.remove), pattern: rule.remove });
-    } else if ('restore' in rule) {
-      this.removals.push({ matches: (url) => (rule.below ? url.startsWith(rule.restore) : url === rule.restore), pattern: null });
+    } else if ('remove' in rule || 'unremove' in rule || 'restore' in rule) {
+      this.removals.absorb(rule);
+      this.hasLiftedRemovals ||= !('remove' in rule);
     } else if ('added' in rule) {
       this.added.add(rule.added);
     } else if ('pause' in rule) {
@@ -119,11 +121,6 @@ export class Rules {
     return hasSecrets(this.settings) && !this.isNamedWithHttp(hostname) && (this.isNamed(hostname) || !this.hasHttpSeed);
   }
 
-  /** The pattern of the `remove` that holds for this URL. */
-  removedBy(url: string): string | null {
-    return this.removals.length === 0 ? null : (this.removals.findLast(({ matches }) => matches(url))?.pattern ?? null);
-  }
-
   priorityOf(url: string): number | undefined {
     return lastMatch(this.priority, url)?.level;
   }
@@ -135,7 +132,7 @@ export class Rules {
   refusal(link: Link, kind: Kind, depth: number, notes: Notes = {}): Refusal | null {
     const { url } = link;
     const { settings } = this;
-    const removal = this.removedBy(url);
+    const removal = this.removals.patternFor(url);
     if (removal !== null) return { reason: 'removed', detail: removal };
     const excluded = lastMatch(this.exclude, url);
     const included = this.include.length === 0 || (kind === 'page' && lastMatch(this.include, url) !== undefined);

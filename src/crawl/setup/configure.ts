@@ -29,6 +29,8 @@ export interface Wishes {
   where: string;
   /** A refresh starts again, even if the last one was left unfinished. */
   restartsRefresh?: boolean;
+  /** False for seeds that came over HTTP, whose hosts may not be private and get no secrets. */
+  namesSeeds?: boolean;
 }
 
 export interface Configuration {
@@ -39,7 +41,7 @@ export interface Configuration {
   changed: Set<string>;
 }
 
-async function plant(store: Store, settings: Settings, { seeds, where }: Wishes, accounts: Seed[]): Promise<void> {
+async function plant(store: Store, settings: Settings, { seeds, where, namesSeeds = true }: Wishes, accounts: Seed[]): Promise<void> {
   if (!seeds) {
     if (await store.recall('seeding')) throw new UsageError('The last run stopped while it was reading its seeds. Give them again.');
     return;
@@ -57,7 +59,7 @@ async function plant(store: Store, settings: Settings, { seeds, where }: Wishes,
     await store.remember('seeding', true);
     for (const some of held.splice(0)) {
       for (const seed of some.seeds) if (seed.credentials) accounts.push(seed);
-      await seeder.add(some.seeds, { named: true, restore: false });
+      await seeder.add(some.seeds, { named: namesSeeds, restore: false });
       if (seeds.file) await list.add(some.rows);
     }
     if (resumed && (seeder.addedRoots || seeder.widened.size > 0)) await store.remember('widened', true);

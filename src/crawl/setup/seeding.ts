@@ -4,7 +4,6 @@ import type { Discovery, Rule } from '../../store/batch.ts';
 import { hostnameOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { toLink } from '../../url/parse.ts';
-import { compilePattern } from '../../url/pattern.ts';
 import { type Root, rootOfLink, Scope } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
 import { Rules, trustedName } from '../policy/rules.ts';
@@ -21,6 +20,8 @@ function trustOf({ named, http }: { named?: string; http?: boolean }): number {
 export class Seeder {
   /** The sites whose scope has grown, though they were in it before. */
   readonly widened = new Set<string>();
+  /** The patterns of the removals that seeds have overridden. */
+  readonly overridden = new Set<string>();
   /** Some seed has added to the scope. */
   addedRoots = false;
   private readonly folders = new Scope('prefix');
@@ -84,24 +85,22 @@ export class Seeder {
       if (widens && trust !== undefined) this.widened.add(link.origin);
       this.addedRoots ||= !covered;
       if (!covered || trustOf(rule) > trust) add(rule);
-      // A folder comes back with all that is in it.
-      if (restore && this.rules.removedBy(seed.url) !== null) {
-        const folder = /^(.*\/)(index\.\w+)?$/.exec(seed.url)?.[1];
-        add({ restore: folder ?? seed.url, below: folder !== undefined });
-      }
+      const override = restore && this.rules.removals.overrideFor(seed.url);
+      if (override) add(override);
       const notes = { seed: seed.typed, chosen: true, httpFallback: seed.httpFallback || undefined };
       return { link, kind: 'page', depth: 0, lane: this.rules.seedPriority(seed.url), via: null, root: null, notes };
     });
     await this.store.apply({ discoveries, rules }, Date.now());
-    for (const rule of rules) {
-      if (!('restore' in rule)) continue;
-      const matches = (url: string): boolean => this.rules.removedBy(url) === null;
-      await this.store.rework({ task: 'reconsider', reasons: ['removed'], origin: toLink(rule.restore).origin, matches }, Date.now());
+    const overrides = rules.filter((rule) => 'restore' in rule);
+    for (const pattern of overrides.flatMap(({ only = [] }) => only)) this.overridden.add(pattern);
+    for (const origin of new Set(overrides.map((rule) => toLink(rule.restore).origin))) {
+      await this.store.rework(this.rules.removals.requeueing(origin), Date.now());
     }
   }
 }
 
-export async function addSeeds(store: Store, settings: Settings, seeds: Seed[], named: boolean): Promise<void> {
+/** Returns the patterns of the removals that the seeds override. */
+export async function addSeeds(store: Store, settings: Settings, seeds: Seed[], named: boolean): Promise<string[]> {
   const seeder = await Seeder.open(store, settings);
   await seeder.add(seeds, { named, restore: true });
   for (const origin of seeder.widened) await store.rework({ task: 'replay', origin }, Date.now());
@@ -110,11 +109,5 @@ export async function addSeeds(store: Store, settings: Settings, seeds: Seed[], 
   for (const origin of origins) {
     await store.rework({ task: 'reconsider', reasons: named ? ['private', 'scope'] : ['scope'], origin }, Date.now());
   }
-}
-
-/** Stores the rule, then takes what waits off the queue. Returns how many URLs that was. */
-export async function removePattern(store: Store, pattern: string): Promise<number> {
-  const matches = compilePattern(pattern);
-  await store.apply({ rules: [{ remove: pattern }] }, Date.now());
-  return store.rework({ task: 'remove', pattern, matches }, Date.now());
+  return [...seeder.overridden];
 }

@@ -1,19 +1,23 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Overview } from '../shapes.ts';
+import { AddDialog } from './control/add-dialog.tsx';
+import { RunBar } from './control/run-bar.tsx';
 import { formatBrief } from './format.ts';
 import { Drawer } from './page/drawer.tsx';
-import { AddDialog, Overlays, ShortcutsDialog, show } from './parts/dialogs.tsx';
+import { Overlays, ShortcutsDialog, show } from './parts/dialogs.tsx';
 import { Icon, type IconName } from './parts/icon.tsx';
-import { Await } from './parts/states.tsx';
+import { Failure, Loading } from './parts/states.tsx';
 import { byCause, totalOf } from './parts/tally.tsx';
 import { HostsScreen } from './screens/hosts.tsx';
 import { OverviewScreen } from './screens/overview.tsx';
 import { PagesScreen } from './screens/pages.tsx';
 import { ProblemsScreen } from './screens/problems.tsx';
 import { SignIn } from './screens/sign-in.tsx';
-import { locked, useRemote } from './state/client.ts';
+import { StartScreen } from './screens/start.tsx';
+import { locked } from './state/client.ts';
 import { stepRows, useKeys } from './state/keys.ts';
+import { useOverview } from './state/overview.ts';
 import { go, linkTo, useRoute } from './state/route.ts';
 import { useShared } from './state/shared.ts';
 import { toggleTheme } from './state/theme.ts';
@@ -38,14 +42,14 @@ const ACTIONS: { key: string; icon: IconName; title: string; run(): void }[] = [
   { key: '?', icon: 'keys', title: 'Shortcuts', run: () => show(<ShortcutsDialog />) },
 ];
 
-function Sidebar({ current, crawl }: { current: Screen; crawl?: Overview }): VNode {
+function Sidebar({ current, crawl }: { current: Screen; crawl: Overview }): VNode {
   return (
     <aside class="sidebar">
       <div class="brand">
         <img src="ui/icon.svg" alt="" />
         <span>
           <strong>Dragline</strong>
-          <small>{crawl?.name}</small>
+          <small>{crawl.name}</small>
         </span>
       </div>
       <nav aria-label="Screens">
@@ -53,7 +57,7 @@ function Sidebar({ current, crawl }: { current: Screen; crawl?: Overview }): VNo
           <a key={id} href={linkTo(id)} aria-current={id === current.id} title={title}>
             <Icon name={id} />
             <span>{title}</span>
-            {crawl && count && count(crawl) > 0 && <small>{formatBrief(count(crawl))}</small>}
+            {count && count(crawl) > 0 && <small>{formatBrief(count(crawl))}</small>}
             <kbd>{i + 1}</kbd>
           </a>
         ))}
@@ -69,13 +73,12 @@ function Sidebar({ current, crawl }: { current: Screen; crawl?: Overview }): VNo
   );
 }
 
-function Dashboard(): VNode {
+function Dashboard({ crawl }: { crawl: Overview }): VNode {
   const { screen, params } = useRoute();
-  const overview = useRemote<Overview>('ui/overview', 1000);
   const current = SCREENS.find(({ id }) => id === screen) ?? SCREENS[0];
-  const name = overview.value?.name;
+  const { name } = crawl;
   useEffect(() => {
-    document.title = [current.title, name, 'Dragline'].filter(Boolean).join(' · ');
+    document.title = [current.title, name, 'Dragline'].join(' · ');
   }, [current, name]);
   useKeys({
     ...Object.fromEntries(SCREENS.map(({ id }, i) => [i + 1, () => go(linkTo(id))])),
@@ -86,14 +89,10 @@ function Dashboard(): VNode {
 
   return (
     <div class="shell">
-      <Sidebar current={current} crawl={overview.value} />
+      <Sidebar current={current} crawl={crawl} />
       <main>
-        {overview.value && overview.error && (
-          <p class="banner" role="alert">
-            {overview.error} These are the last figures that it gave; the dashboard keeps trying.
-          </p>
-        )}
-        <Await remote={overview}>{(crawl) => <current.View crawl={crawl} />}</Await>
+        <RunBar crawl={crawl} />
+        <current.View crawl={crawl} />
       </main>
       {params.page && <Drawer key={params.page} url={params.page} />}
       <Overlays />
@@ -101,6 +100,12 @@ function Dashboard(): VNode {
   );
 }
 
+function Served(): VNode {
+  const { value, error, retry } = useOverview();
+  if (!value) return error ? <Failure error={error} retry={retry} /> : <Loading />;
+  return 'status' in value ? <Dashboard crawl={value} /> : <StartScreen setup={value} />;
+}
+
 export function App(): VNode {
-  return useShared(locked) ? <SignIn /> : <Dashboard />;
+  return useShared(locked) ? <SignIn /> : <Served />;
 }

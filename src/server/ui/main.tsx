@@ -4,6 +4,7 @@ import './styles/layout.css';
 import './styles/lists.css';
 import './styles/overview.css';
 import './styles/page.css';
+import './styles/control.css';
 import { render } from 'preact';
 import { App } from './app.tsx';
 

@@ -1,10 +1,8 @@
-// The views that read or change the store directly. Even these can take seconds, when a filter matches little of a large crawl.
-import { explain, savedSettings, type Why } from '../../api/why.ts';
-import { messageOf, UsageError } from '../../base/errors.ts';
+// The views that read the store directly. Even these can take seconds, when a filter matches little of a large crawl.
+import { explain, type Why } from '../../api/why.ts';
+import { UsageError } from '../../base/errors.ts';
 import type { OpenCrawl } from '../../corpus/open.ts';
-import { parseSeed, type Seed } from '../../corpus/seed-list.ts';
-import { addSeeds, removePattern } from '../../crawl/setup/seeding.ts';
-import type { HostStatus, StoredPage } from '../../store/reader.ts';
+import type { StoredPage } from '../../store/reader.ts';
 import { replay } from '../history.ts';
 import type { PageContent, PageRow, Refused, Sample, Slice, Trap } from '../shapes.ts';
 import type { PageReader } from './page-reader.ts';
@@ -30,44 +28,13 @@ function rowOf(page: StoredPage): PageRow {
   return { id, url, status, error, detail, title, contentType, bytes, fetchedAt, redirect, duplicateOf, change };
 }
 
-function seedOf(typed: string, index: number): Seed {
-  try {
-    const seed = parseSeed(typed);
-    if (seed.credentials) throw new UsageError(`"${seed.typed}" has a password, which is never stored. Give it to "dragline crawl".`);
-    return seed;
-  } catch (error) {
-    throw new UsageError(`URL ${index + 1}: ${messageOf(error)} Nothing was added.`);
-  }
-}
-
 export class Records {
   private reader: PageReader | undefined;
 
   constructor(private readonly crawl: OpenCrawl) {}
 
-  /** These seeds are not named by the user, so they gain no secrets and no private addresses. */
-  async add(urls: string[]): Promise<number> {
-    const { store } = this.crawl;
-    await addSeeds(store, await savedSettings(store), urls.map(seedOf), false);
-    return urls.length;
-  }
-
-  async remove(pattern: string): Promise<{ removed: number }> {
-    return { removed: await removePattern(this.crawl.store, pattern) };
-  }
-
-  async pause(origin: string, paused: boolean): Promise<{ paused: boolean }> {
-    if (!(await this.crawl.store.pauseHost(origin, paused))) throw new UsageError(`The crawl has no host ${origin}.`);
-    return { paused };
-  }
-
   why(url: string): Promise<Why> {
     return explain(this.crawl.store, url);
-  }
-
-  async hosts(query: { after?: string; contains?: string; waiting: boolean }): Promise<Slice<HostStatus>> {
-    const rows = await this.crawl.store.hosts({ ...query, limit: ROWS_AT_ONCE });
-    return { rows, next: rows[ROWS_AT_ONCE - 1]?.origin ?? null };
   }
 
   async pages({ after, error, only, ...filter }: PageFilter): Promise<Slice<PageRow>> {

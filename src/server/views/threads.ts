@@ -1,15 +1,16 @@
 // Views run on threads of their own, each with its own connection, so that no request holds up a crawl.
-// There are two, so that lists stay quick while an index is being built.
+// There are several, so that lists stay quick while an index is being built.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HTTPException } from 'hono/http-exception';
 import type { Piscina } from 'piscina';
 import { DraglineError, UsageError } from '../../base/errors.ts';
 import { startThreads } from '../../base/threads.ts';
 import type { Place } from '../../corpus/corpus.ts';
+import type { Steering } from '../control/steering.ts';
 import type { Indexes } from './indexes.ts';
 import type { Records } from './records.ts';
 
-export type Department = 'records' | 'indexes';
+export type Department = 'records' | 'indexes' | 'steering';
 export type Job = { method: string; args: unknown[] } | 'close';
 export type Outcome = { value: unknown } | { fault: string; usage: boolean };
 
@@ -64,16 +65,18 @@ class Thread {
   }
 }
 
-/** Calls the methods of `Records` and `Indexes` across threads. Each thread starts with its first call. */
+/** Calls the methods of each department across threads. Each thread starts with its first call. */
 export class Views {
   readonly records: Caller<Records>;
   readonly indexes: Caller<Indexes>;
+  readonly steering: Caller<Steering>;
   private readonly threads: Thread[];
 
   constructor(place: Place) {
-    this.threads = [new Thread(place, 'records'), new Thread(place, 'indexes')];
+    this.threads = [new Thread(place, 'records'), new Thread(place, 'indexes'), new Thread(place, 'steering')];
     this.records = this.threads[0].call as Caller<Records>;
     this.indexes = this.threads[1].call as Caller<Indexes>;
+    this.steering = this.threads[2].call as Caller<Steering>;
   }
 
   async close(): Promise<void> {

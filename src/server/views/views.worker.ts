@@ -2,21 +2,28 @@ import { Piscina } from 'piscina';
 import { messageOf, UsageError } from '../../base/errors.ts';
 import type { Place } from '../../corpus/corpus.ts';
 import { type OpenCrawl, openCorpus } from '../../corpus/open.ts';
+import { NoCrawl } from '../../store/open.ts';
 import type { Department, Job, Outcome } from './threads.ts';
 
 const { place, department }: { place: Place; department: Department } = Piscina.workerData;
+
+const DEPARTMENTS = {
+  records: async () => (await import('./records.ts')).Records,
+  indexes: async () => (await import('./indexes.ts')).Indexes,
+  steering: async () => (await import('../control/steering.ts')).Steering,
+};
 
 let opened: Promise<{ crawl: OpenCrawl; target: object }> | undefined;
 
 async function open(): Promise<{ crawl: OpenCrawl; target: object }> {
   try {
-    const Target = department === 'records' ? (await import('./records.ts')).Records : (await import('./indexes.ts')).Indexes;
+    const Target = await DEPARTMENTS[department]();
     const crawl = await openCorpus(place);
     return { crawl, target: new Target(crawl) };
   } catch (error) {
     // The database may be back for the next request.
     opened = undefined;
-    throw new Error(messageOf(error));
+    throw error instanceof NoCrawl ? error : new Error(messageOf(error));
   }
 }
 

@@ -9,6 +9,8 @@ import { PARTITIONS } from '../rows.ts';
 import { claimWriter } from '../writers.ts';
 
 const NOW = '(extract(epoch FROM clock_timestamp()) * 1000)::bigint';
+/** A node that was killed loses its connections at once, long before its lease. */
+const IS_CONNECTED = 'EXISTS (SELECT 1 FROM pg_stat_activity a WHERE a.application_name = n.session)';
 const TIMELINE = 'left(pg_walfile_name(pg_current_wal_lsn()), 8)';
 const KNOWN_TIMELINE = "(SELECT value::jsonb->>'name' FROM meta WHERE name = 'timeline')";
 /** More versions than a standby can have lacked. Skipping this many ids keeps older cursors from hiding new pages. */
@@ -38,10 +40,17 @@ interface Timeline {
 
 export function readNodes(sql: Sql): Promise<NodeStatus[]> {
   return sql.all(
-    `SELECT n.name, coalesce(n.expires > ${NOW}, false) AS alive, (SELECT count(*) FROM leases l WHERE l.writer = n.writer) AS partitions,
+    `SELECT n.name, coalesce(n.expires > ${NOW}, false) AND ${IS_CONNECTED} AS alive,
+       (SELECT count(*) FROM leases l WHERE l.writer = n.writer) AS partitions,
        coalesce((SELECT value FROM counters c WHERE c.writer = n.writer AND c.name = 'page fetched'), 0) AS fetched
      FROM nodes n ORDER BY n.name`,
   );
+}
+
+/** How many milliseconds ago a connected node last renewed its lease, which is `lease` long. Null if no node is connected. */
+export async function silenceOfNodes(sql: Sql, lease: number): Promise<number | null> {
+  const [{ left }] = await sql.all<{ left: number | null }>(`SELECT max(n.expires) - ${NOW} AS left FROM nodes n WHERE ${IS_CONNECTED}`);
+  return left === null ? null : lease - left;
 }
 
 /** Notes that a partition's last owner may have had a response as late as `ahead` ms from now. */

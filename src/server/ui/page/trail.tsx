@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { State } from '../../../store/reader.ts';
 import type { PageRow } from '../../shapes.ts';
-import { AddDialog, show } from '../parts/dialogs.tsx';
+import { AddDialog } from '../control/add-dialog.tsx';
+import { show } from '../parts/dialogs.tsx';
 import { UrlLink } from '../parts/labels.tsx';
 import { meaningOf } from '../reasons.ts';
 

@@ -1,29 +1,48 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/errors.ts';
-import { plural } from '../format.ts';
-import { ask } from '../state/client.ts';
 import { Shared, useShared } from '../state/shared.ts';
 
-const NOTICE_LIFE = 4000;
+const NOTICE_LIFE = { plain: 6000, withUndo: 15_000 };
+
+export interface Notice {
+  text: string;
+  /** Returns what to announce next. */
+  undo?(): Promise<string>;
+}
 
 const shown = new Shared<VNode | null>(null);
-const notice = new Shared<{ text: string } | null>(null);
+const notice = new Shared<Notice | null>(null);
 
 export const show = (dialog: VNode): void => shown.set(dialog);
 
-export function announce(text: string): void {
-  const current = { text };
+export function announce(news: string | Notice): void {
+  const current = typeof news === 'string' ? { text: news } : news;
   notice.set(current);
-  setTimeout(() => notice.value === current && notice.set(null), NOTICE_LIFE);
+  setTimeout(() => notice.value === current && notice.set(null), current.undo ? NOTICE_LIFE.withUndo : NOTICE_LIFE.plain);
 }
+
+/** Announces what `work` returns, or why it failed. */
+export const attempt = (work: Promise<string>): Promise<void> => work.catch(messageOf).then(announce);
 
 export function Overlays(): VNode {
   const current = useShared(notice);
+  const undo = current?.undo;
   return (
     <>
       {useShared(shown)}
-      <output>{current && <span class="notice">{current.text}</span>}</output>
+      <output>
+        {current && (
+          <span class="notice">
+            {current.text}
+            {undo && (
+              <button type="button" onClick={() => attempt(undo())}>
+                Undo
+              </button>
+            )}
+          </span>
+        )}
+      </output>
     </>
   );
 }
@@ -31,11 +50,11 @@ export function Overlays(): VNode {
 interface DialogProps {
   title: string;
   /** `run` gets the text of the dialog's field, and returns what to announce. */
-  action?: { label: string; look: string; run(text: string): Promise<string> };
+  action?: { label: string; look: string; run(text: string): Promise<string | Notice> };
   children: ComponentChildren;
 }
 
-function Dialog({ title, action, children }: DialogProps): VNode {
+export function Dialog({ title, action, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [{ busy, error }, setProgress] = useState<{ busy?: boolean; error?: string }>({});
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -73,40 +92,6 @@ function Dialog({ title, action, children }: DialogProps): VNode {
         </footer>
       </form>
     </dialog>
-  );
-}
-
-export function AddDialog({ urls = '' }: { urls?: string }): VNode {
-  async function run(text: string): Promise<string> {
-    const lines = text.split('\n').filter((line) => line.trim() !== '');
-    const { accepted } = await ask<{ accepted: number }>('api/urls', { body: { urls: lines } });
-    return `Added ${plural(accepted, 'seed')}.`;
-  }
-  return (
-    <Dialog title="Add URLs" action={{ label: 'Add', look: 'primary', run }}>
-      <p>One a line. Each becomes a seed, and widens the scope.</p>
-      <textarea name="text" aria-label="URLs" rows={6} required placeholder="https://example.org/docs/" defaultValue={urls} />
-      <p>
-        A new host that is added here gets no logins or headers, and may not have a private address. For those, use{' '}
-        <code>dragline add</code>.
-      </p>
-    </Dialog>
-  );
-}
-
-export function RemoveDialog({ pattern = '' }: { pattern?: string }): VNode {
-  async function run(text: string): Promise<string> {
-    const { removed } = await ask<{ removed: number }>('ui/remove', { body: { pattern: text } });
-    return `Removed ${plural(removed, 'URL')} from the queue.`;
-  }
-  return (
-    <Dialog title="Remove from the queue" action={{ label: 'Remove', look: 'danger', run }}>
-      <p>URLs that match leave the queue, and so do any that are found later. Fetched pages stay, and adding a URL brings it back.</p>
-      <input name="text" aria-label="Pattern" required placeholder="https://example.org/archive/*" defaultValue={pattern} />
-      <p>
-        <code>*</code> stands for any characters. A pattern that starts with <code>/</code> matches paths on every host.
-      </p>
-    </Dialog>
   );
 }
 

@@ -59,7 +59,7 @@ export function Charts({ crawl }: { crawl: Overview }): VNode {
         <p class="faint">
           {replayed
             ? `Nothing is being fetched. Rate and status codes are those of the last ${plural(doneAt(replayed.at(-1)), 'page')}, from ${formatMoment(replayed[0].at)}.`
-            : 'Live'}
+            : crawl.run.state !== 'unknown' && 'Live'}
         </p>
         <Choices name="Time span" look="segments" choices={spans} keyed />
       </div>

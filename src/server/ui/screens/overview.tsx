@@ -1,19 +1,12 @@
 import type { VNode } from 'preact';
 import type { NodeStatus } from '../../../store/reader.ts';
 import type { Overview } from '../../shapes.ts';
-import { formatCount, formatDuration, formatRate, formatShare, formatSize, plural, type Tone } from '../format.ts';
+import { formatCount, formatDuration, formatRate, formatShare, formatSize, plural } from '../format.ts';
 import { Badge, Bar } from '../parts/labels.tsx';
 import { byCause, bySkipReason, byStatus, type Count, Tally, totalOf } from '../parts/tally.tsx';
 import { useKeys } from '../state/keys.ts';
 import { go, linkTo } from '../state/route.ts';
 import { Charts } from './charts.tsx';
-
-/** A crawl in another process shows itself only by moving, so one that stands still may be waiting or may have stopped. */
-function stateOf({ rate, status, settings }: Overview): [string, Tone] {
-  if (status.queued === 0) return settings.continuous ? ['Up to date', 'info'] : ['Finished', 'info'];
-  if (status.fetched + status.failed >= (settings.maxPages ?? Number.POSITIVE_INFINITY)) return ['At its page limit', 'info'];
-  return rate > 0 ? ['Crawling', 'good'] : ['Waiting or stopped', 'warn'];
-}
 
 function Figure({ label, value, note, link }: { label: string; value: string; note: string; link?: string }): VNode {
   return (
@@ -25,14 +18,20 @@ function Figure({ label, value, note, link }: { label: string; value: string; no
   );
 }
 
-function Figures({ crawl: { status, rate, timeLeft, settings } }: { crawl: Overview }): VNode {
+function Figures({ crawl: { status, othersQueued, rate, timeLeft, settings } }: { crawl: Overview }): VNode {
   const done = status.fetched + status.failed;
   const goal = Math.max(done, Math.min(done + status.queued, settings.maxPages ?? Number.POSITIVE_INFINITY));
+  const hosts = plural(status.hosts, 'host');
   const errors = totalOf(byCause(status));
   return (
     <section class="card summary" aria-label="Totals">
       <Figure label="Fetched" value={formatCount(status.fetched)} note={formatSize(status.bytes)} link={linkTo('pages')} />
-      <Figure label="Queued" value={formatCount(status.queued)} note={plural(status.hosts, 'host')} link={linkTo('hosts')} />
+      <Figure
+        label="Queued"
+        value={formatCount(status.queued)}
+        note={othersQueued > 0 ? `and ${plural(othersQueued, 'other URL')}, on ${hosts}` : hosts}
+        link={linkTo('hosts')}
+      />
       <Figure label="Rate" value={formatRate(rate)} note="pages a second" />
       <Figure
         label="Time left"
@@ -85,15 +84,11 @@ function Nodes({ nodes }: { nodes: NodeStatus[] }): VNode {
 
 export function OverviewScreen({ crawl }: { crawl: Overview }): VNode {
   const { status, settings } = crawl;
-  const [state, tone] = stateOf(crawl);
   useKeys({ '/': () => go(linkTo('pages')) });
   return (
     <div class="screen flowing">
       <header>
         <h1>Overview</h1>
-        <Badge tone={tone}>
-          <i class="dot" /> {state}
-        </Badge>
         <p class="faint">
           Scope {settings.scope} · delay {formatDuration(settings.delay)} · {plural(settings.connections, 'connection')} an address
         </p>

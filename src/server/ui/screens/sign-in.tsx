@@ -1,15 +1,17 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { messageOf } from '../../../base/errors.ts';
 import { ask, locked, rememberToken } from '../state/client.ts';
+import { PATIENCE } from '../state/overview.ts';
 
 export function SignIn(): VNode {
-  const [refused, setRefused] = useState(false);
+  const [error, setError] = useState<string>();
   async function submit(event: Event, form: HTMLFormElement): Promise<void> {
     event.preventDefault();
     rememberToken(String(new FormData(form).get('token')).trim());
-    await ask('api/status').then(
+    await ask('ui/overview', { patience: PATIENCE }).then(
       () => locked.set(false),
-      () => setRefused(true),
+      (fault) => setError(messageOf(fault)),
     );
   }
   return (
@@ -20,7 +22,7 @@ export function SignIn(): VNode {
         It is the value of <code>DRAGLINE_TOKEN</code> or <code>--token</code> where the server was started.
       </p>
       <input name="token" type="password" aria-label="Token" placeholder="Token" required pattern="\s*[!-~]+\s*" autofocus />
-      {refused && <p role="alert">That token was not accepted.</p>}
+      {error && <p role="alert">{error}</p>}
       <button type="submit" class="primary">
         Open the dashboard
       </button>

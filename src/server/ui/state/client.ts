@@ -10,20 +10,35 @@ export const rememberToken = (token: string): void => sessionStorage.setItem('to
 /** A direction override in crawled text would make it read backwards. */
 const parse = (json: string): ReturnType<typeof JSON.parse> => JSON.parse(json.replace(/[\u202d\u202e]/g, '\ufffd'));
 
+interface Asking {
+  body?: object;
+  signal?: AbortSignal;
+  /** After this many milliseconds of silence the server is taken to have frozen. */
+  patience?: number;
+}
+
 /** A GET, or with `body` a POST. It fails with a message that can be shown. */
-export async function ask<Answer>(path: string, { body, signal }: { body?: object; signal?: AbortSignal } = {}): Promise<Answer> {
+export async function ask<Answer>(path: string, { body, signal, patience }: Asking = {}): Promise<Answer> {
   const token = sessionStorage.getItem('token');
+  const deadline = patience === undefined ? undefined : AbortSignal.timeout(patience);
+  const silence = (): Promise<never> =>
+    Promise.reject(
+      new Error(deadline?.aborted ? 'The server does not answer in time, and may have frozen.' : 'The server does not answer.'),
+    );
   const response = await fetch(path, {
     method: body ? 'POST' : 'GET',
     headers: { ...(body && { 'content-type': 'application/json' }), ...(token && { authorization: `Bearer ${token}` }) },
     body: body && JSON.stringify(body),
-    signal,
-  }).catch(() => Promise.reject(new Error('The server does not answer.')));
-  if (response.status === 401) locked.set(true);
-  const answer = await response
-    .text()
-    .then(parse)
-    .catch(() => Promise.reject(new Error(`The server's answer (${response.status}) cannot be read.`)));
+    signal: AbortSignal.any([signal, deadline].filter((one) => one !== undefined)),
+  }).catch(silence);
+  if (response.status === 401) {
+    locked.set(true);
+    throw new Error('That token was not accepted.');
+  }
+  const text = await response.text().catch(silence);
+  // Anything but JSON comes from a proxy before the server.
+  if (!response.headers.get('content-type')?.includes('json')) throw new Error(`The server does not answer (status ${response.status}).`);
+  const answer = parse(text);
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }
@@ -45,14 +60,14 @@ export interface Remote<Value> {
 }
 
 /** What the server says at `path`, asked again `every` so many milliseconds. A null path asks nothing. */
-export function useRemote<Value>(path: string | null, every?: number): Remote<Value> {
+export function useRemote<Value>(path: string | null, every?: number, patience?: number): Remote<Value> {
   const [known, setKnown] = useState<{ path: string; value?: Value; error?: string }>();
   const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     if (path === null) return;
     const stop = new AbortController();
     const load = async (): Promise<void> => {
-      const news = await ask<Value>(path, { signal: stop.signal }).then(
+      const news = await ask<Value>(path, { signal: stop.signal, patience }).then(
         (value) => ({ value }),
         (error) => ({ error: messageOf(error) }),
       );

@@ -6,7 +6,7 @@ export function useKeys(actions: Record<string, () => void>): void {
   current.current = actions;
   useEffect(() => {
     function onKey(event: KeyboardEvent): void {
-      const typing = event.target instanceof Element && event.target.matches('input, textarea');
+      const typing = event.target instanceof Element && event.target.matches('input, textarea, select');
       if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
       if (!Object.hasOwn(current.current, event.key)) return;
       event.preventDefault();
