@@ -20,11 +20,11 @@ import { type CrawlStatus, statusOf } from './run-state.ts';
 import { explain, savedSettings, type Why } from './why.ts';
 
 /** A stored crawl, running or not. Each method does what the command of the same name does. */
-export interface Crawl {
+export interface Crawl<Data = unknown> {
   /** The newest version of each page, in the order in which they were stored. */
-  pages(filters?: Filters): AsyncGenerator<Page, void>;
+  pages(filters?: Filters): AsyncGenerator<Page<Data>, void>;
   /** Each state that a page has been in, as it was first seen, the newest first. With `all`, every response whose bytes differed. */
-  versions(url: string, options?: { all?: boolean }): Promise<Page[]>;
+  versions(url: string, options?: { all?: boolean }): Promise<Page<Data>[]>;
   /** `options` are the export's flags in camel case. A table goes to standard output unless `out` names a file. */
   export<Kind extends ExportKind>(what: Kind, options?: OptionsOf<Kind>): Promise<Exported>;
   status(): Promise<CrawlStatus>;
@@ -44,12 +44,13 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
   const { store } = corpus;
   const graphs = (): Promise<typeof import('../graph/index.ts')> => import('../graph/index.ts');
   let index: Promise<SearchIndex> | undefined;
+  const listener = { onWrite: (): void => {}, warn };
   let closed = false;
   return {
     async *pages(filters = {}) {
       const selection = new Selection(corpus, await store.cursor(), filters);
       selection.tellsChange = true;
-      const maker = new PageMaker(corpus, settings, undefined, parseCursor(selection.range.since ?? 'c0.0'));
+      const maker = new PageMaker(corpus, settings, listener, parseCursor(selection.range.since ?? 'c0.0'));
       // Each page is held back until the next is known, since the last one's cursor is that of the whole pass.
       let held: Page | undefined;
       for await (const pages of selection.pages()) {
@@ -62,7 +63,7 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
     },
     async versions(url, { all = false } = {}) {
       const versions = await (all ? store.versions(url) : new History(corpus).versionsOf(url));
-      const maker = new PageMaker(corpus, settings);
+      const maker = new PageMaker(corpus, settings, listener);
       return versions.map((version) => maker.lazy(version));
     },
     async export(what, options) {
@@ -96,8 +97,8 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
 }
 
 /** Opens the crawl in a folder, or the one that `db` and `name` point to. */
-export async function open(where: string | OpenOptions = {}, options: OpenOptions = {}): Promise<Crawl> {
+export async function open<Data = unknown>(where: string | OpenOptions = {}, options: OpenOptions = {}): Promise<Crawl<Data>> {
   const { dir = './crawl', ...rest } = { ...options, ...(typeof where === 'string' ? { dir: where } : where) };
   const corpus = await openCorpus({ dir, ...rest });
-  return crawlOver(corpus, await savedSettings(corpus.store));
+  return crawlOver(corpus, await savedSettings(corpus.store)) as Crawl<Data>;
 }

@@ -4,26 +4,27 @@ import { readText } from '../corpus/text-file.ts';
 import type { LoopOptions } from '../crawl/options/options.ts';
 import type { LoopPlugin } from '../crawl/policy/plugins.ts';
 import type { SchemaJson } from '../extract/schema/index.ts';
+import { withoutComments } from '../extract/values/json.ts';
 import type { Page } from './page.ts';
 
 export const FORMATS = ['jsonl', 'csv', 'parquet', 'xlsx', 'markdown', 'mirror', 'wacz'] as const;
 
 /** An object with any of four hooks. */
-export interface Plugin extends LoopPlugin {
+export interface Plugin<Data = unknown> extends LoopPlugin {
   /** Called with each page once it is stored. The crawl waits for it, for up to `timeout`. */
-  page?(page: Page): unknown;
+  page?(page: Page<Data>): unknown;
 }
 
 /** Where a crawl is kept. */
 export type OpenOptions = Partial<Place>;
 
 /** The flags of `dragline crawl`, in camel case. */
-export interface CrawlOptions extends LoopOptions, OpenOptions {
+export interface CrawlOptions<Data = unknown> extends LoopOptions, OpenOptions {
   /** A file of seeds, or `-` for standard input. */
   seeds?: string;
   /** The column of that file that holds the URLs: its heading, or its number from 1. */
   seedColumn?: string | number;
-  /** A JSON file of options. Those given directly win. */
+  /** A JSON file of options, which may have comments. Those given directly win. */
   config?: string;
   /** An export, which is complete when the crawl ends. */
   format?: (typeof FORMATS)[number];
@@ -40,7 +41,7 @@ export interface CrawlOptions extends LoopOptions, OpenOptions {
   port?: number | string;
   /** Files whose default export is a plugin. */
   plugin?: string | string[] | false;
-  plugins?: Plugin[];
+  plugins?: Plugin<Data>[];
   /** Stops the crawl cleanly, as `break` does. */
   signal?: AbortSignal;
 }
@@ -50,10 +51,12 @@ export async function withConfig({ config, ...options }: CrawlOptions): Promise<
   const text = await readText(config);
   let saved: unknown;
   try {
-    saved = JSON.parse(text);
+    saved = JSON.parse(withoutComments(text));
   } catch (error) {
     // The parser quotes the text around the fault, which may hold a secret.
-    throw new UsageError(`${config} is not valid JSON${/ at position \d+/.exec(messageOf(error))?.[0] ?? ''}.`);
+    const position = / at position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position === undefined ? '' : ` in line ${text.slice(0, Number(position)).split('\n').length}`;
+    throw new UsageError(`${config} is not valid JSON${line}.`);
   }
   if (typeof saved !== 'object' || saved === null || Array.isArray(saved)) {
     throw new UsageError(`${config} must hold one object of options, such as { "maxPages": 100 }.`);

@@ -1,21 +1,19 @@
-import { DraglineError, messageOf, UsageError } from '../base/errors.ts';
+import { DraglineError, messageOf } from '../base/errors.ts';
 import type { Content } from '../corpus/corpus.ts';
 import { holdContent } from '../corpus/held-content.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import type { Settings } from '../crawl/options/table.ts';
-import { Priority } from '../crawl/policy/priority.ts';
-import { Rules } from '../crawl/policy/rules.ts';
 import { storedRow } from '../export/fields.ts';
+import type { Element } from '../extract/dom.ts';
 import type { PageView } from '../extract/page-view.ts';
-import type { Schema } from '../extract/schema/index.ts';
+import type { Schema, SchemaJson } from '../extract/schema/index.ts';
 import type { Templates } from '../extract/templates.ts';
-import { decodeText } from '../scan/charset.ts';
+import { decodeText, detectEncoding } from '../scan/charset.ts';
 import { formatCursor, type Position, writerOf } from '../store/pages.ts';
 import type { StoredPage } from '../store/reader.ts';
-import { resolveUrl, toLink } from '../url/parse.ts';
+import { Follower, type Listener } from './follower.ts';
 import type { Match, Page } from './page.ts';
 
-const LARGEST_DATA = 100_000;
 const NOTHING: Content = { status: 0, headers: {}, body: Buffer.alloc(0) };
 /** While a crawl is young, its sites' templates are learnt again each time it has grown this much. */
 const RELEARN_AT = [8, 32, 256];
@@ -32,20 +30,19 @@ function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
 export class PageMaker {
   private templates: Templates | undefined;
   private readonly schemas = new WeakMap<object, Schema>();
-  private readonly rules: Rules;
+  private readonly follower: Follower;
   private made = 0;
-  private closed = false;
 
   private readonly inputs = once(async () => (await import('../corpus/inputs.ts')).Inputs.open(this.crawl.store));
 
   constructor(
     private readonly crawl: OpenCrawl,
     settings: Settings,
-    private readonly onFollow: (write: Promise<unknown>) => void = () => {},
+    listener: Listener,
     /** Where the reader stands. It moves on with each page. */
     private readonly position: Position = new Map(),
   ) {
-    this.rules = new Rules({ ...settings, scope: 'any' });
+    this.follower = new Follower(crawl.store, settings, listener);
   }
 
   /** A page that reads the archive when it is asked to. */
@@ -61,7 +58,7 @@ export class PageMaker {
   }
 
   close(): void {
-    this.closed = true;
+    this.follower.isClosed = true;
   }
 
   private make(stored: StoredPage, read: () => Promise<Content>): Page {
@@ -70,6 +67,10 @@ export class PageMaker {
     const view = once(async () => new (await import('../extract/page-view.ts')).PageView({ url, ...(await content()) }));
     const mainView = once(async () => Object.assign(await view(), { template: await this.templateFor(url) }));
     const html = async (): Promise<string> => decodeText((await content()).body, (await content()).headers['content-type']);
+    const viewWithEncoding = async (): Promise<{ view: PageView; encoding: string }> => {
+      const { body, headers } = await content();
+      return { view: await view(), encoding: detectEncoding(body, headers['content-type']) };
+    };
     const methods: Omit<Page, keyof ReturnType<typeof storedRow> | 'data' | 'cursor'> = {
       input: async () => (await (await this.inputs()).of([stored]))[0],
       headers: async () => (await content()).headers,
@@ -84,12 +85,14 @@ export class PageMaker {
       product: async () => (await view()).product(),
       business: async () => (await view()).business(),
       select: async (css) => matchesOf(await view(), css),
-      records: async (json) => {
+      records: async <Shape>(json: SchemaJson) => {
         const schema = this.schemas.get(json) ?? (await import('../extract/schema/index.ts')).compileSchema(json);
         this.schemas.set(json, schema);
-        return schema.matches(url) ? schema.apply((await view()).document(), url) : [];
+        return schema.matches(url) ? (schema.apply((await view()).document(), url) as Shape[]) : [];
       },
-      follow: (target, options) => this.follow(stored, String(target), options?.data),
+      // As the callback of `forEach`, it gets an index for its options.
+      follow: (target, options) => this.follower.follow(stored, target, typeof options === 'number' ? {} : (options ?? {})),
+      submit: (css, values, options) => this.follower.submit(stored, viewWithEncoding, css, values ?? {}, options ?? {}),
     };
     this.position.set(writerOf(stored.id), stored.id);
     // Adding the fields to an object that already has its own prototype would cost V8 a new shape for each.
@@ -100,30 +103,9 @@ export class PageMaker {
   /** A page that outlives its crawl is read on its own. */
   private async templateFor(url: string): Promise<PageView['template']> {
     const { Templates } = await import('../extract/templates.ts');
-    if (this.closed) return undefined;
+    if (this.follower.isClosed) return undefined;
     this.templates ??= Templates.of(this.crawl);
     return this.templates.for(url);
-  }
-
-  private follow(from: StoredPage, target: string, data: unknown): Promise<void> {
-    const url = resolveUrl(target, from.url);
-    if (url === null) throw new UsageError(`follow() takes an HTTP URL, not "${target}".`);
-    if ((JSON.stringify(data)?.length ?? 0) > LARGEST_DATA) throw new UsageError('follow() takes at most 100KB of data.');
-    if (this.closed) throw new UsageError('follow() came after the crawl had ended.');
-    const lane = this.rules.priorityOf(url) ?? Priority.high;
-    const notes = data === undefined ? { chosen: true } : { chosen: true, data: JSON.parse(JSON.stringify(data)) };
-    const discovery = {
-      link: toLink(url),
-      kind: 'page',
-      depth: from.depth + 1,
-      lane,
-      via: from.id,
-      root: from.root ?? null,
-      notes,
-    } as const;
-    const write = this.crawl.store.apply({ discoveries: [discovery] }, Date.now()).then(() => {});
-    this.onFollow(write);
-    return write;
   }
 }
 
@@ -137,11 +119,16 @@ function parseJson<Value>(text: string, { url, status, error }: StoredPage): Val
 
 async function matchesOf(view: PageView, css: string): Promise<Match[]> {
   const { htmlOf, textOf } = await import('../extract/dom.ts');
-  return view.select(css).map((element) => ({
-    text: textOf(element),
-    get html(): string {
-      return htmlOf(element);
-    },
-    attributes: { ...element.attribs },
-  }));
+  const matchOf = (element: Element): Match => {
+    const fields = {
+      text: textOf(element),
+      get html(): string {
+        return htmlOf(element);
+      },
+      attributes: { ...element.attribs },
+    };
+    // It is not enumerable, so that a match is still plain data to whatever prints, clones or compares it.
+    return Object.defineProperty(fields, 'select', { value: (inner: string) => view.select(inner, element).map(matchOf) }) as Match;
+  };
+  return view.select(css).map(matchOf);
 }

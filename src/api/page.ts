@@ -11,13 +11,31 @@ export interface Match {
   /** The element with its tags. */
   html: string;
   attributes: Record<string, string>;
+  /** The elements within this one that a CSS selector matches. */
+  select(css: string): Match[];
+}
+
+/** Null leaves a field out, and a list gives it several times. */
+export type FormValues = Record<string, string | number | boolean | null | undefined | readonly (string | number)[]>;
+
+/** A request is its method, URL and body, and is sent once. It has at most one of `json`, `form` and `body`. */
+export interface FollowOptions<Data = unknown> {
+  /** GET, POST, PUT, PATCH or DELETE. By default POST if there is a body, and GET if not. */
+  method?: string;
+  json?: unknown;
+  form?: FormValues | URLSearchParams;
+  body?: string | Uint8Array;
+  /** Those that are credentials, such as `authorization`, are held in memory and never stored. */
+  headers?: Record<string, string>;
+  /** It must survive JSON, and comes back as `page.data`. */
+  data?: Data;
 }
 
 /**
  * One URL's response, or its failure. The plain fields come from the store, and are what `JSON.stringify` gives.
  * The methods read the archive; for a page with no response they give empty values.
  */
-export interface Page {
+export interface Page<Data = unknown> {
   readonly url: string;
   readonly status: number | null;
   readonly contentType: string | null;
@@ -36,8 +54,8 @@ export interface Page {
   readonly error: string | null;
   readonly seed: string | null;
   readonly change: 'new' | 'changed' | 'gone';
-  /** What was given to `follow` for this URL. */
-  readonly data: unknown;
+  /** What was given to `follow` or `submit` for this page. */
+  readonly data: Data | undefined;
   /** For `pages({ since })`, to go on after this page. */
   readonly cursor: string;
 
@@ -60,7 +78,9 @@ export interface Page {
   /** The elements that a CSS selector matches. */
   select(css: string): Promise<Match[]>;
   /** The records that a schema finds, or none if its `match` does not cover the page. */
-  records(schema: SchemaJson): Promise<Record<string, unknown>[]>;
-  /** Queues a URL, which may be relative, whatever the scope. `data` must survive JSON. There is no need to wait for it. */
-  follow(url: string | URL, options?: { data?: unknown }): Promise<void>;
+  records<Shape = Record<string, unknown>>(schema: SchemaJson): Promise<Shape[]>;
+  /** Queues a request to a URL, which may be relative, whatever the scope. There is no need to wait for it. */
+  follow(url: string | URL, options?: FollowOptions<Data>): Promise<void>;
+  /** Queues the request that a browser would send for a form, with `values` filled in. `css` selects the form, or the button to press. */
+  submit(css: string, values?: FormValues, options?: { data?: Data }): Promise<void>;
 }

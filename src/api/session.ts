@@ -181,7 +181,10 @@ export class Session {
     if (!delivery) return await running;
     try {
       const { PageMaker } = await import('./page-maker.ts');
-      const maker = new PageMaker(this.crawl, this.run.settings, (follow) => delivery.await(follow));
+      const maker = new PageMaker(this.crawl, this.run.settings, {
+        onWrite: (write) => delivery.await(write),
+        warn: (message) => this.notify(message, message),
+      });
       try {
         for await (const stored of delivery.pages()) {
           const changed = stored.previous === null ? stored : await this.ifChanged(stored);

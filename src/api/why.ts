@@ -45,7 +45,7 @@ async function judge(store: Store, url: string): Promise<Refusal | null> {
 export async function explain(store: Store, typed: string): Promise<Why> {
   const { url, httpFallback } = parseSeed(typed);
   const found = await store.lookup(httpFallback ? [url, url.replace('https:', 'http:')] : [url]);
-  const known = found.find((one) => one && one.reason !== 'https') ?? found[0];
+  const known = found.find((one) => one && one.reason !== 'https') ?? found[0] ?? (await store.lastRequestTo(url));
   if (!known) {
     const { reason = null, detail = null } = (await judge(store, url)) ?? {};
     return { url, state: reason ? 'skipped' : 'unknown', reason, detail, via: null, depth: null, status: null, listed: null, chain: [] };

@@ -23,6 +23,7 @@ export interface ArchivedExchange {
   head: string;
   wire: Uint8Array;
   truncated: 'length' | 'time' | 'disconnect' | null;
+  label?: string;
 }
 
 interface Packing {
@@ -69,8 +70,9 @@ function largeRecord(text: string, body: Uint8Array, { compress }: Packing, pack
   return packed ? storedMember(record) : deflatedMember(record);
 }
 
-function exchangeFields({ url, startedAt, address }: ArchivedExchange): string {
-  return targetFields(url, startedAt) + (address ? `WARC-IP-Address: ${address}\r\n` : '');
+function exchangeFields({ url, startedAt, address, label }: ArchivedExchange): string {
+  const fields = targetFields(url, startedAt) + (address ? `WARC-IP-Address: ${address}\r\n` : '');
+  return label ? `${fields}Dragline-Request: ${label}\r\n` : fields;
 }
 
 function requestRecord(exchange: ArchivedExchange, shared: string, responseId: string, packing: Packing): PackedRecord {

@@ -1,7 +1,9 @@
 // One pass over the store: it brings the facts up to date, and notes the few URLs that are more than a healthy page.
+
 import { plural } from '../base/units.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import type { Kind, StoredPage } from '../store/reader.ts';
+import { identityOf } from '../url/request-tag.ts';
 import { type FactsTable, isServed } from './read/facts-table.ts';
 
 const KINDS: Kind[] = ['page', 'asset', 'check', 'sitemap'];
@@ -39,12 +41,14 @@ export async function surveyCrawl(corpus: Corpus, table: FactsTable): Promise<Su
   const until = await corpus.store.cursor();
 
   function note(pages: StoredPage[]): void {
-    const ids = table.numbersOf(pages.map(({ url }) => url));
-    const targets = table.numbersOf(pages.flatMap(({ redirect }) => redirect || []));
+    const ids = table.numbersOf(pages.map(identityOf));
+    const targets = table.numbersOf(pages.flatMap(({ redirect, tag }) => (redirect && !tag ? redirect : [])));
     let redirected = 0;
     pages.forEach((page, i) => {
       if (isRoot(page)) survey.roots.push(ids[i]);
       if (page.seed && survey.seeds.size < SEEDS_NAMED) survey.seeds.add(page.seed);
+      // What a POST is sent on to is a root of its own.
+      if (page.redirect && page.tag) return;
       if (page.redirect) survey.redirects.set(ids[i], { page, to: targets[redirected++] });
       else if (isServed(page) && page.kind === 'page' && page.duplicateOf) survey.originals.set(page.url, page.duplicateOf);
       else if (!isServed(page) && (page.error !== null || (page.status ?? 400) >= 400)) survey.failures.set(ids[i], page);
@@ -66,7 +70,7 @@ export async function surveyCrawl(corpus: Corpus, table: FactsTable): Promise<Su
   }
   // What was found through a page that cannot be read now must not drop out of the report with it.
   for await (const pages of unread.size > 0 ? corpus.store.pages({ until, kinds: KINDS }) : []) {
-    survey.roots.push(...table.numbersOf(pages.filter(({ via }) => unread.has(via ?? '')).map(({ url }) => url)));
+    survey.roots.push(...table.numbersOf(pages.filter(({ via }) => unread.has(via ?? '')).map(identityOf)));
   }
   return survey;
 }

@@ -87,7 +87,7 @@ export class Loop {
 
   /** One request's whole way: fetch, parse, record. */
   private async process(task: Task): Promise<void> {
-    const { frontier, fetcher, parser, browser, batch } = this.parts;
+    const { frontier, fetcher, session, parser, browser, batch } = this.parts;
     this.tasks++;
     const download = frontier.release(task, await fetcher.fetch(task));
     if (download) {
@@ -95,7 +95,9 @@ export class Loop {
       this.dispatch();
       await Promise.resolve();
       try {
-        const parsed = await parser.parse(download.entry, download.exchange);
+        let parsed = await parser.parse(download.entry, download.exchange);
+        const loggedOut = session.signOf(download, parsed);
+        if (loggedOut) parsed = await session.recover(download, parsed, loggedOut);
         batch.add(download, parsed, browser && (await browser.render(download, parsed)));
       } catch (error) {
         frontier.reject(download, error);
@@ -191,7 +193,8 @@ export class Loop {
   /** Which requests may leave, if any. */
   private demand(): Demand | null {
     if (this.state.is !== 'running') return null;
-    const { batch, parser, browser } = this.parts;
+    const { batch, parser, browser, session } = this.parts;
+    if (session.waiting > 0) return 'urgent';
     const batches = batch.fullness + parser.pendingBytes / this.world.commitEvery.bytes;
     const browserIsFull = browser !== null && browser.pending >= BACKLOG.pagesInBrowser;
     const congested = batches >= BACKLOG.batches || browserIsFull || this.undelivered() >= BACKLOG.undeliveredPages;

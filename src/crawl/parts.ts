@@ -11,6 +11,7 @@ import { Fetcher } from './fetch/fetcher.ts';
 import type { Network } from './fetch/network.ts';
 import { Frontier } from './frontier/frontier.ts';
 import type { LoopHandle } from './frontier/task.ts';
+import { SessionKeeper } from './login/keeper.ts';
 import type { Settings } from './options/table.ts';
 import type { ParserPool } from './parse/parser-pool.ts';
 import { LinkHooks, type LoopPlugin } from './policy/plugins.ts';
@@ -49,6 +50,7 @@ export interface Surroundings {
 export interface Parts {
   frontier: Frontier;
   fetcher: Fetcher;
+  session: SessionKeeper;
   parser: ParserPool;
   browser: Browser | null;
   batch: Batch;
@@ -64,6 +66,7 @@ export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
   const frontier = new Frontier({ settings, clock, random, store, lease, network, rules, traps, loop, readBack, notify });
 
   const fetcher = new Fetcher({ settings, clock, network, plugins });
+  const session = new SessionKeeper({ settings, clock, rules, network, frontier, fetcher, parser, loop, notify });
   const browser = renderer && new Browser({ settings, renderer, subresources: frontier.subresources, loop });
 
   const batch = new Batch({ clock, commitEvery, frontier, traps });
@@ -72,5 +75,5 @@ export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
   const recorder = new Recorder({ settings, clock, archiver, links, traps }, lease.writer.lastVisit);
   const committer = new Committer({ clock, store, archive, lease, recorder, isIntact });
   const replayer = new Replayer({ settings, clock, store, rules, frontier, links, readBack, notify });
-  return { frontier, fetcher, parser, browser, batch, links, committer, replayer };
+  return { frontier, fetcher, session, parser, browser, batch, links, committer, replayer };
 }

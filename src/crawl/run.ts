@@ -128,7 +128,10 @@ export class Run {
         Renderer.locate();
         renderer = new Renderer({ userAgent: settings.userAgent, timeout: settings.timeout, maxSize: settings.maxSize, tabs: TABS });
       }
-      if (settings.login !== null) await (await import('./setup/log-in.ts')).logInFirst(settings.login, network, rules, settings);
+      if (settings.login !== null) {
+        const { openSession } = await import('./login/sender.ts');
+        await openSession(settings.login, { settings, clock: systemClock, network, rules });
+      }
       return await this.runLoop({ rules, network, parser, renderer });
     } finally {
       network.close();

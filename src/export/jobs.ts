@@ -1,4 +1,5 @@
 // What each kind of export makes of one page's content. A job is plain data, so that any thread can be told to do it.
+
 import { openArchive } from '../archive/open.ts';
 import { readHeaders } from '../corpus/content.ts';
 import type { ContentSource } from '../corpus/corpus.ts';
@@ -10,6 +11,7 @@ import type { SchemaJson } from '../extract/schema/index.ts';
 import type { Samples } from '../extract/templates.ts';
 import { possibleKind } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
+import { identityOf } from '../url/request-tag.ts';
 import { type ContentField, isProseField, type Row } from './fields.ts';
 import type { Draft } from './folder/markdown-draft.ts';
 import type { Shortfall } from './shortfalls.ts';
@@ -104,7 +106,7 @@ async function mirrorStep(source: ContentSource, out: string, catalogue: string)
   const { mirrorFile } = await import('./folder/mirror.ts');
   const files = new (await import('./folder/files.ts')).Files(out, catalogue);
   const step = contentStep(source, (page, content) => {
-    const name = files.nameOf(page.url);
+    const name = files.nameOf(identityOf(page));
     return { written: files.write(name, mirrorFile(page, content, files.linksFrom(name, 'ids'))) };
   });
   return { ...step, close: () => files.close() };

@@ -5,8 +5,8 @@ import { subscript, superscript } from './content/scripts.ts';
 import { squeeze } from './flat/head.ts';
 
 export type { AnyNode, Document, Element, ParentNode, Text } from 'domhandler';
+export { parseHtml } from '../scan/html-parser.ts';
 export { squeeze } from './flat/head.ts';
-export { parseHtml } from './html-parser.ts';
 
 // Node cannot require a module while an `import` of it is under way. The parser has to require these packages, so all do.
 const domhandler: typeof import('domhandler') = requireLazily('domhandler');

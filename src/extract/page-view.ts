@@ -3,6 +3,7 @@ import { requireLazily } from '../base/built.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { type Anchor, scanAnchors } from '../scan/anchors.ts';
 import { decodeText } from '../scan/charset.ts';
+import { parseHtml } from '../scan/html-parser.ts';
 import { type DocumentKind, documentKind } from '../scan/kinds.ts';
 import { sniffMediaType } from '../scan/media-type.ts';
 import { type Business, findBusiness } from './business/index.ts';
@@ -16,7 +17,6 @@ import type { AnyNode, Document, Element } from './dom.ts';
 import type { FlatDocument } from './flat/document.ts';
 import { baseUrl, titleOf } from './flat/head.ts';
 import { parseBody, parseMarkup } from './flat/parse.ts';
-import { parseHtml } from './html-parser.ts';
 import { type PageMeta, pageMeta } from './meta/index.ts';
 import { findProduct, type Product } from './product/index.ts';
 import { type StructuredData, structuredData } from './structured/index.ts';
@@ -105,11 +105,11 @@ export class PageView {
     return mainContent(this.flat(), url, choice, { template: this.template });
   }
 
-  select(css: string): Element[] {
+  select(css: string, within?: Element): Element[] {
     const { selectAll } = requireLazily('css-select') as typeof import('css-select');
     const document = this.document();
     try {
-      return selectAll<AnyNode, Element>(css, document);
+      return selectAll<AnyNode, Element>(css, within ?? document);
     } catch (error) {
       throw new UsageError(`"${css}" is not a CSS selector: ${messageOf(error)}`);
     }

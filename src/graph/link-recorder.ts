@@ -1,5 +1,6 @@
 // Writes pages into the link table. Each transaction is complete in itself and notes the versions that it took in, so an update
 // that was killed goes on where it stopped.
+
 import { DraglineError } from '../base/errors.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import type { IndexDatabase } from '../corpus/indexes/database.ts';
@@ -8,6 +9,7 @@ import { LIGHT_EFFORT, workOnPages } from '../corpus/work/pages.ts';
 import type { Range } from '../corpus/work/progress.ts';
 import { mayBeHtml } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
+import { identityOf } from '../url/request-tag.ts';
 import { keyOf } from './graph.ts';
 import { type LinksTo, linksStep } from './page-links.ts';
 
@@ -56,7 +58,7 @@ export class LinkRecorder {
       for (const { item: page, value: links = [], failure } of results) {
         if (failure?.blame === 'other') throw new DraglineError(failure.message);
         if (failure?.blame === 'item') this.corpus.warn(`The links of ${page.url} are left out: ${failure.message}`);
-        batch.push({ page, key: keyOf(page.url), damaged: failure?.blame === 'record', links });
+        batch.push({ page, key: keyOf(identityOf(page)), damaged: failure?.blame === 'record', links });
         size += links.reduce((sum, { texts }) => sum + texts.length, 1);
       }
       if (size < LINKS_IN_A_TRANSACTION) continue;
@@ -68,8 +70,8 @@ export class LinkRecorder {
 
   private async *unseen(source: AsyncIterable<StoredPage[]>): AsyncGenerator<StoredPage[]> {
     for await (const pages of source) {
-      const stored = this.storedRows(pages.map((page) => keyOf(page.url)));
-      yield pages.filter((page) => stored.get(keyOf(page.url))?.version !== page.id);
+      const stored = this.storedRows(pages.map((page) => keyOf(identityOf(page))));
+      yield pages.filter((page) => stored.get(keyOf(identityOf(page)))?.version !== page.id);
     }
   }
 
@@ -85,7 +87,7 @@ export class LinkRecorder {
     const { database } = this;
     database.transaction(() => {
       const stored = this.storedRows(batch.map(({ key }) => key));
-      const ids = this.urls.numbers(batch.map(({ key, page }) => [key, page.url]));
+      const ids = this.urls.numbers(batch.map(({ key, page }) => [key, identityOf(page)]));
       const links = batch.flatMap((scanned) => scanned.links);
       const targets = this.urls.numbers(links.map(({ key, url }) => [key, url]));
       const anchors = this.anchors.numbers(links.flatMap(({ texts }, i) => texts.map((text) => [targets[i], text])));
@@ -107,14 +109,16 @@ export class LinkRecorder {
           row.anchors,
         );
         // A node is named as it was fetched, not as it was first linked.
-        database.run('UPDATE urls SET url = ? WHERE id = ? AND url <> ?', page.url, row.id, page.url);
+        database.run('UPDATE urls SET url = ? WHERE id = ? AND url <> ?', identityOf(page), row.id, identityOf(page));
         changes.note(stored.get(key), row);
       });
       changes.apply(database);
     });
   }
 
-  private redirectOf({ redirect }: StoredPage, id: number): number | null {
+  /** A POST is sent on to a request of its own, which is not the page at that URL. */
+  private redirectOf({ redirect, tag }: StoredPage, id: number): number | null {
+    if (tag) return null;
     const [target] = redirect && /^https?:/.test(redirect) ? this.urls.numbers([[keyOf(redirect), redirect]]) : [id];
     return target === id ? null : target;
   }

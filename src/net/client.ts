@@ -50,6 +50,8 @@ export interface Exchange {
   /** Without chunk framing: the same object as `wire` when there was none. */
   body: Buffer;
   truncated: Truncation | null;
+  /** For a request that a program queued: its tag without the `#`, or `GET` if it has none. */
+  label?: string;
 }
 
 interface Site extends Endpoint {
@@ -129,7 +131,8 @@ export class HttpClient {
 
     let connection = this.pool.take(key, deadline);
     let reply: Reply | undefined;
-    if (connection) {
+    // A kept connection that breaks leaves open whether the request arrived, so one that is sent once takes a new one.
+    if (connection && !request.once) {
       const reader = new ResponseReader(request.method ?? 'GET', request.maxSize, true);
       try {
         reply = await connection.exchange(bytes, reader);

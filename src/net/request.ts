@@ -16,6 +16,10 @@ export interface HttpRequest {
   method?: string;
   headers?: Record<string, string>;
   body?: Buffer;
+  /** The body is no secret, and is archived as it was sent. */
+  archivesBody?: boolean;
+  /** It must not reach the server twice. */
+  once?: boolean;
 }
 
 /** What a request carries because of where it goes. */
@@ -54,7 +58,9 @@ const RESERVED = /^(?:content-length|transfer-encoding|connection|keep-alive|upg
 const VALIDATOR = /^if-(?:none-match|match|modified-since|range)$/i;
 const SECRET_NAME = /cookie|auth|token|secret|key|session|[cx]srf|password|signature/i;
 
-const isSafe = (name: string, value: string): boolean => HEADER_NAME.test(name) && !/[\0\r\n]/.test(value);
+export const isSecretHeader = (name: string): boolean => SECRET_NAME.test(name);
+export const isClientsHeader = (name: string): boolean => RESERVED.test(name) || /^host$/i.test(name);
+export const isSafeHeader = (name: string, value: string): boolean => HEADER_NAME.test(name) && !/[\0\r\n]/.test(value);
 
 function field(name: string, value: string, secret: boolean): [string, Field] {
   const isBytes = !/[^\0-\x7f]/.test(value) || (VALIDATOR.test(name) && !/[^\0-\xff]/.test(value));
@@ -82,7 +88,7 @@ export class RequestWriter {
   private readonly fromUser: Fields = new Map();
 
   constructor(userAgent: string, headers: [string, string][]) {
-    if (!isSafe('User-Agent', userAgent)) throw new UsageError('--user-agent must be a single line of text.');
+    if (!isSafeHeader('User-Agent', userAgent)) throw new UsageError('--user-agent must be a single line of text.');
     this.defaults = new Map([
       field('User-Agent', userAgent, false),
       field('Accept', 'text/html,application/xhtml+xml,*/*;q=0.8', false),
@@ -90,7 +96,7 @@ export class RequestWriter {
     ]);
     this.defaultLines = linesOf(this.defaults).sent;
     for (const [name, value] of headers) {
-      if (!isSafe(name, value)) throw new UsageError("--header takes 'Name: value' on one line, with no spaces in the name.");
+      if (!isSafeHeader(name, value)) throw new UsageError("--header takes 'Name: value' on one line, with no spaces in the name.");
       if (!RESERVED.test(name)) add(this.fromUser, name, field(name, value, true)[1].value);
     }
   }
@@ -109,9 +115,10 @@ export class RequestWriter {
       const end = /^(?:POST|PUT|PATCH)$/.test(method) ? 'Content-Length: 0\r\n\r\n' : '\r\n';
       return { bytes: start + sent + end, masked: start + masked + end };
     }
+    const archived = request.archivesBody ? body.toString('latin1') : MASK;
     return {
       bytes: Buffer.concat([Buffer.from(`${start}${sent}Content-Length: ${body.length}\r\n\r\n`, 'latin1'), body]),
-      masked: `${start}${masked}Content-Length: ${MASK.length}\r\n\r\n${MASK}`,
+      masked: `${start}${masked}Content-Length: ${archived.length}\r\n\r\n${archived}`,
     };
   }
 
@@ -119,8 +126,8 @@ export class RequestWriter {
   private fieldsOf({ headers = {} }: HttpRequest, { host, named, cookie, authorization, proxyAuthorization }: Addressing): Fields {
     const fields: Fields = new Map([field('Host', host, false), ...this.defaults]);
     for (const [name, value] of Object.entries(headers)) {
-      if (!isSafe(name, value)) throw unsendable('a header has a line break, or a name that is not allowed');
-      if (!RESERVED.test(name) && !/^host$/i.test(name)) fields.set(...field(name, value, SECRET_NAME.test(name)));
+      if (!isSafeHeader(name, value)) throw unsendable('a header has a line break, or a name that is not allowed');
+      if (!isClientsHeader(name)) fields.set(...field(name, value, isSecretHeader(name)));
     }
     if (authorization) fields.set(...field('Authorization', authorization, true));
     for (const [key, own] of named ? this.fromUser : []) {

@@ -13,6 +13,7 @@ import { DAMAGED, hasContent } from '../graph/link-recorder.ts';
 import type { LinkTable } from '../graph/link-table.ts';
 import { possibleKind } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
+import { identityOf } from '../url/request-tag.ts';
 import { indexedForm } from './indexed-form.ts';
 import { type PageText, textStep } from './page-text.ts';
 import { damagedUrls } from './schema.ts';
@@ -85,7 +86,7 @@ export class Indexer {
         // A page whose text cannot be read is still found by its title and by the links to it.
         const text = failure ? NO_TEXT : value;
         const version = failure?.blame === 'record' ? DAMAGED : page.id;
-        const key = keyOf(page.url);
+        const key = keyOf(identityOf(page));
         if (page.previous !== null) await this.reviewCopies(key);
         this.queue(text?.body.length ?? 0, () => (text ? this.write(page, key, version, text) : this.remove(key)));
       }
@@ -95,7 +96,7 @@ export class Indexer {
 
   private async *unseen(source: AsyncIterable<StoredPage[]>): AsyncGenerator<StoredPage[]> {
     for await (const pages of source) {
-      const keys = JSON.stringify(pages.map(({ url }) => keyOf(url)));
+      const keys = JSON.stringify(pages.map((page) => keyOf(identityOf(page))));
       const rows = this.database.rows<{ version: number }>('SELECT version FROM pages WHERE key IN (SELECT value FROM json_each(?))', keys);
       const seen = new Set(rows.map(({ version }) => version));
       yield pages.filter(({ id }) => !seen.has(id));

@@ -1,5 +1,7 @@
 // Reading stored versions. Long reads go by key, a batch at a time, so no snapshot holds up a checkpoint or a vacuum.
+
 import { UsageError } from '../base/errors.ts';
+import { tagIn } from '../url/request-tag.ts';
 import { breathe, listOf, type Sql, type Value } from './database.ts';
 import type { Kind, PageQuery, StoredPage, StoreReader } from './reader.ts';
 import { notesOf, Replaced, unpackPlace, VISITS, VISITS_PER_WRITER, type VisitRow } from './rows.ts';
@@ -39,6 +41,7 @@ function toPage(row: PageRow): StoredPage {
     replaced: row.replaced !== Replaced.no,
     contentHash: row.contentHash,
     url: row.url,
+    tag: tagIn(row.key),
     kind: row.kind,
     status: row.status,
     contentType: row.contentType,

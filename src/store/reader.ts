@@ -18,6 +18,8 @@ export interface StoredPage {
   /** Of the status, the title and the text. Versions that share it may still differ in their links or their data. */
   contentHash: number | null;
   url: string;
+  /** For the answer to a request that is more than a GET. Pages may then share a URL, and `identityOf` tells them apart. */
+  tag?: string;
   kind: Kind;
   status: number | null;
   /** The media type in lower case, without parameters, sniffed where the header is missing. */
@@ -143,9 +145,11 @@ export interface StoreReader {
     status?: number;
     only?: 'errors' | 'duplicates';
   }): Promise<StoredPage[]>;
-  /** What is known of each URL, in any of its spellings, in the order asked. */
+  /** What is known of each URL, in any of its spellings and with any tag, in the order asked. */
   lookup(urls: string[]): Promise<(UrlStatus | null)[]>;
-  /** The versions of a URL, the newest first: all, or up to `limit`. */
+  /** The newest tagged request to a URL, for one that was never simply fetched. */
+  lastRequestTo(url: string): Promise<UrlStatus | null>;
+  /** The versions of a URL, or else of the last request to it, the newest first: all, or up to `limit`. */
   versions(url: string, limit?: number): Promise<StoredPage[]>;
   /** The versions with these ids, replaced or not. */
   pagesById(ids: number[]): Promise<Map<number | null, StoredPage>>;

@@ -1,5 +1,7 @@
 // Changes to many URLs at once. Each goes in short transactions, so a running crawl is not held up, and may be repeated after a crash.
+
 import type { Link } from '../url/parse.ts';
+import { tagIn } from '../url/request-tag.ts';
 import { breathe, type Database, listOf } from './database.ts';
 import { Ledger, OUTSIDER } from './ledger.ts';
 import { CHORE_LANE, notesOf, packNotes, REVISIT_LANE, type UrlRow } from './rows.ts';
@@ -18,7 +20,7 @@ export type Rework =
   | { task: 'remove'; pattern: string; matches: (url: string) => boolean }
   /** Follow the archived links of fetched pages again. */
   | { task: 'replay'; origin?: string; only?: 'sitemap' }
-  /** Plan a visit to every fetched page, unless one is planned sooner. If that is now, also to those that have failed. */
+  /** Plan a visit to every fetched page, unless one is planned sooner. If that is now, also to those that have failed. A POST has none. */
   | { task: 'revisit'; at: number }
   | { task: 'cancelRevisits' };
 
@@ -47,7 +49,8 @@ function planOf(work: Rework, now: number): { where: string; edit: Edit } {
       return {
         where: `u.state IN ('fetched'${work.at <= now ? ", 'failed'" : ''}) AND u.kind <> 'resource'`,
         edit(row) {
-          if (row.due !== null && row.due <= work.at) return row;
+          const isSooner = row.due !== null && row.due <= work.at;
+          if (isSooner || tagIn(row.key)) return row;
           return row.state === 'failed' ? requeued(row, now) : { ...row, lane: REVISIT_LANE, due: work.at, tries: 0 };
         },
       };

@@ -63,12 +63,23 @@ export const HOSTS = new Table<HostRow>(
   { fixed: ['origin'] },
 );
 
+/** A request from `page.follow()` that is more than its URL. */
+export interface QueuedRequest {
+  method: string;
+  headers: Record<string, string>;
+  /** One character for each byte. */
+  body?: string;
+  /** The parts that are credentials, and the id under which the process that queued the request holds them. */
+  withheld?: { id: string; headers: string[]; body: boolean };
+}
+
 /** What only some URLs have, kept as JSON so that the table stays narrow. */
 export interface Notes {
   /** The rule or the error behind `reason`. */
   detail?: string;
   /** From `page.follow()`. */
   data?: unknown;
+  request?: QueuedRequest;
   /** The URLs that redirected here, in order. */
   chain?: string[];
   /** The seed as typed, on a seed and on the URLs that it redirects to. */
@@ -94,7 +105,7 @@ export interface Notes {
 
 export interface UrlRow {
   host: number;
-  /** The dedupe key of the path and query. */
+  /** The dedupe key of the path and query, with the request's tag if it has one. */
   key: string;
   /** The path and query as first met, where that differs from the key. */
   path: string | null;

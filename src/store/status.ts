@@ -1,5 +1,7 @@
 // Reading the state of the crawl, of its hosts and of single URLs.
-import { resolveUrl, toLink } from '../url/parse.ts';
+
+import { type Link, resolveUrl, toLink } from '../url/parse.ts';
+import { tagIn, withoutTag } from '../url/request-tag.ts';
 import { batchOf, type Sql } from './database.ts';
 import { containing, pagesById, selectPages } from './pages.ts';
 import type { HostStatus, Status, StoredPage, StoreReader, UrlStatus } from './reader.ts';
@@ -55,8 +57,13 @@ function toStatus(row: FoundRow, page: StoredPage | null): UrlStatus {
   };
 }
 
+function linkOf(identity: string): Link | null {
+  const href = resolveUrl(withoutTag(identity));
+  return href === null ? null : toLink(href + tagIn(identity));
+}
+
 export async function lookUp(sql: Sql, urls: string[]): Promise<(UrlStatus | null)[]> {
-  const links = urls.map((url) => resolveUrl(url)).map((href) => (href === null ? null : toLink(href)));
+  const links = urls.map(linkOf);
   const rows = await sql.all<FoundRow>(
     `${SELECT_URLS} FROM ${batchOf(sql, '$1', { origin: 'text', key: 'text' })} b CROSS JOIN hosts h CROSS JOIN urls u
      WHERE h.origin = b.origin AND u.host = h.id AND u.key = b.key`,
@@ -68,9 +75,24 @@ export async function lookUp(sql: Sql, urls: string[]): Promise<(UrlStatus | nul
   return links.map((link) => (link && found.get(link.origin + link.key)) ?? null);
 }
 
+export async function lastRequestTo(sql: Sql, url: string): Promise<UrlStatus | null> {
+  const link = linkOf(url);
+  if (link === null) return null;
+  // A tag begins with a capital letter, and "[" follows "Z".
+  const [row] = await sql.all<FoundRow>(
+    `${SELECT_URLS} FROM hosts h CROSS JOIN urls u
+     WHERE h.origin = $1 AND u.host = h.id AND u.key > $2 AND u.key < $3 ORDER BY coalesce(u.visit, 0) DESC LIMIT 1`,
+    link.origin,
+    `${link.key}#A`,
+    `${link.key}#[`,
+  );
+  if (!row) return null;
+  return toStatus(row, (await pagesById(sql, [row.visit ?? 0])).get(row.visit) ?? null);
+}
+
 export async function readVersions(sql: Sql, url: string, limit = Number.POSITIVE_INFINITY): Promise<StoredPage[]> {
   const versions: StoredPage[] = [];
-  let page = (await lookUp(sql, [url]))[0]?.page;
+  let page = ((await lookUp(sql, [url]))[0] ?? (await lastRequestTo(sql, url)))?.page;
   while (page && versions.length < limit) {
     versions.push(page);
     [page] = page.previous === null ? [] : await selectPages(sql, 'v.id = $1', page.previous);

@@ -13,7 +13,7 @@ import type { HostRow, VisitRow } from './rows.ts';
 import { rulesAfter } from './rules.ts';
 import { type Chunk, chunksById, chunksOf, type SeedList, seedLists, typedSeeds } from './seed-lists.ts';
 import { type Payment, payFromSeeds } from './seed-pages.ts';
-import { lookUp, readHosts, readSkipped, readStatus, readVersions } from './status.ts';
+import { lastRequestTo, lookUp, readHosts, readSkipped, readStatus, readVersions } from './status.ts';
 import { claimPages, claimWriter, type Grant } from './writers.ts';
 
 type Query<Method extends 'browse' | 'skipped' | 'hosts'> = Parameters<StoreReader[Method]>[0];
@@ -153,6 +153,10 @@ export class Store implements StoreReader, StoreControl {
 
   lookup(urls: string[]): Promise<(UrlStatus | null)[]> {
     return lookUp(this.database, urls);
+  }
+
+  lastRequestTo(url: string): Promise<UrlStatus | null> {
+    return lastRequestTo(this.database, url);
   }
 
   versions(url: string, limit?: number): Promise<StoredPage[]> {

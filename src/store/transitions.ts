@@ -51,6 +51,12 @@ function isPromoted(row: UrlRow, found: Discovery): boolean {
   return false;
 }
 
+/** A request that failed for want of a login is queued again by a program, with other credentials. */
+function bringsCredentials(row: UrlRow, { notes }: Discovery): boolean {
+  const id = notes?.request?.withheld?.id;
+  return id !== undefined && row.state === 'failed' && row.reason === 'login' && id !== notesOf(row).request?.withheld?.id;
+}
+
 export function discovered(row: UrlRow | undefined, host: number, found: Discovery, now: number): UrlRow {
   if (!row) return firstSight(host, found, now);
   // A link on a page that says nofollow only holds a place, until one comes that may be followed.
@@ -70,6 +76,7 @@ export function discovered(row: UrlRow | undefined, host: number, found: Discove
   const { notes } = found;
   const chosen = notes?.chosen === true;
   if (row.state === 'skipped' && (chosen || (nearer && row.reason === 'depth'))) next = requeued(next, now);
+  if (bringsCredentials(row, found)) next = requeued(next, now);
   if (found.again) next = { ...requeued(next, now), path: spellingOf(found.link), state: 'queued', lane: CHORE_LANE };
   if (next.state === 'queued' && next.lane < found.lane) next = { ...next, lane: found.lane };
   if (notes && (chosen || found.again)) {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { normalizeEscapes } from './escapes.ts';
+import { tagIn } from './request-tag.ts';
 
 /** Keys are stored in an index, and PostgreSQL refuses long entries. */
 const READABLE_LENGTH = 400;
@@ -16,7 +17,10 @@ const SESSION_IN_PATH = /;(?:jsessionid|phpsessid)=[^/;]*|\/\(S\([\da-z]{24}\)\)
 
 /** The text that all spellings of one path and query share. Stored crawls depend on it, so it must not change. */
 export function dedupeKey(pathAndQuery: string): string {
-  const key = ALREADY_A_KEY.test(pathAndQuery) ? pathAndQuery : normalize(pathAndQuery);
+  const isPlain = ALREADY_A_KEY.test(pathAndQuery);
+  const tag = isPlain ? '' : tagIn(pathAndQuery);
+  if (tag) return dedupeKey(pathAndQuery.slice(0, -tag.length)) + tag;
+  const key = isPlain ? pathAndQuery : normalize(pathAndQuery);
   if (key.length <= READABLE_LENGTH) return key;
   return `${key.slice(0, READABLE_LENGTH)}#${createHash('sha1').update(key).digest('hex')}`;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DraglineError } from '../../src/base/errors.ts';
-import { logIn } from '../../src/crawl/fetch/login.ts';
+import { logIn } from '../../src/crawl/login/log-in.ts';
 
 const FIELDS = '<input name=user><input type=password name=pass>';
 const form = (action = '/session', fields = FIELDS) => `<form method=post action="${action}">${fields}</form>`;
@@ -34,7 +34,7 @@ describe('a login', () => {
       },
       { user: 'mé', pass: 'a b&c=+%' },
     );
-    expect(sent).toEqual(['https://a.test/auth/session token=a%26b&stay=on&lang=en&do=in&user=m%C3%A9&pass=a+b%26c%3D%2B%25']);
+    expect(sent).toEqual(['https://a.test/auth/session token=a%26b&user=m%C3%A9&pass=a+b%26c%3D%2B%25&stay=on&lang=en&do=in']);
     expect(posts[0].headers).toMatchObject({ origin: 'https://a.test', referer: 'https://a.test/account/login' });
     expect(landedAt).toBe('https://a.test/home');
   });
@@ -57,7 +57,7 @@ describe('a login', () => {
       '/name': form('/session', '<input type=password name=pass>'),
       '/session': 'Welcome',
     });
-    expect(sent).toEqual(['https://a.test/name user=me', 'https://a.test/session user=me&pass=SECRET']);
+    expect(sent).toEqual(['https://a.test/name user=me', 'https://a.test/session pass=SECRET&user=me']);
     expect(landedAt).toBe('https://a.test/session');
   });
 

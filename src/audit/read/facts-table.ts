@@ -1,5 +1,6 @@
 // The facts of each URL's newest capture, so that a report reads only the captures that are new. It is apart from the link table,
 // which every first search builds, and which needs neither assets nor ids.
+
 import { DraglineError } from '../../base/errors.ts';
 import type { Corpus } from '../../corpus/corpus.ts';
 import { IndexDatabase } from '../../corpus/indexes/database.ts';
@@ -9,6 +10,7 @@ import { LIGHT_EFFORT, workOnPages } from '../../corpus/work/pages.ts';
 import { keyOf } from '../../graph/graph.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
+import { identityOf } from '../../url/request-tag.ts';
 import { ROLES } from '../findings.ts';
 import { factsStep, type PageFacts, type Traits } from './page-facts.ts';
 
@@ -157,7 +159,7 @@ export class FactsTable {
     for await (const pages of source) {
       const rows = this.database.rows<{ capture: string }>(
         'SELECT capture FROM urls JOIN pages USING (id) WHERE key IN (SELECT value FROM json_each(?))',
-        JSON.stringify(pages.map(({ url }) => keyOf(url))),
+        JSON.stringify(pages.map((page) => keyOf(identityOf(page)))),
       );
       const read = new Set(rows.map(({ capture }) => capture));
       yield pages.filter((page) => !read.has(captureOf(page)));
@@ -166,7 +168,7 @@ export class FactsTable {
 
   private write(batch: Read[]): void {
     this.database.transaction(() => {
-      const pageIds = this.numbersOf(batch.map(({ page }) => page.url));
+      const pageIds = this.numbersOf(batch.map(({ page }) => identityOf(page)));
       const all = batch.flatMap(({ facts }) => facts?.references ?? []);
       const targets = this.urls.numbers(all.flatMap(({ target }) => (target ? [[target.key, target.url]] : [])));
       let resolved = 0;

@@ -1,9 +1,11 @@
 import type { Clock } from '../../base/clock.ts';
 import type { Exchange, HttpRequest } from '../../net/client.ts';
 import type { Entry } from '../../store/batch.ts';
+import { tagIn } from '../../url/request-tag.ts';
 import type { FetchResult, SideRequest, Task } from '../frontier/task.ts';
 import type { Settings } from '../options/table.ts';
 import type { LoopPlugin } from '../policy/plugins.ts';
+import { fromQueue, isSentOnce } from '../policy/requests.ts';
 import { maxSizeOf } from '../policy/sitemaps.ts';
 import type { Network } from './network.ts';
 import { wrapFetch } from './plugin-fetch.ts';
@@ -17,36 +19,57 @@ interface Needs {
 
 /** Makes a task's one request, through the plugins. It follows no redirect and tries nothing again: each of those is a new task. */
 export class Fetcher {
+  /** The responses that are awaited, with their origins. They are kept only under `--login`, since a new login waits for them. */
+  readonly pending = new Map<Promise<Exchange>, string>();
   private readonly settings: Settings;
+  private readonly network: Needs['network'];
   private readonly send: (request: HttpRequest) => Promise<Exchange>;
 
   constructor({ settings, clock, network, plugins }: Needs) {
     this.settings = settings;
-    this.send = wrapFetch(plugins, (request) => network.send(request), { clock, timeout: settings.timeout });
+    this.network = network;
+    const send = wrapFetch(plugins, (request) => network.send(request), { clock, timeout: settings.timeout });
+    this.send = settings.login === null ? send : (request) => this.track(request, send(request));
   }
 
   /** Never rejects. */
   async fetch(task: Task): Promise<FetchResult> {
-    const {
-      url,
-      method,
-      headers,
-      body,
-      maxSize,
-      anonymous: forStranger,
-    } = 'entry' in task ? this.requestFor(task.entry) : task.sideRequest;
-    const { address, named, allowPrivate } = task.route;
-    const anonymous = forStranger || task.route.anonymous;
     try {
-      return { exchange: await this.send({ url, method, headers, body, maxSize, anonymous, address, named, allowPrivate }) };
+      const wanted = 'entry' in task ? this.requestFor(task.entry) : task.sideRequest;
+      const { url, method, headers, body, archivesBody, once, maxSize } = wanted;
+      const { address, named, allowPrivate } = task.route;
+      const anonymous = wanted.anonymous || task.route.anonymous;
+      const request = { url, method, headers, body, archivesBody, once, maxSize, anonymous, address, named, allowPrivate };
+      const exchange = await (wanted.secret ? this.network.send(request) : this.send(request));
+      if (wanted.label) exchange.label = wanted.label;
+      return { exchange };
     } catch (error) {
       return { error };
     }
   }
 
-  private requestFor(entry: Entry): SideRequest {
-    const maxSize = maxSizeOf(entry, this.settings);
-    return { url: entry.url, headers: this.conditionsFor(entry), maxSize, anonymous: entry.notes.anonymous };
+  requestFor(entry: Entry): SideRequest {
+    const { request, anonymous } = entry.notes;
+    const plain = { url: entry.url, headers: this.conditionsFor(entry), maxSize: maxSizeOf(entry, this.settings), anonymous };
+    if (!request) return plain;
+    const fromUser = this.settings.header.map(([name]) => name.toLowerCase());
+    const { method, headers, body } = fromQueue(request, fromUser);
+    const once = isSentOnce(entry);
+    const label = tagIn(entry.key).slice(1) || method;
+    return {
+      ...plain,
+      method,
+      headers: once ? headers : { ...headers, ...plain.headers },
+      body,
+      archivesBody: !request.withheld?.body,
+      once,
+      label,
+    };
+  }
+
+  private track({ url }: HttpRequest, response: Promise<Exchange>): Promise<Exchange> {
+    this.pending.set(response, new URL(url).origin);
+    return response.finally(() => this.pending.delete(response));
   }
 
   /** The headers that let a server answer a revisit with 304. */

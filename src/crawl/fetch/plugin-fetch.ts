@@ -1,7 +1,31 @@
 import type { Clock } from '../../base/clock.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { Exchange, HttpRequest } from '../../net/client.ts';
+import { MASK } from '../../net/head.ts';
 import { callPlugin, type LoopPlugin, PluginError, type PluginRequest, type PluginResponse } from '../policy/plugins.ts';
+
+const REQUEST_KEYS = ['url', 'method', 'headers', 'body'];
+
+/** The request to archive where a plugin has answered by itself. */
+function unsent({ url, method = 'GET', headers, body, archivesBody }: HttpRequest): string {
+  const { host, pathname, search } = new URL(url);
+  const start = `${method} ${pathname}${search} HTTP/1.1\r\nHost: ${host}\r\n`;
+  if (!body) return `${start}\r\n`;
+  const type = headers?.['content-type'] ? `Content-Type: ${headers['content-type']}\r\n` : '';
+  const archived = archivesBody ? body.toString('latin1') : MASK;
+  return `${start}${type}Content-Length: ${archived.length}\r\n\r\n${archived}`;
+}
+
+/** Refuses what would otherwise be left out of the request without a word. */
+function checkChanged(asked: PluginRequest, { body }: HttpRequest): void {
+  if (typeof asked?.url !== 'string') throw new PluginError('next() takes a request: { ...request, headers }');
+  const unknown = Object.entries(asked).find(([key, value]) => value !== undefined && !REQUEST_KEYS.includes(key));
+  if (unknown) throw new PluginError(`next() takes url, method and headers, and no "${unknown[0]}"`);
+  const keepsBody = asked.body == null || (asked.body instanceof Uint8Array && body?.equals(asked.body));
+  if (!keepsBody) throw new PluginError('next() cannot give a request another body: queue it with page.follow(url, { method, body })');
+  const isTable = asked.headers == null || [Object.prototype, null].includes(Object.getPrototypeOf(asked.headers));
+  if (!isTable) throw new PluginError('next() takes headers as a plain object');
+}
 
 /** The exchange to archive for a response that a plugin made or changed. */
 function madeUp(response: PluginResponse, request: HttpRequest, real: Exchange | undefined, now: number): Exchange {
@@ -12,7 +36,6 @@ function madeUp(response: PluginResponse, request: HttpRequest, real: Exchange |
     .map(([name, value]) => [name.toLowerCase(), String(value)].map((part) => part.replace(/[\r\n]/g, ' ')))
     .filter(([name]) => !['content-length', 'transfer-encoding', 'set-cookie'].includes(name))
     .concat([['content-length', String(bytes.length)]]);
-  const { host, pathname, search } = new URL(request.url);
   return {
     url: request.url,
     address: real?.address ?? null,
@@ -20,7 +43,7 @@ function madeUp(response: PluginResponse, request: HttpRequest, real: Exchange |
     elapsed: real?.elapsed ?? 0,
     status,
     headers: Object.fromEntries(fields),
-    request: real?.request ?? `GET ${pathname}${search} HTTP/1.1\r\nHost: ${host}\r\n\r\n`,
+    request: real?.request ?? unsent(request),
     head: `HTTP/1.1 ${status} \r\n${fields.map(([name, value]) => `${name}: ${value}\r\n`).join('')}\r\n`,
     wire: bytes,
     body: bytes,
@@ -43,17 +66,19 @@ export function wrapFetch(
     const through = async (index: number, asked: PluginRequest): Promise<PluginResponse> => {
       const answer = hooks[index]?.fetch?.(asked, (changed = asked) => through(index + 1, changed));
       if (index < hooks.length) return answer as Promise<PluginResponse>;
+      checkChanged(asked, request);
       const url = new URL(asked.url);
       if (!open || url.origin !== new URL(request.url).origin)
         throw new PluginError('next() must be called in time, and for the same origin');
-      real = await send({ ...request, url: url.href, method: asked.method, headers: asked.headers }).catch((error) => {
+      real = await send({ ...request, url: url.href, method: asked.method ?? request.method, headers: asked.headers }).catch((error) => {
         failure = error;
         throw error;
       });
       return { status: real.status, headers: { ...real.headers }, body: real.body };
     };
     try {
-      const first = { url: request.url, method: request.method ?? 'GET', headers: { ...request.headers } };
+      const body = request.body && { body: Buffer.from(request.body) };
+      const first = { url: request.url, method: request.method ?? 'GET', headers: { ...request.headers }, ...body };
       // The request has a deadline of its own, which must come first.
       const response = await callPlugin(clock, 2 * timeout, () => through(0, first));
       const same = real && response?.status === real.status && response.body === real.body;

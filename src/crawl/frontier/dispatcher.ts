@@ -17,7 +17,7 @@ import type { SeedBudgets } from './seed-budgets.ts';
 import type { Download, FetchResult, Task } from './task.ts';
 import type { UrlFilter } from './url-filter.ts';
 
-/** How much the loop can take on. `urgent` is what pages in a browser wait for, and they are part of the congestion. */
+/** How much the loop can take on. `urgent` is what the pages that hold it up wait for: a browser's requests, or a login. */
 export type Demand = 'any' | 'urgent';
 
 /** What the dispatcher remembers of a task that is out. */

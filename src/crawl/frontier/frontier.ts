@@ -1,3 +1,4 @@
+import type { Exchange } from '../../net/client.ts';
 import type { Entry, TouchedHost } from '../../store/batch.ts';
 import type { Outlook } from '../../store/queue.ts';
 import { failureOfError } from '../policy/failures.ts';
@@ -5,7 +6,7 @@ import type { Demand } from './dispatcher.ts';
 import type { FrontierChanges } from './journal.ts';
 import { assembleFrontier, type FrontierNeeds, type FrontierParts } from './parts.ts';
 import type { Subresources } from './subresources.ts';
-import type { Download, FetchResult, Task } from './task.ts';
+import type { Download, FetchResult, SideRequest, Task } from './task.ts';
 
 export type { StoredRobots } from './host.ts';
 export type { FailedEntry } from './journal.ts';
@@ -56,6 +57,11 @@ export class Frontier {
   reject({ entry, exchange }: Download, error: unknown): void {
     const { hosts, retrier } = this.parts;
     retrier.treat({ host: hosts.obtain(entry.origin), entry, startedAt: exchange.startedAt }, failureOfError(error), error);
+  }
+
+  /** A request that goes before its host's pages, and that the caller records or not. Null if the host is another node's. */
+  sendUnarchived(request: SideRequest): Promise<Exchange | null> {
+    return this.parts.sideRequests.sendUnarchived(request);
   }
 
   get subresources(): Subresources {

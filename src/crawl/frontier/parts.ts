@@ -50,6 +50,7 @@ export interface FrontierParts {
   robots: RobotsLoader;
   feeder: Feeder;
   dispatcher: Dispatcher;
+  sideRequests: SideRequests;
   subresources: Subresources;
 }
 
@@ -59,7 +60,7 @@ export function assembleFrontier(needs: FrontierNeeds): FrontierParts {
   const journal = new Journal(clock, loop.wake);
   const hosts = new Hosts({ settings, clock, store, lease, rules, traps, journal, wake: loop.wake });
   const seedBudgets = new SeedBudgets(settings.maxPagesPerSeed, store);
-  const filter = new UrlFilter({ settings, clock, rules, traps, journal, seedBudgets });
+  const filter = new UrlFilter({ settings, clock, rules, traps, journal, seedBudgets, notify });
   const budget = new Budget(settings.maxPages, store, lease);
 
   const locator = new Locator({ settings, clock, network, lease, rules, hosts, journal, notify });
@@ -74,5 +75,20 @@ export function assembleFrontier(needs: FrontierNeeds): FrontierParts {
   const feeder = new Feeder({ settings, clock, random, store, lease, rules, hosts, journal, filter, robots, budget });
   const dispatcher = new Dispatcher({ clock, hosts, journal, filter, locator, robots, health, retrier, budget, seedBudgets });
   const subresources = new Subresources({ settings, clock, loop, rules, hosts, locator, robots, sideRequests });
-  return { journal, hosts, budget, seedBudgets, filter, locator, remote, outages, retrier, robots, feeder, dispatcher, subresources };
+  return {
+    journal,
+    hosts,
+    budget,
+    seedBudgets,
+    filter,
+    locator,
+    remote,
+    outages,
+    retrier,
+    robots,
+    feeder,
+    dispatcher,
+    sideRequests,
+    subresources,
+  };
 }

@@ -2,8 +2,9 @@ import type { Clock } from '../../base/clock.ts';
 import type { FetchError } from '../../net/errors.ts';
 import type { Entry } from '../../store/batch.ts';
 import type { Settings } from '../options/table.ts';
-import { Abandoned, type Failure, type Remedy } from '../policy/failures.ts';
+import { Abandoned, type Failure, type Remedy, withoutRepeat } from '../policy/failures.ts';
 import type { Refusal } from '../policy/reasons.ts';
+import { isSentOnce } from '../policy/requests.ts';
 import { backoffAfter } from './backoff.ts';
 import type { Host } from './host.ts';
 import type { HostHealth } from './host-health.ts';
@@ -35,9 +36,10 @@ export class Retrier {
   constructor(private readonly needs: Needs) {}
 
   /** `error` is what was thrown, if there was no response. With the remedy `record`, the URL is still the caller's to deal with. */
-  treat(attempt: Attempt, failure: Failure, error?: unknown): Remedy {
+  treat(attempt: Attempt, usual: Failure, error?: unknown): Remedy {
     const { settings, clock, journal, health, outages } = this.needs;
     const { host, entry, startedAt } = attempt;
+    const failure = isSentOnce(entry) ? withoutRepeat(usual) : usual;
     const { refusal, doubtHostAfter } = failure;
     if (doubtHostAfter !== undefined) {
       host.health.suspect ||= host.health.backoff.errors >= doubtHostAfter;
@@ -52,7 +54,7 @@ export class Retrier {
         break;
       case 'requeue':
       case 'requeue as tried':
-        journal.postpone(entry, startedAt, { asked: remedy === 'requeue as tried' });
+        journal.postpone(entry, (error instanceof Abandoned && error.until) || startedAt, { asked: remedy === 'requeue as tried' });
         break;
       case 'fail':
         journal.fail(entry, refusal, { asked: true });

@@ -32,19 +32,25 @@ export class SideRequests {
 
   /** One request, with no redirect followed and robots.txt not asked. */
   async send(request: SideRequest): Promise<SideResponse> {
-    const { loop, hosts, locator, remote, journal } = this.needs;
-    const host = hosts.obtain(toLink(request.url).origin);
-    await locator.locate(host);
-    if (loop.isStopping()) throw new Abandoned();
-    if (!hosts.owns(host)) return { ...(await remote.send(request)), truncated: null, elapsed: 0 };
-
-    const exchange = await new Promise<Exchange>((resolve, reject) => {
-      host.queue.addSideRequest({ request, resolve, reject });
-      hosts.rest(host, 0, 'its delay');
-    });
+    const { remote, journal } = this.needs;
+    const exchange = await this.sendUnarchived(request);
+    if (!exchange) return { ...(await remote.send(request)), truncated: null, elapsed: 0 };
     journal.archive(exchange);
     const { status, headers, elapsed } = exchange;
     const { body, truncated } = decompressBody(exchange.body, headers['content-encoding'], request.maxSize, headers['content-type']);
     return { status, headers, body, elapsed, truncated: exchange.truncated ?? (truncated ? 'length' : null) };
+  }
+
+  /** Null if the host is another node's. */
+  async sendUnarchived(request: SideRequest): Promise<Exchange | null> {
+    const { loop, hosts, locator } = this.needs;
+    const host = hosts.obtain(toLink(request.url).origin);
+    await locator.locate(host);
+    if (loop.isStopping()) throw new Abandoned();
+    if (!hosts.owns(host)) return null;
+    return new Promise<Exchange>((resolve, reject) => {
+      host.queue.addSideRequest({ request, resolve, reject });
+      hosts.rest(host, 0, 'its delay');
+    });
   }
 }

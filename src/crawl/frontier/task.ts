@@ -3,7 +3,12 @@ import type { Exchange, HttpRequest } from '../../net/client.ts';
 import type { Entry } from '../../store/batch.ts';
 
 /** A request that is not for a queued URL: robots.txt, a probe, or one that a page in the browser makes. */
-export type SideRequest = Pick<HttpRequest, 'url' | 'method' | 'headers' | 'body' | 'maxSize' | 'anonymous'>;
+export type SideRequest = Pick<HttpRequest, 'url' | 'method' | 'headers' | 'body' | 'maxSize' | 'anonymous' | 'archivesBody' | 'once'> & {
+  /** Part of a login, which no plugin sees. */
+  secret?: boolean;
+  /** What the archive marks the exchange with. */
+  label?: string;
+};
 
 /** Where a request goes, and how far its host is trusted. */
 export type Route = Pick<HttpRequest, 'address' | 'named' | 'allowPrivate' | 'anonymous'>;

@@ -15,6 +15,7 @@ interface Needs {
   rules: Rules;
   traps: TrapDetector;
   journal: Journal;
+  notify(topic: string, message: string): void;
   seedBudgets: SeedBudgets;
 }
 
@@ -31,7 +32,7 @@ export class UrlFilter {
     host.queue.takeWhere((entry) => {
       const refusal = this.refusalOf(host, entry, now);
       const failure = host.health.pages?.refusalOf(entry.key, now);
-      if (refusal) this.needs.journal.skip(entry, refusal);
+      if (refusal) this.skip(entry, refusal);
       else if (verdict) this.applyVerdict(host, entry, verdict);
       else if (failure) this.needs.journal.fail(entry, failure, { asked: false });
       else return false;
@@ -43,6 +44,20 @@ export class UrlFilter {
   trapRefusalOf(entry: Entry): Refusal | null {
     const trap = mayBeTrap(entry) ? this.needs.traps.judgeAgain(entry, entry.notes) : null;
     return trap === 'demote' ? null : trap;
+  }
+
+  /** A program that has queued a URL waits for its page, and sees no summary. */
+  private skip(entry: Entry, refusal: Refusal): void {
+    const { journal, notify } = this.needs;
+    const { kind, state, notes, url } = entry;
+    journal.skip(entry, refusal);
+    const wasFollowed = kind === 'page' && state === 'queued' && notes.chosen && notes.seed === undefined;
+    if (!wasFollowed) return;
+    const hint = refusal.reason === 'depth' ? ' To fetch only what you queue, use --no-follow-links (followLinks: false).' : '';
+    notify(
+      `follow ${refusal.reason}`,
+      `${url} was given to follow(), and is left out like any other such URL (${refusal.reason}: ${refusal.detail}).${hint}`,
+    );
   }
 
   private refusalOf(host: Host, entry: Entry, now: number): Refusal | null {
@@ -65,7 +80,7 @@ export class UrlFilter {
     } else if (reason === 'robots' && settings.continuous) {
       journal.postpone(entry, until, { refusal, asked: false });
     } else {
-      journal.skip(entry, refusal);
+      this.skip(entry, refusal);
     }
   }
 

@@ -26,6 +26,7 @@ export interface LoopOptions {
   assets?: boolean;
   checkLinks?: boolean;
   ignoreNofollow?: boolean;
+  followLinks?: boolean;
   sitemaps?: boolean;
   userAgent?: string | Unset;
   header?: Many | Unset;

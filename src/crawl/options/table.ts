@@ -66,6 +66,7 @@ export const OPTIONS = {
   assets: what.flag('also fetch images, styles, scripts, fonts and video'),
   checkLinks: what.flag('request each link outside the scope once, for "report"'),
   ignoreNofollow: what.flag('follow the links of pages that say nofollow'),
+  followLinks: what.flag('fetch only the seeds, their redirects, and what is queued by hand', true),
   sitemaps: what.flag('do not read sitemaps', true),
   trapDetection: what.flag('follow every link in scope, endless or not', true),
   priority: what.list('pattern=n', 'from 1 (last) to 9 (first)', read.priority),

@@ -48,13 +48,13 @@ const CAPTCHA = /class=["'][^"'>]{0,100}\b(?:g-recaptcha|h-captcha|cf-turnstile)
 const CHALLENGE_TITLE =
   /^(?:just a moment|checking your browser|are you a (?:ro)?bot|(?:human|bot) verification|verify(?:ing)? (?:that )?you are (?:a )?human)\W*$/i;
 
-const LOGIN_WORDS = 'log[ _-]?[io]n|sign[ _-]?[io]n|anmeld(?:en|ung)|connexion|inloggen|iniciar[ _-]sesi[oó]n|accedi';
+export const LOGIN_WORDS = 'log[ _-]?[io]n|sign[ _-]?[io]n|anmeld(?:en|ung)|connexion|inloggen|iniciar[ _-]sesi[oó]n|accedi';
 const LOGIN_TITLE = new RegExp(`\\b(?:${LOGIN_WORDS})\\b|ログイン|登录|로그인|вход|войти`, 'i');
 const LOGIN_PATH = new RegExp(
   `[/=](?:wp-|user_?|account_?|service|special:user)?(?:${LOGIN_WORDS}|auth(?:orize)?|sso|sessions?/new)(?:[/.?&;]|$)`,
   'i',
 );
-const RETURN_PARAMETER = /[?&](?:next|continue|dest\w*|return\w*|redir\w*|callback\w*|service|came_from|SAMLRequest)=/i;
+export const RETURN_PARAMETER = /[?&](?:next|continue|dest\w*|return\w*|redir\w*|callback\w*|service|came_from|SAMLRequest)=/i;
 const LOGIN_DEMANDS = [
   '(?:must|need to|have to) (?:be (?:logged|signed)|log|sign)[ -]?in to (?:view|see|access|read|continue)',
   '(?:log|sign)[ -]?in (?:is )?(?:required|to (?:continue|view|see|access))',
@@ -63,6 +63,8 @@ const LOGIN_DEMANDS = [
 const LOGIN_DEMAND = new RegExp(LOGIN_DEMANDS.join('|'), 'i');
 
 const pathOf = (url: string): string => url.slice(url.indexOf('/', 8));
+
+export const isLoginUrl = (url: string): boolean => LOGIN_PATH.test(pathOf(url));
 
 export function blockPageOf(response: Inspected): BlockPage | null {
   const vendor = challenger(response);

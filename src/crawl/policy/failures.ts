@@ -1,13 +1,20 @@
 // What can go wrong with one URL's request, and what is done about it.
+
 import { messageOf } from '../../base/errors.ts';
 import type { Exchange } from '../../net/client.ts';
 import { FetchError } from '../../net/errors.ts';
 import { isRetryableStatus } from '../../net/status.ts';
 import { PluginError } from './plugins.ts';
 import type { Refusal } from './reasons.ts';
+import { CredentialsLost } from './requests.ts';
 
 /** The crawl is stopping, or the host is no longer this node's. The work is dropped, and stays due in the store. */
-export class Abandoned extends Error {}
+export class Abandoned extends Error {
+  /** `until` is for work that is of no use before then. */
+  constructor(readonly until?: number) {
+    super();
+  }
+}
 
 export type Remedy =
   /** Queue it again after a backoff, which uses up a try. */
@@ -47,7 +54,11 @@ export const TREATMENTS = {
 
 export interface Failure extends Treatment {
   refusal: Refusal;
+  /** The server turned the request away without acting on it. */
+  isUnprocessed?: boolean;
 }
+
+const UNPROCESSED_STATUSES = [408, 429, 503];
 
 export function brokeOff({ truncated }: Pick<Exchange, 'truncated'>): boolean {
   return truncated === 'time' || truncated === 'disconnect';
@@ -61,7 +72,8 @@ export function failureOfResponse(exchange: Pick<Exchange, 'status' | 'truncated
   }
   if (!isRetryableStatus(exchange.status)) return null;
   const kind = exchange.status === 429 || exchange.headers?.['retry-after'] ? 'asked to wait' : 'server error';
-  return { ...TREATMENTS[kind], refusal: { reason: 'http', detail: `status ${exchange.status}` } };
+  const isUnprocessed = UNPROCESSED_STATUSES.includes(exchange.status);
+  return { ...TREATMENTS[kind], isUnprocessed, refusal: { reason: 'http', detail: `status ${exchange.status}` } };
 }
 
 function kindOf(error: unknown): keyof typeof TREATMENTS {
@@ -72,7 +84,20 @@ function kindOf(error: unknown): keyof typeof TREATMENTS {
   return error.retryable ? 'no response' : 'unusable response';
 }
 
+function reasonOf(error: unknown): Refusal['reason'] {
+  if (error instanceof FetchError) return error.reason;
+  if (error instanceof CredentialsLost) return 'login';
+  return error instanceof PluginError ? 'plugin' : 'scan';
+}
+
 export function failureOfError(error: unknown): Failure {
-  const reason = error instanceof FetchError ? error.reason : error instanceof PluginError ? 'plugin' : 'scan';
-  return { ...TREATMENTS[kindOf(error)], refusal: { reason, detail: messageOf(error) } };
+  return { ...TREATMENTS[kindOf(error)], refusal: { reason: reasonOf(error), detail: messageOf(error) } };
+}
+
+/** For a request that is sent once: the failure without its retries, unless the server has said that it did nothing. */
+export function withoutRepeat(failure: Failure): Failure {
+  if (failure.withTriesLeft !== 'retry' || failure.isUnprocessed) return failure;
+  const remedy = failure.onLastTry === 'record' ? 'record' : 'fail';
+  const detail = `${failure.refusal.detail}; the request may have arrived, so only --retry-failed sends it again`;
+  return { ...failure, withTriesLeft: remedy, onLastTry: remedy, refusal: { ...failure.refusal, detail } };
 }

@@ -16,6 +16,8 @@ export interface PluginRequest {
   method: string;
   /** Sent besides the usual headers. */
   headers: Record<string, string>;
+  /** A plugin may read it, but not change it: a request is known by its body. */
+  readonly body?: Uint8Array;
 }
 
 export interface PluginResponse {

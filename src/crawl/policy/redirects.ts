@@ -1,6 +1,8 @@
 import { MAX_URL_LENGTH } from '../../scan/links.ts';
 import type { Entry } from '../../store/batch.ts';
+import type { QueuedRequest } from '../../store/rows.ts';
 import { type Link, resolveUrl, toLink } from '../../url/parse.ts';
+import { redirected } from './requests.ts';
 
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
 const LONGEST_CHAIN = 10;
@@ -11,6 +13,7 @@ export interface Hop {
   chain: string[];
   /** The link is one of them. */
   returns: boolean;
+  request?: QueuedRequest;
 }
 
 export function redirectTarget(url: string, { status, headers }: { status: number; headers: Record<string, string> }): string | null {
@@ -18,7 +21,7 @@ export function redirectTarget(url: string, { status, headers }: { status: numbe
 }
 
 /** The next hop of a redirect. A chain may return once to a URL that it has passed, as a cookie gate does. */
-export function nextHop(entry: Entry, target: string): Hop | { error: string } {
+export function nextHop(entry: Entry, target: string, status: number): Hop | { error: string } {
   const chain = [...(entry.notes.chain ?? []), entry.url];
   if (chain.length > LONGEST_CHAIN) return { error: `more than ${LONGEST_CHAIN} redirects in a row` };
   if (target.length > MAX_URL_LENGTH) return { error: `it redirects to a URL of more than ${MAX_URL_LENGTH} characters` };
@@ -26,5 +29,8 @@ export function nextHop(entry: Entry, target: string): Hop | { error: string } {
   const passed = chain.map(toLink).map(({ origin, key }) => origin + key);
   const returns = passed.includes(link.origin + link.key);
   if (returns && new Set(passed).size < passed.length) return { error: 'the redirects go in a circle' };
-  return { link, chain, returns };
+  const { request } = entry.notes;
+  if (!request) return { link, chain, returns };
+  const next = redirected(entry, request, status, link);
+  return 'error' in next ? next : { ...next, chain, returns };
 }

@@ -142,6 +142,8 @@ export class Rules {
     if (this.loggedIn && !notes.chosen && isLogoutLink(url)) return { reason: 'logout', detail: 'it would end the session' };
     if (kind === 'asset' && !settings.assets) return { reason: 'scope', detail: '--assets is off' };
     if (kind === 'check' && !settings.checkLinks) return { reason: 'scope', detail: '--check-links is off' };
+    const isFound = (kind === 'page' || kind === 'sitemap') && !notes.chosen && !notes.listedBySeed;
+    if (!settings.followLinks && isFound) return { reason: 'scope', detail: '--no-follow-links' };
     if (kind === 'sitemap' && !notes.chosen && !readsSitemaps(settings)) {
       return { reason: 'scope', detail: settings.sitemaps ? 'sitemaps are not read under --max-depth' : '--no-sitemaps' };
     }

@@ -7,9 +7,9 @@ import { Priority } from './priority.ts';
 /** The protocol's own limit. */
 const SITEMAP_SIZE = 50 * 2 ** 20;
 
-/** What a sitemap lists has no depth, so under `--max-depth` only those that the user gave are read. */
-export function readsSitemaps({ sitemaps, maxDepth }: Settings): boolean {
-  return sitemaps && maxDepth === null;
+/** What a sitemap lists has no depth, so under `--max-depth`, as under `--no-follow-links`, only those that the user gave are read. */
+export function readsSitemaps({ sitemaps, maxDepth, followLinks }: Settings): boolean {
+  return sitemaps && maxDepth === null && followLinks;
 }
 
 /** The sitemaps that robots.txt names, or else, with `guess`, the usual place for one. */

@@ -17,6 +17,7 @@ import { type Rules, trustedName } from '../policy/rules.ts';
 import { sitemapsOf } from '../policy/sitemaps.ts';
 import { SeenFilter } from '../record/seen-filter.ts';
 import type { ArchivedFetch } from './captures.ts';
+import { linkOf, queuedRequestOf } from './queued-request.ts';
 
 /** What earlier records have said of a URL. */
 const Mention = { link: 0, asset: 1, sitemap: 2, robotsHop: 3 };
@@ -56,7 +57,9 @@ export class Orphans {
   }
 
   /** True for robots.txt, which is read on the way, and for what a page asked for in the browser. */
-  isSideRequest({ url, request }: ArchivedFetch, response: ParsedResponse): boolean {
+  isSideRequest(fetch: ArchivedFetch, response: ParsedResponse): boolean {
+    if (queuedRequestOf(fetch)) return false;
+    const { url, request } = fetch;
     const link = toLink(url);
     if (link.key !== '/robots.txt' && !this.mentions.has(link.origin, link.key, Mention.robotsHop)) return isFromBrowser(request);
     const target = redirectTarget(url, response);
@@ -68,10 +71,13 @@ export class Orphans {
   }
 
   /** The URL's row, and if it must have been a seed, the rule that says so. */
-  adopt({ url, response }: ArchivedFetch): { discovery: Discovery; rule?: Rule } {
-    const link = toLink(url);
+  adopt(fetch: ArchivedFetch): { discovery: Discovery; rule?: Rule } {
+    const { url, response } = fetch;
+    const link = linkOf(fetch);
     const kind = this.kindOf(link);
     const discovery: Discovery = { link, kind, depth: 0, lane: Priority.usual, via: null, root: null };
+    const request = queuedRequestOf(fetch);
+    if (request) return { discovery: { ...discovery, kind: 'page', notes: { chosen: true, request } } };
     if (kind === 'sitemap' && !this.seeds.get(link.origin)) this.earlySitemaps.add(link.origin);
     if (kind === 'sitemap') return { discovery: { ...discovery, notes: { seed: this.seeds.get(link.origin) } } };
     if (kind !== 'page' || this.mentions.has(link.origin, link.key, Mention.link)) return { discovery };

@@ -1,4 +1,5 @@
 // Fills an empty store from the archive, by recording its responses as if they had just been fetched.
+
 import type { Archive } from '../../archive/open.ts';
 import { systemClock } from '../../base/clock.ts';
 import type { Exchange } from '../../net/client.ts';
@@ -14,7 +15,7 @@ import { ContentMemory } from '../fingerprint/memory.ts';
 import type { Settings } from '../options/table.ts';
 import { parse } from '../parse/parse.ts';
 import { LinkHooks } from '../policy/plugins.ts';
-import { redirectTarget } from '../policy/redirects.ts';
+import { nextHop, redirectTarget } from '../policy/redirects.ts';
 import { Rules } from '../policy/rules.ts';
 import { maxSizeOf } from '../policy/sitemaps.ts';
 import { TrapDetector } from '../policy/traps/trap-detector.ts';
@@ -25,6 +26,7 @@ import { type FetchedPage, fingerprint } from '../record/page.ts';
 import { Recorder } from '../record/recorder.ts';
 import type { ArchivedFetch } from './captures.ts';
 import { Orphans } from './orphans.ts';
+import { linkOf } from './queued-request.ts';
 
 const WINDOW = { fetches: 200, bytes: 16e6 };
 
@@ -96,18 +98,11 @@ export class Rebuilder {
   /** Commits the fetches up to the first that depends on one of them, and says how many those were. */
   private async commitSome(fetches: ArchivedFetch[]): Promise<number> {
     const { store } = this.needs;
-    const entries = new Map(
-      (
-        await entriesAt(
-          store.database,
-          fetches.map(({ url }) => toLink(url)),
-        )
-      ).map((entry) => [idOf(entry), entry]),
-    );
+    const entries = new Map((await entriesAt(store.database, fetches.map(linkOf))).map((entry) => [idOf(entry), entry]));
     const round = new Round();
     let taken = 0;
     for (const fetch of fetches) {
-      const id = idOf(toLink(fetch.url));
+      const id = idOf(linkOf(fetch));
       const entry = entries.get(id);
       if (round.fetched.has(id) || (!entry && round.linked.has(id))) break;
       const holder = fetch.response.type === 'revisit' ? await this.holderOf(fetch, entry) : null;
@@ -156,8 +151,11 @@ export class Rebuilder {
     const { entry, facts, exchange } = page;
     this.orphans.notePage(entry, facts);
     if (!this.needs.settings.assets) facts.assets = [];
-    const named = [redirectTarget(entry.url, exchange) ?? entry.url, ...facts.entries.map(({ url }) => url)].map(toLink);
+    const target = redirectTarget(entry.url, exchange);
+    const named = [target ?? entry.url, ...facts.entries.map(({ url }) => url)].map(toLink);
     for (const links of [facts.links, facts.assets, named]) for (const link of links) round.linked.add(idOf(link));
+    const hop = entry.notes.request && target !== null ? nextHop(entry, target, exchange.status) : null;
+    if (hop && 'link' in hop) round.linked.add(idOf(hop.link));
     round.fetched.add(idOf(entry));
     round.pages.push(page);
   }

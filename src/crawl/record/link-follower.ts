@@ -13,6 +13,7 @@ import type { LinkHooks } from '../policy/plugins.ts';
 import { Priority, priorityAtDepth, priorityOfListed } from '../policy/priority.ts';
 import type { Refusal } from '../policy/reasons.ts';
 import type { Hop } from '../policy/redirects.ts';
+import { isSentOnce } from '../policy/requests.ts';
 import type { Rules } from '../policy/rules.ts';
 import { readsSitemaps } from '../policy/sitemaps.ts';
 import { SoughtLinks } from '../policy/sought-links.ts';
@@ -86,14 +87,16 @@ export class LinkFollower {
     if (kind === 'page' || (kind === 'asset' && facts.format === 'css')) {
       for (const link of facts.assets) this.followLink(source, link, 'asset', depth + 1);
     }
-    if (kind === 'page' && facts.nofollow && !settings.ignoreNofollow) {
+    if (kind === 'page' && !settings.followLinks) {
+      this.followWithoutLinks(source, facts);
+    } else if (kind === 'page' && facts.nofollow && !settings.ignoreNofollow) {
       for (const link of facts.links) this.holdBack(source, link, depth + 1);
     } else if (kind === 'page') {
       for (const link of facts.links) this.followLink(source, link, 'page', depth + 1);
       if (this.sought) this.raiseSought(source, facts.links, depth + 1, facts.linkTexts);
     }
     const isSitemap = facts.format === 'sitemap';
-    const readsListing = !isSitemap || notes.chosen || readsSitemaps(settings);
+    const readsListing = isSitemap ? notes.chosen || readsSitemaps(settings) : settings.followLinks;
     if ((kind === 'page' || kind === 'sitemap') && readsListing) {
       for (const listed of facts.entries) this.followListed(source, listed, isSitemap);
       if (this.sought) {
@@ -104,14 +107,23 @@ export class LinkFollower {
     return this.unseen;
   }
 
+  /** Under `--no-follow-links`, what `--check-links` asks for is still done. */
+  private followWithoutLinks(source: Source, { links }: Facts): void {
+    const { settings, rules } = this.needs;
+    if (!settings.checkLinks) return;
+    for (const link of links) if (!rules.inScope(link)) this.followLink(source, link, 'page', source.entry.depth + 1);
+  }
+
   /** A hop adds no depth. */
-  followRedirect(source: Source, { link, chain, returns }: Hop): void {
+  followRedirect(source: Source, { link, chain, returns, request }: Hop): void {
     const { entry } = source;
     const { seed, data, chosen, listedBySeed, fromSitemap } = entry.notes;
     if (entry.kind === 'resource') return;
-    const notes = { chain, seed, data, chosen, listedBySeed, fromSitemap };
+    const notes = { chain, seed, data, chosen, listedBySeed, fromSitemap, request };
     // Under a budget the target is paid for, and its links should be known before more is spent.
-    const pageLane = this.needs.settings.maxPagesPerSeed === null ? Math.min(entry.lane, Priority.seed) : Priority.first;
+    // What a POST has put in the session may be gone after the next one.
+    const isUrgent = this.needs.settings.maxPagesPerSeed !== null || isSentOnce(entry);
+    const pageLane = isUrgent ? Priority.first : Math.min(entry.lane, Priority.seed);
     const lane = entry.kind === 'page' ? pageLane : undefined;
     const found = this.followReferral(source, link, entry.kind, entry.depth, { notes, lane, always: returns || chosen === true });
     if (found && returns) found.again = true;

@@ -1,6 +1,7 @@
 import type { Exchange } from '../../net/client.ts';
 import type { Facts } from '../../scan/document.ts';
 import type { Entry } from '../../store/batch.ts';
+import { tagIn } from '../../url/request-tag.ts';
 import type { Rendering } from '../fetch/browser.ts';
 import type { ContentMemory, ContentNews } from '../fingerprint/memory.ts';
 import type { Download } from '../frontier/task.ts';
@@ -41,7 +42,9 @@ export function fingerprint(
 ): FetchedPage {
   const facts = rendering && 'facts' in rendering ? rendering.facts : parsed.facts;
   const { text, title } = facts;
-  const isContent = exchange.status === 200 && !exchange.truncated && !parsed.blockPage && entry.kind !== 'check';
+  // The answer to a POST cannot stand for another page, since no link leads to it, and it says nothing of its URL's family.
+  const isTagged = entry.notes.request !== undefined && tagIn(entry.key) !== '';
+  const isContent = !isTagged && exchange.status === 200 && !exchange.truncated && !parsed.blockPage && entry.kind !== 'check';
   const hasText = isContent && entry.kind === 'page' && text !== null;
   const news = hasText ? memory.read(entry.origin, { text, title, revisit: entry.previous !== null }) : null;
   const page: FetchedPage = { entry, exchange, parsed, rendering, facts, textDigest: text?.words ? text.digest : null, news, bands: [] };

@@ -4,6 +4,7 @@ import type { Changes, Entry, Outcome } from '../../store/batch.ts';
 import { changeFrom } from '../../store/change.ts';
 import { hasLostRecords, withoutRecords } from '../../store/damage.ts';
 import type { Notes, VisitRow } from '../../store/rows.ts';
+import { tagIn } from '../../url/request-tag.ts';
 import type { FailedEntry } from '../frontier/frontier.ts';
 import type { Settings } from '../options/table.ts';
 import { brokeOff } from '../policy/failures.ts';
@@ -97,7 +98,7 @@ export class Recorder {
       if (exchange.status === 304) return { entry, state: 'fetched', visit: entry.previous, ...again };
     }
     const target = redirectTarget(entry.url, exchange);
-    const next = target === null ? null : nextHop(entry, target);
+    const next = target === null ? null : nextHop(entry, target, exchange.status);
     const refusal = refusalOf(page, next) ?? undefined;
     const good = entry.state === 'fetched' ? entry.previous : null;
     if (good && !refusal && brokeOff(exchange)) {
@@ -110,7 +111,7 @@ export class Recorder {
 
     const unlike = entry.previous !== null && differsMuch(entry.previous, visit);
     this.storeVersion(page, visit, duplicates);
-    const hop = next && 'link' in next ? next : null;
+    const hop = next && 'link' in next && parsed.blockPage?.reason !== 'login' ? next : null;
     const source = { entry, id: visit.id, duplicate: visit.copyOf !== null, findings };
     if (hop) links.followRedirect(source, hop);
     const unseen = exchange.status < 300 && !parsed.blockPage ? links.followLinks(source, page.facts) : [];
@@ -160,7 +161,7 @@ export class Recorder {
   private outcome(entry: Entry, result: Omit<Outcome, 'entry' | 'due' | 'tries'>): Outcome {
     const { settings, clock, traps } = this.needs;
     const outcome: Outcome = { entry, due: null, tries: 0, ...result };
-    if (!settings.continuous || entry.kind === 'check' || entry.kind === 'resource') return outcome;
+    if (!settings.continuous || entry.kind === 'check' || entry.kind === 'resource' || tagIn(entry.key)) return outcome;
     const { history, lastModified, changeEvery, importance = 0 } = entry.notes;
     const plan = planRevisit(history as History | undefined, {
       now: clock.now(),

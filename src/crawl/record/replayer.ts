@@ -61,7 +61,8 @@ export class Replayer {
 
   private async follow(source: Source, version: VisitRow): Promise<void> {
     const { settings, links } = this.needs;
-    const hop = version.redirect === null ? null : nextHop(source.entry, version.redirect);
+    const hop =
+      version.redirect === null || version.error === 'login' ? null : nextHop(source.entry, version.redirect, Number(version.status));
     if (hop && 'link' in hop && !hop.returns) links.followRedirect(source, hop);
     if (version.status === null || version.status >= 300 || MEDIA.test(version.contentType ?? '')) return;
     const content = await this.contentOf(version);

@@ -28,6 +28,7 @@ const WIDENINGS: Record<Input, Widening> = {
   maxDepth: { reconsider: ['depth', 'scope'], replay: 'sitemaps', replayIf: gainsSitemaps },
   maxPagesPerSeed: { reconsider: ['budget'] },
   lookFor: { replay: 'pages', replayIf: (_, after) => after.lookFor.length > 0 },
+  followLinks: { reconsider: ['scope'], replay: 'pages', replayIf: (_, after) => after.followLinks },
   sitemaps: { reconsider: ['scope'], replay: 'sitemaps', replayIf: gainsSitemaps },
   assets: { reconsider: ['scope'], replay: 'pages', replayIf: (_, after) => after.assets },
   checkLinks: { reconsider: ['scope'], replay: 'pages', replayIf: (_, after) => after.checkLinks },

@@ -1,4 +1,5 @@
 // A page's past. The store keeps every response whose bytes differ, and here it is judged which of them are changes.
+
 import type { Corpus } from '../../corpus/corpus.ts';
 import { inParallel } from '../../corpus/work/pool.ts';
 import type { Step } from '../../corpus/work/runner.ts';
@@ -6,6 +7,7 @@ import { changeFrom, isFailure } from '../../store/change.ts';
 import { breathe } from '../../store/database.ts';
 import { isUpTo, type Position } from '../../store/pages.ts';
 import type { StoredPage } from '../../store/reader.ts';
+import { identityOf } from '../../url/request-tag.ts';
 import { type Criteria, comparisonStep, type Pair, verdictOfStore, weightOfPair } from './comparison.ts';
 import type { Since } from './since.ts';
 
@@ -59,7 +61,7 @@ export class History {
 
   /** Leaves out the replaced versions that were not their page's newest at `position`. */
   async newestAt(pages: StoredPage[], position: Position): Promise<StoredPage[]> {
-    const urls = new Set(pages.filter(({ replaced }) => replaced).map(({ url }) => url));
+    const urls = new Set(pages.filter(({ replaced }) => replaced).map(identityOf));
     const newest = (await this.corpus.store.lookup([...urls])).flatMap((status) => status?.page ?? []);
     const ids = new Set((await this.versionsWhere(newest, ({ id }) => isUpTo(position, id))).map((version) => version?.id));
     return pages.filter(({ id, replaced }) => !replaced || ids.has(id));

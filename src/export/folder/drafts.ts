@@ -1,5 +1,7 @@
 // Where a Markdown export puts its drafts.
+
 import type { StoredPage } from '../../store/reader.ts';
+import { identityOf } from '../../url/request-tag.ts';
 import { type Scratch, withScratch } from '../scratch.ts';
 import type { Draft } from './markdown-draft.ts';
 import { Spool, type SpoolPlace } from './spool.ts';
@@ -29,12 +31,13 @@ export class Drafts {
     });
   }
 
-  find({ url }: StoredPage, basis: string): SpooledDraft | undefined {
-    const kept = this.kept(url);
+  find(page: StoredPage, basis: string): SpooledDraft | undefined {
+    const kept = this.kept(identityOf(page));
     return kept?.basis === basis ? kept : undefined;
   }
 
-  add({ url }: StoredPage, basis: string, { text, sections, shortfall }: Draft): SpooledDraft {
+  add(page: StoredPage, basis: string, { text, sections, shortfall }: Draft): SpooledDraft {
+    const url = identityOf(page);
     const { offset, length } = this.spool.write(text, this.kept(url));
     const insert = 'INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)';
     if (this.reused) this.scratch.statement(insert).run(url, basis, offset, length, shortfall, sections);

@@ -1,4 +1,5 @@
 // What a folder of Markdown and a mirror share: knowing their earlier files, removing those that are gone, and naming new ones.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../../base/errors.ts';
@@ -6,6 +7,7 @@ import { formatCount } from '../../base/units.ts';
 import { forEachPaced } from '../../corpus/indexes/pace.ts';
 import { isFailure } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
+import { identityOf } from '../../url/request-tag.ts';
 import { writeFailure } from '../output.ts';
 import type { ExportRun } from '../run.ts';
 import { withScratch } from '../scratch.ts';
@@ -63,9 +65,11 @@ export class Folder {
   /** The page's file, which is named now if it is new. Null for a page that shares the file of its twin. */
   nameFor(page: StoredPage): string | null {
     const { catalogue } = this;
-    const earlier = catalogue.hasEarlierFiles ? catalogue.nameOf(page.url) : null;
+    const earlier = catalogue.hasEarlierFiles ? catalogue.nameOf(identityOf(page)) : null;
     if (earlier !== null) return earlier;
-    return this.layout.mergesTwins && catalogue.twinHasFile(page.url) ? null : catalogue.assign(page.url, this.wantedName(page));
+    return this.layout.mergesTwins && catalogue.twinHasFile(identityOf(page))
+      ? null
+      : catalogue.assign(identityOf(page), this.wantedName(page));
   }
 
   /** Comes before any file is written, so that an export which is killed leaves none that the next would take for someone else's. */
@@ -86,12 +90,12 @@ export class Folder {
       run.background?.throwIfAborted();
       for (const page of pages) {
         const target = page.redirect ?? page.duplicateOf;
-        if (target) catalogue.alias(page.url, target);
+        if (target) catalogue.alias(identityOf(page), target);
         // A page that fails has not gone.
-        if (catalogue.hasEarlierFiles && isFailure(page)) catalogue.keep(page.url, () => '');
+        if (catalogue.hasEarlierFiles && isFailure(page)) catalogue.keep(identityOf(page), () => '');
         if (!layout.holds(page)) continue;
-        if (layout.mergesTwins) catalogue.noteIfIndex(page);
-        if (catalogue.hasEarlierFiles) catalogue.keep(page.url, () => this.wantedName(page).extension);
+        if (layout.mergesTwins && !page.tag) catalogue.noteIfIndex(page);
+        if (catalogue.hasEarlierFiles) catalogue.keep(identityOf(page), () => this.wantedName(page).extension);
       }
     }
     await forEachPaced(catalogue.dropGone(), ({ name }) => {
@@ -101,6 +105,7 @@ export class Folder {
   }
 
   private wantedName(page: StoredPage): WantedName {
-    return wantedName(page.url, (own) => this.layout.extension(page, own));
+    const name = wantedName(page.url, (own) => this.layout.extension(page, own));
+    return page.tag ? { ...name, stem: `${name.stem}@${page.tag.replace(/^#(\w+):(.{8}).*/, '$1-$2')}` } : name;
   }
 }

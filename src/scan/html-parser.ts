@@ -1,8 +1,8 @@
 // parse5 builds the tree that a browser builds, so a selector copied from a browser's inspector works. htmlparser2 is 2.8 times as
 // fast, but implies no `tbody` and nested the text differently on 4 of 78 real pages. Both take quadratic time on deep nesting.
 // The limits reach into parse5's parser class, which is why package.json pins its exact version.
-import type { Document } from 'domhandler';
-import type { Token, Tokenizer, TreeAdapter } from 'parse5';
+import type { Document, Element } from 'domhandler';
+import type { Parser, Token, Tokenizer, TreeAdapter } from 'parse5';
 import type { Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { requireLazily } from '../base/built.ts';
 import { DraglineError } from '../base/errors.ts';
@@ -90,6 +90,12 @@ function leanAdapter(adapter: TreeAdapter<Htmlparser2TreeAdapterMap>): TreeAdapt
   };
 }
 
+/** For each control, the form whose end tag had not yet come. In sloppy markup, as in a table, that form is not among its ancestors. */
+const openForms = new WeakMap<Element, Element>();
+const CONTROL = /^(?:input|button|select|textarea)$/;
+
+export const openFormOf = (control: Element): Element | undefined => openForms.get(control);
+
 function loadParser(): (text: string) => Document {
   const parse5: Parse5 = requireLazily('parse5');
   const { adapter } = requireLazily('parse5-htmlparser2-tree-adapter') as typeof import('parse5-htmlparser2-tree-adapter');
@@ -111,6 +117,11 @@ function loadParser(): (text: string) => Document {
       if (++this.elements > MAX_ELEMENTS) {
         throw new DraglineError(`The page is over the limit of ${formatCount(MAX_ELEMENTS)} elements for schemas and selectors.`);
       }
+    }
+
+    override _attachElementToTree(...args: Parameters<Parser<Htmlparser2TreeAdapterMap>['_attachElementToTree']>): void {
+      super._attachElementToTree(...args);
+      if (this.formElement && CONTROL.test(args[0].name)) openForms.set(args[0], this.formElement);
     }
 
     private forgetOldFormatting(): void {
