@@ -8,7 +8,7 @@ import type { Element } from '../extract/dom.ts';
 import type { PageView } from '../extract/page-view.ts';
 import type { Schema, SchemaJson } from '../extract/schema/index.ts';
 import type { Templates } from '../extract/templates.ts';
-import { decodeText, detectEncoding } from '../scan/charset.ts';
+import { decodeText, typingEncoding } from '../scan/charset.ts';
 import { formatCursor, type Position, writerOf } from '../store/pages.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { Follower, type Listener } from './follower.ts';
@@ -69,9 +69,9 @@ export class PageMaker {
     const html = async (): Promise<string> => decodeText((await content()).body, (await content()).headers['content-type']);
     const viewWithEncoding = async (): Promise<{ view: PageView; encoding: string }> => {
       const { body, headers } = await content();
-      return { view: await view(), encoding: detectEncoding(body, headers['content-type']) };
+      return { view: await view(), encoding: typingEncoding(body, headers['content-type']) };
     };
-    const methods: Omit<Page, keyof ReturnType<typeof storedRow> | 'data' | 'cursor'> = {
+    const methods: Omit<Page, keyof ReturnType<typeof storedRow> | 'cursor'> = {
       input: async () => (await (await this.inputs()).of([stored]))[0],
       headers: async () => (await content()).headers,
       body: async () => (await content()).body,
@@ -96,7 +96,7 @@ export class PageMaker {
     };
     this.position.set(writerOf(stored.id), stored.id);
     // Adding the fields to an object that already has its own prototype would cost V8 a new shape for each.
-    const fields = Object.assign(storedRow(stored), { data: stored.data, cursor: formatCursor(this.position) });
+    const fields = Object.assign(storedRow(stored), { cursor: formatCursor(this.position) });
     return Object.setPrototypeOf(fields, methods);
   }
 

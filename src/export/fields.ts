@@ -52,6 +52,7 @@ const DEFAULT_TYPES: Record<keyof PageRow, ColumnType> = {
 const CONTENT_TYPES = {
   headers: 'json',
   html: 'text',
+  json: 'json',
   text: 'text',
   markdown: 'text',
   links: 'json',
@@ -64,7 +65,7 @@ const CONTENT_TYPES = {
 export type ContentField = keyof typeof CONTENT_TYPES;
 
 const TYPES = new Map<string, ColumnType>(
-  Object.entries({ ...DEFAULT_TYPES, seed: 'text', input: 'json', change: 'text', ...CONTENT_TYPES } as const),
+  Object.entries({ ...DEFAULT_TYPES, seed: 'text', input: 'json', data: 'json', change: 'text', ...CONTENT_TYPES } as const),
 );
 
 export const DEFAULT_FIELDS: string[] = Object.keys(DEFAULT_TYPES);
@@ -83,6 +84,6 @@ export function pageRow(page: StoredPage): PageRow {
 }
 
 /** Every field that the store can give without the archive. */
-export function storedRow(page: StoredPage): PageRow & { seed: string | null; change: Change } {
-  return Object.assign(pageRow(page), { seed: page.seed, change: page.change });
+export function storedRow(page: StoredPage): PageRow & { seed: string | null; change: Change; data: unknown } {
+  return Object.assign(pageRow(page), { seed: page.seed, change: page.change, data: page.data });
 }

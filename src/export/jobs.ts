@@ -9,6 +9,7 @@ import type { ContentChoice } from '../extract/content/choice.ts';
 import type { PageView } from '../extract/page-view.ts';
 import type { SchemaJson } from '../extract/schema/index.ts';
 import type { Samples } from '../extract/templates.ts';
+import { mayBeJson } from '../scan/json-types.ts';
 import { possibleKind } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { identityOf } from '../url/request-tag.ts';
@@ -42,6 +43,7 @@ type PageStep<What extends Job['what']> = Step<StoredPage, Products[What]>;
 
 /** Whether any of these fields can have a value that comes from this page's body. */
 export function needsBody(fields: ContentField[], { contentType, rendered }: StoredPage): boolean {
+  if (fields.includes('json') && mayBeJson(contentType)) return true;
   const kind = possibleKind(rendered ? 'text/html' : contentType);
   return kind !== null && fields.some((field) => (kind.isHtml ? field !== 'headers' : isProseField(field)));
 }
@@ -67,6 +69,7 @@ async function fieldsStep(source: ContentSource, fields: ContentField[], { choic
   const whole = await viewStep(source, samples, (_, view, headers) => {
     const read = (field: ContentField): unknown => {
       if (field === 'headers') return headers;
+      if (field === 'json') return view.json();
       if (isProseField(field)) return view.kind ? view[field](choice) : null;
       return view.isHtml ? view[field]() : null;
     };

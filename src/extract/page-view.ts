@@ -1,4 +1,5 @@
 // Everything that can be read from one response. Each part is worked out when it is first asked for, and once.
+
 import { requireLazily } from '../base/built.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { type Anchor, scanAnchors } from '../scan/anchors.ts';
@@ -20,6 +21,7 @@ import { parseBody, parseMarkup } from './flat/parse.ts';
 import { type PageMeta, pageMeta } from './meta/index.ts';
 import { findProduct, type Product } from './product/index.ts';
 import { type StructuredData, structuredData } from './structured/index.ts';
+import { jsonBody } from './values/json-body.ts';
 
 export interface PageSource {
   url: string;
@@ -57,6 +59,8 @@ export class PageView {
 
   /** The body as text, whatever its type. */
   readonly html: () => string = once(() => decodeText(this.source.body, this.source.headers['content-type']));
+  /** Null for a response that is not JSON. */
+  readonly json: () => unknown = once(() => jsonBody(this.mediaType, this.html));
   readonly flat: () => FlatDocument = once(() =>
     this.isHtml ? parseBody(this.source.body, this.source.headers['content-type'], this.kind?.name === 'xhtml') : parseMarkup(''),
   );

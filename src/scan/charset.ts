@@ -31,9 +31,14 @@ const XML_DECLARATION = /^<\?xml[^>]*?encoding\s*=\s*["']([^"'>]*)["']/;
 const CSS_DECLARATION = /^@charset "([^"]*)";/;
 
 /** The encoding's standard name, in lower case. With no content type the body is taken for HTML. */
-export function detectEncoding(body: Uint8Array, contentType?: string): string {
+export function detectEncoding(body: Uint8Array, contentType?: string, guess = guessEncoding): string {
   const { mediaType, charset } = parseContentType(contentType);
-  return markedEncoding(body) ?? encodingNamed(charset) ?? declaredEncoding(body, mediaType) ?? guessEncoding(body, mediaType);
+  return markedEncoding(body) ?? encodingNamed(charset) ?? declaredEncoding(body, mediaType) ?? guess(body, mediaType);
+}
+
+/** The encoding for what is typed into a page. One that names none and is all ASCII gives no sign of a legacy server. */
+export function typingEncoding(body: Uint8Array, contentType?: string): string {
+  return detectEncoding(body, contentType, (bytes, mediaType) => (isAscii(bytes) ? 'utf-8' : guessEncoding(bytes, mediaType)));
 }
 
 export function decodeText(body: Uint8Array, contentType?: string): string {

@@ -51,6 +51,33 @@ describe('a login', () => {
     expect((await new Response(posts[1].body, { headers: posts[1].headers }).formData()).get('pass')).toBe('SECRET');
   });
 
+  const labelled = (action, label, more = '', name = 'user') =>
+    form(action, `<input name=${name}><input type=password name=pass ${more}><button>${label}</button>`);
+
+  it.each([
+    ['its button', labelled('/a', 'Konto erstellen') + labelled('/b', 'Weiter')],
+    ['its address', form('/users/sign_up') + form('/b')],
+    ['its autocomplete', labelled('/a', 'Go', 'autocomplete=new-password') + labelled('/b', 'Go')],
+    ['being the only one', labelled('/b', 'Go', 'autocomplete=new-password')],
+  ])('tells the form that signs in by %s', async (_, page) => {
+    expect((await attempt({ '/login': page, '/b': 'Welcome' })).sent).toEqual(['https://a.test/b user=me&pass=SECRET']);
+  });
+
+  it('never goes to a form that signs up, however well the names fit it', async () => {
+    const beside = await attempt({ '/login': labelled('/a', 'Register') + labelled('/b', 'Log in', '', 'email') });
+    expect([beside.sent, beside.error.message]).toEqual([[], expect.stringContaining('has the fields email, pass, and no user')]);
+    const alone = await attempt({ '/login': labelled('/a', 'Register') });
+    expect([alone.sent, alone.error.message]).toEqual([[], expect.stringContaining('is for signing up')]);
+  });
+
+  it('presses the button that signs in, in a form that spans the page', async () => {
+    const page = form(
+      '/b',
+      `<input type=submit name=s value=Search>${FIELDS}<input type=submit name=r value=Register><input type=submit name=l value="Log in">`,
+    );
+    expect((await attempt({ '/login': page, '/b': 'Welcome' })).sent).toEqual(['https://a.test/b user=me&pass=SECRET&l=Log+in']);
+  });
+
   it('can ask for the name first and the password after', async () => {
     const { sent, landedAt } = await attempt({
       '/login': form('/name', '<input name=user>'),

@@ -11,6 +11,7 @@ export const FIELDS: Record<string, (view: PageView, page: PageSource, choice: C
   headers: (_, page) => page.headers,
   title: (view) => view.title(),
   html: (view) => (view.isHtml ? view.html() : null),
+  json: (view) => view.json(),
   text: (view, _, choice) => view.text(choice),
   markdown: (view, _, choice) => view.markdown(choice),
   links: (view) => view.links(),

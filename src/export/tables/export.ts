@@ -33,7 +33,7 @@ async function* mapped<Item>(batches: AsyncIterable<Item[]>, rowsOf: (item: Item
 }
 
 function effortFor(fields: ContentField[]): (page: StoredPage) => number {
-  const buildsTree = fields.some((field) => !['headers', 'html', 'links'].includes(field));
+  const buildsTree = fields.some((field) => !['headers', 'html', 'json', 'links'].includes(field));
   const withoutBody = fields.includes('headers') ? HEADERS_EFFORT : 0;
   return (page) => (needsBody(fields, page) ? (buildsTree ? 1 : LIGHT_EFFORT) : withoutBody);
 }
