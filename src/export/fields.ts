@@ -65,7 +65,7 @@ const CONTENT_TYPES = {
 export type ContentField = keyof typeof CONTENT_TYPES;
 
 const TYPES = new Map<string, ColumnType>(
-  Object.entries({ ...DEFAULT_TYPES, seed: 'text', input: 'json', data: 'json', change: 'text', ...CONTENT_TYPES } as const),
+  Object.entries({ ...DEFAULT_TYPES, seed: 'text', input: 'json', data: 'json', change: 'text', warc: 'json', ...CONTENT_TYPES } as const),
 );
 
 export const DEFAULT_FIELDS: string[] = Object.keys(DEFAULT_TYPES);

@@ -26,7 +26,9 @@ export interface ExportSpec {
 const FILTERS = {
   only: { takes: 'pattern', help: 'only URLs that match; repeatable', repeatable: true },
   unique: { help: 'leave out duplicates' },
+  indexable: { help: 'leave out duplicates, and pages that say noindex' },
   since: { takes: 'when', help: 'only what has changed since a time, a duration such as 6h, a cursor, or the "last" such export' },
+  part: { takes: 'k/n', help: 'only the k-th of n even shares of the pages, such as 1/4' },
 } satisfies Options;
 
 export const FORMULA_GUARD: ExportOption = { help: "CSV with no ' before text such as =1 or +44, for a database", negated: true };

@@ -4,6 +4,7 @@ import type { Corpus } from '../corpus/corpus.ts';
 import type { Range } from '../corpus/work/progress.ts';
 import { parseCursor } from '../store/pages.ts';
 import type { Kind, StoredPage } from '../store/reader.ts';
+import { parseShare, type Share } from '../store/share.ts';
 import { compilePattern } from '../url/pattern.ts';
 import type { Criteria } from './changes/comparison.ts';
 import { History } from './changes/history.ts';
@@ -16,7 +17,13 @@ export interface Filters {
   unique?: boolean;
   /** A time, a duration before now, or the cursor of an earlier export. */
   since?: string;
+  /** Leave out duplicates, and pages that say `noindex`. */
+  indexable?: boolean;
+  /** As `2/4`: the second of four even shares of the pages. */
+  part?: string;
 }
+
+export const isIndexable = ({ duplicateOf, noindex }: StoredPage): boolean => duplicateOf === null && !noindex;
 
 export const isSuccess = ({ status, record }: StoredPage): boolean => record !== null && status !== null && status >= 200 && status < 300;
 
@@ -28,9 +35,13 @@ export async function* unhurried<Item>(items: AsyncIterable<Item>): AsyncGenerat
   }
 }
 
+/** For the name of a file that each part of an export has for itself. */
+export const partSuffix = ({ share }: Selection): string => (share ? `-${share.number}-of-${share.of}` : '');
+
 export class Selection {
   readonly range: Range;
   readonly since: Since | undefined;
+  readonly share: Share | undefined;
   /** What counts as a change since then. */
   criteria: Criteria = {};
   /** The field `change` is wanted, which may take a look at the archive. */
@@ -44,7 +55,8 @@ export class Selection {
     private readonly filters: Filters,
   ) {
     this.since = filters.since === undefined ? undefined : parseSince(filters.since);
-    this.range = { ...this.since?.query, until: cursor };
+    this.share = filters.part === undefined ? undefined : parseShare(filters.part);
+    this.range = { ...this.since?.query, until: cursor, share: this.share };
     this.patterns = [filters.only ?? []].flat().map((text) => ({ text, matches: compilePattern(text), used: false }));
   }
 
@@ -70,9 +82,15 @@ export class Selection {
     }
   }
 
+  /** The pages that all the parts of this export cover between them, changed or not. */
+  everyPart(): Selection {
+    return new Selection(this.corpus, this.cursor, { ...this.filters, part: undefined, since: undefined });
+  }
+
   /** To be asked once the pages have been read. */
   warnings(): string[] {
-    const among = this.filters.since === undefined ? '' : ` since ${this.filters.since}`;
+    const { since, part } = this.filters;
+    const among = (part === undefined ? '' : ` of part ${part}`) + (since === undefined ? '' : ` since ${since}`);
     return this.patterns
       .filter(({ used }) => !used)
       .map(({ text }) => `--only "${text}" matched no page${among}. A pattern covers the whole URL, or starts with / to match a path.`);
@@ -83,6 +101,7 @@ export class Selection {
     for (const pattern of this.patterns) {
       if (pattern.matches(page.url)) covered = pattern.used = true;
     }
+    if (this.filters.indexable && !isIndexable(page)) return false;
     return covered && !(this.filters.unique && page.duplicateOf !== null);
   }
 }

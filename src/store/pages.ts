@@ -5,8 +5,10 @@ import { tagIn } from '../url/request-tag.ts';
 import { breathe, listOf, type Sql, type Value } from './database.ts';
 import type { Kind, PageQuery, StoredPage, StoreReader } from './reader.ts';
 import { notesOf, Replaced, unpackPlace, VISITS, VISITS_PER_WRITER, type VisitRow } from './rows.ts';
+import { idsInShare } from './share.ts';
 
 const PAGES_AT_ONCE = 500;
+const MOST_URLS_AT_ONCE = 20_000;
 
 type PageRow = VisitRow & { kind: Kind; depth: number; root: number | null; notes: string | null } & Record<
     'via' | 'rootSeed' | 'duplicateOf',
@@ -77,10 +79,15 @@ export async function selectPages(sql: Sql, condition: string, ...values: Value[
   return (await sql.all<{ page: string }>(query, ...values)).map(({ page }) => toPage(JSON.parse(page)));
 }
 
-export async function pagesById(sql: Sql, ids: number[]): Promise<Map<number | null, StoredPage>> {
+/** The condition that a version's id is in the JSON list `$1`. */
+function isListed(sql: Sql): string {
   // PostgreSQL keeps joins in their written order here, so with IN it would read every version first.
   const among = sql.dialect === 'postgres' ? '= ANY (ARRAY' : 'IN (SELECT id FROM';
-  const pages = await selectPages(sql, `v.id ${among} ${listOf(sql, '$1', 'id', 'bigint')})`, JSON.stringify(ids));
+  return `v.id ${among} ${listOf(sql, '$1', 'id', 'bigint')})`;
+}
+
+export async function pagesById(sql: Sql, ids: number[]): Promise<Map<number | null, StoredPage>> {
+  const pages = await selectPages(sql, isListed(sql), JSON.stringify(ids));
   return new Map(pages.map((page) => [page.id, page]));
 }
 
@@ -133,21 +140,27 @@ async function* pagesBetween(
   query: PageQuery = {},
   [also, ...values]: AlsoReplaced = alsoReplaced(sql, query),
 ): AsyncGenerator<StoredPage[]> {
-  const { kinds = ['page', 'asset'], fetchedSince = 0 } = query;
+  const { kinds = ['page', 'asset'], fetchedSince = 0, share } = query;
+  const rest = `v.id <= $2 AND v.fetched_at >= $3 AND (v.replaced = ${Replaced.no} OR ${also}) ORDER BY v.id`;
+  const select = (condition: string, first: Value): Promise<StoredPage[]> =>
+    selectPages(sql, condition, first, last, fetchedSince, ...values);
+
+  /** The next pages, and the id up to which there are no others. */
+  async function batchAfter(from: number): Promise<{ pages: StoredPage[]; end: number }> {
+    if (share) {
+      const end = Math.min(last, from + Math.min(MOST_URLS_AT_ONCE, share.of * PAGES_AT_ONCE));
+      return { pages: await select(`${isListed(sql)} AND ${rest}`, JSON.stringify(await idsInShare(sql, from, end, share))), end };
+    }
+    const pages = await select(`v.id > $1 AND ${rest} LIMIT ${PAGES_AT_ONCE}`, from);
+    return { pages, end: pages.length < PAGES_AT_ONCE ? last : pages[pages.length - 1].id };
+  }
+
   for (let from = after; from < last; ) {
-    const pages = await selectPages(
-      sql,
-      `v.id > $1 AND v.id <= $2 AND v.fetched_at >= $3 AND (v.replaced = ${Replaced.no} OR ${also}) ORDER BY v.id LIMIT ${PAGES_AT_ONCE}`,
-      from,
-      last,
-      fetchedSince,
-      ...values,
-    );
+    const { pages, end } = await batchAfter(from);
     const wanted = pages.filter((page) => kinds.includes(page.kind));
     if (wanted.length > 0) yield wanted;
-    if (pages.length < PAGES_AT_ONCE) return;
-    from = pages[pages.length - 1].id;
-    await breathe();
+    from = end;
+    if (from < last) await breathe();
   }
 }
 

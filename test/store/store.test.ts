@@ -6,6 +6,7 @@ import { auditStore } from '../../src/store/audit.ts';
 import { LeaseLost } from '../../src/store/database.ts';
 import { openStore } from '../../src/store/open.ts';
 import { CHORE_LANE } from '../../src/store/rows.ts';
+import { isInShare } from '../../src/store/share.ts';
 import { claimWriter } from '../../src/store/writers.ts';
 import { toLink } from '../../src/url/parse.ts';
 import { havePostgres, startPostgres } from '../support/postgres.ts';
@@ -80,6 +81,18 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     await store.claimOnlyWriter(10);
     await expect(store.commit(batch(2, {}), 70)).rejects.toThrow(LeaseLost);
     expect(await auditStore(store.database)).toEqual([]);
+  });
+
+  it('reads a share of the pages, by the hash of their URLs', async () => {
+    const { store, batch } = await seeded(...Array.from({ length: 1100 }, (_, n) => found(`http://a.test/${n}`)));
+    const outcomes = (await due(store, 100, 1, 2000)).map((entry, i) => fetched(entry, i + 1));
+    await store.commit(batch(1, { outcomes, lastVisit: 1100 }), 60);
+    const all = await urlsIn(store.pages());
+    expect(all).toHaveLength(1100);
+    for (const share of [1, 2].map((number) => ({ number, of: 2 }))) {
+      const pages = store.pages({ share, until: await store.cursor(), replacedLater: true });
+      expect(await urlsIn(pages)).toEqual(all.filter((url) => isInShare(url, share)));
+    }
   });
 
   it('says when the crawl is next due, waits included', async () => {

@@ -45,18 +45,18 @@ export function parseSince(text: string): Since {
   return { query: { fetchedSince }, isBefore, isWithinHorizon: isBefore };
 }
 
-/** The exports of one kind to one place. */
+/** The exports of one kind and one part, to one place. */
 export class ExportSeries {
   private readonly name: string;
 
   constructor(
     private readonly store: StoreControl,
-    private readonly options: { what: string; out?: string; since?: string },
+    private readonly options: { what: string; out?: string; since?: string; part?: string },
   ) {
-    const { what, out = '-' } = options;
+    const { what, out = '-', part } = options;
     // A look at the terminal must not take rows from a job that writes to a pipe.
     const standardOutput = process.stdout.isTTY ? 'terminal' : 'pipe';
-    this.name = `export ${what} ${out === '-' ? standardOutput : path.resolve(out)}`;
+    this.name = `export ${what} ${out === '-' ? standardOutput : path.resolve(out)}${part === undefined ? '' : ` part ${part}`}`;
   }
 
   /** `since`, with the last export's cursor for `last`. */

@@ -127,11 +127,11 @@ export class Catalogue {
     this.sql('DELETE FROM files WHERE live = 0').run();
   }
 
-  /** Gives a URL that has no file the name that it wants or, if anything else has that, one with a tag. */
-  assign(url: string, { folders, stem, extension }: WantedName): string {
+  /** Gives a URL that has no file the name that it wants or, if anything else has that, one with a tag. Only an `own` file minds what is on disk. */
+  assign(url: string, { folders, stem, extension }: WantedName, isOwn: boolean): string {
     const folder = folders.reduce((parent, part) => this.folderFor(parent + part), '');
     let name = folder + stem + extension;
-    for (let clashes = 0; this.holderOf(name) || this.onDisk(name); clashes++)
+    for (let clashes = 0; this.holderOf(name) || (isOwn && this.onDisk(name)); clashes++)
       name = `${folder}${stem}-${tagOf(url + ' '.repeat(clashes))}${extension}`;
     this.take(name, false);
     this.sql('INSERT INTO files VALUES (?, ?, ?, 1)').run(keyOf(url), name, url);

@@ -7,11 +7,12 @@ import { formatCount } from '../../base/units.ts';
 import { forEachPaced } from '../../corpus/indexes/pace.ts';
 import { isFailure } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
-import { identityOf } from '../../url/request-tag.ts';
+import { isInShare } from '../../store/share.ts';
+import { identityOf, withoutTag } from '../../url/request-tag.ts';
 import { writeFailure } from '../output.ts';
 import type { ExportRun } from '../run.ts';
 import { withScratch } from '../scratch.ts';
-import { unhurried } from '../selection.ts';
+import { partSuffix, unhurried } from '../selection.ts';
 import { CATALOGUE_TABLES, Catalogue } from './catalogue.ts';
 import { type WantedName, wantedName } from './file-names.ts';
 import type { Layout } from './layouts.ts';
@@ -38,7 +39,7 @@ export class Folder {
     readonly out: string,
     readonly catalogue: Catalogue,
   ) {
-    this.manifest = path.join(out, layout.manifest);
+    this.manifest = path.join(out, layout.manifest + partSuffix(run.selection));
   }
 
   /** `fill` names and writes the files, and returns its lines for the summary. Gives the number of files that it went through. */
@@ -48,6 +49,7 @@ export class Folder {
     return withScratch(CATALOGUE_TABLES, async (scratch) => {
       const folder = new Folder(run, layout, out, new Catalogue(scratch, out));
       await folder.survey();
+      if (run.selection.share) await folder.nameEveryPart();
       const notes = await fill(folder);
       const { written, unchanged, deleted } = folder.counts;
       run.tell(`Files: ${formatCount(written)} written, ${formatCount(unchanged)} unchanged, ${formatCount(deleted)} deleted.`);
@@ -65,11 +67,10 @@ export class Folder {
   /** The page's file, which is named now if it is new. Null for a page that shares the file of its twin. */
   nameFor(page: StoredPage): string | null {
     const { catalogue } = this;
-    const earlier = catalogue.hasEarlierFiles ? catalogue.nameOf(identityOf(page)) : null;
+    const earlier = catalogue.hasEarlierFiles || this.run.selection.share ? catalogue.nameOf(identityOf(page)) : null;
     if (earlier !== null) return earlier;
-    return this.layout.mergesTwins && catalogue.twinHasFile(identityOf(page))
-      ? null
-      : catalogue.assign(identityOf(page), this.wantedName(page));
+    if (this.layout.mergesTwins && catalogue.twinHasFile(identityOf(page))) return null;
+    return catalogue.assign(identityOf(page), this.wantedName(page), this.isOwn(page.url));
   }
 
   /** Comes before any file is written, so that an export which is killed leaves none that the next would take for someone else's. */
@@ -98,10 +99,24 @@ export class Folder {
         if (catalogue.hasEarlierFiles) catalogue.keep(identityOf(page), () => this.wantedName(page).extension);
       }
     }
-    await forEachPaced(catalogue.dropGone(), ({ name }) => {
+    await forEachPaced(catalogue.dropGone(), ({ name, url }) => {
+      if (!this.isOwn(withoutTag(url))) return;
       removeFile(this.out, name);
       this.counts.deleted++;
     });
+  }
+
+  /** Each part gives the same names to all the pages, so that the parts' files link to each other and fit into one folder. */
+  private async nameEveryPart(): Promise<void> {
+    const { run, layout } = this;
+    for await (const pages of run.selection.everyPart().captures(layout.holds, layout.needed)) {
+      for (const page of pages) if (layout.isSureOfFile(page)) this.nameFor(page);
+    }
+  }
+
+  private isOwn(url: string): boolean {
+    const { share } = this.run.selection;
+    return !share || isInShare(url, share);
   }
 
   private wantedName(page: StoredPage): WantedName {

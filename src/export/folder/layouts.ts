@@ -11,6 +11,8 @@ export interface Layout {
   /** What comes along with the pages. */
   needed: Kind[];
   holds(page: StoredPage): boolean;
+  /** Whether a page that it holds gets a file whatever its body is. */
+  isSureOfFile(page: StoredPage): boolean;
   /** The extension for a page's file, given the one in its URL. */
   extension(page: StoredPage, own: string): string;
 }
@@ -52,7 +54,15 @@ export const LAYOUTS: Record<'markdown' | 'mirror', Layout> = {
     mergesTwins: true,
     needed: [],
     holds: (page) => isSuccess(page) && page.kind === 'page' && possibleKind(page.contentType) !== null,
+    isSureOfFile: (page) => !dependsOnBody(page.contentType),
     extension: (_, own) => (PAGE_EXTENSION.test(own) ? '.md' : `${own}.md`),
   },
-  mirror: { manifest: '.dragline-mirror', mergesTwins: false, needed: ['asset', 'resource'], holds: isSuccess, extension: mirrorExtension },
+  mirror: {
+    manifest: '.dragline-mirror',
+    mergesTwins: false,
+    needed: ['asset', 'resource'],
+    holds: isSuccess,
+    isSureOfFile: () => true,
+    extension: mirrorExtension,
+  },
 };

@@ -12,6 +12,7 @@ import { needsBody } from '../jobs.ts';
 import type { ExportRun } from '../run.ts';
 import { isSuccess } from '../selection.ts';
 import { Shortfalls } from '../shortfalls.ts';
+import { warcPlaces } from '../warc-places.ts';
 import { proseOf, workOn } from '../work.ts';
 import { itemColumns, itemRows, schemaColumns } from './items.ts';
 import { type Destination, writeTable } from './write.ts';
@@ -47,16 +48,18 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
   selection.tellsChange = columns.some(({ name }) => name === 'change');
   if (!hasProse && (choice.content ?? choice.omit) !== undefined)
     run.warn('--content and --omit change only the fields text and markdown.');
+  const placeOf = fieldsOf(columns).includes('warc') ? await warcPlaces(corpus.store) : null;
+  const rowOf = (page: StoredPage): Row => (placeOf ? Object.assign(storedRow(page), { warc: placeOf(page) }) : storedRow(page));
   if (fields.length === 0) {
     const pages = reported(selection.pages(), 'Exporting', shareOfRange(selection.range), corpus.progress);
-    return writeTable(withParts(withInputs(run, mapped(pages, storedRow), columns), columns, run.warn), columns, destination);
+    return writeTable(withParts(withInputs(run, mapped(pages, rowOf), columns), columns, run.warn), columns, destination);
   }
 
   const shortfalls = new Shortfalls(choice);
   const prose = hasProse ? await proseOf(run) : { choice };
   const rows = mapped(workOn(run, selection.pages(), { what: 'pages', fields, prose }, effortFor(fields)), ({ item: page, value }) => {
     if (value && isSuccess(page)) shortfalls.note(page.url, value.shortfall);
-    return Object.assign(storedRow(page), value?.row);
+    return Object.assign(rowOf(page), value?.row);
   });
   const count = await writeTable(withParts(withInputs(run, rows, columns), columns, run.warn), columns, destination);
   for (const line of shortfalls.summary()) run.tell(line);
