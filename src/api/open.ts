@@ -10,6 +10,7 @@ import { withHorizon } from '../export/changes/since.ts';
 import type { Exported } from '../export/index.ts';
 import { checkExport, type ExportKind, type OptionsOf } from '../export/kinds.ts';
 import { type Filters, Selection } from '../export/selection.ts';
+import { withTitles } from '../extract/documents/titles.ts';
 import type { SearchIndex, SearchOptions, SearchResult } from '../search/index.ts';
 import { parseCursor } from '../store/pages.ts';
 import { type Seeds, urlsOf, warn } from './crawl.ts';
@@ -53,7 +54,7 @@ function crawlOver(corpus: OpenCrawl, settings: Settings): Crawl {
       const maker = new PageMaker(corpus, settings, listener, parseCursor(selection.range.since ?? 'c0.0'));
       // Each page is held back until the next is known, since the last one's cursor is that of the whole pass.
       let held: Page | undefined;
-      for await (const pages of selection.pages()) {
+      for await (const pages of withTitles(corpus, selection.pages())) {
         for (const page of pages) {
           if (held) yield Object.assign(held, { cursor: withHorizon(held.cursor, selection.cursor) });
           held = maker.lazy(page);

@@ -4,6 +4,8 @@ import { holdContent } from '../corpus/held-content.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import type { Settings } from '../crawl/options/table.ts';
 import { storedRow } from '../export/fields.ts';
+import { faultMessage } from '../extract/documents/conversion.ts';
+import { lacksTitle, withTitle } from '../extract/documents/titles.ts';
 import type { Element } from '../extract/dom.ts';
 import type { PageView } from '../extract/page-view.ts';
 import type { Schema, SchemaJson } from '../extract/schema/index.ts';
@@ -54,7 +56,7 @@ export class PageMaker {
   async loaded(stored: StoredPage): Promise<Page> {
     if (RELEARN_AT.includes(++this.made)) this.templates = undefined;
     const read = await holdContent(this.crawl.files, stored);
-    return this.make(stored, async () => (await read()) ?? NOTHING);
+    return this.make(lacksTitle(stored) ? await withTitle(this.crawl, stored) : stored, async () => (await read()) ?? NOTHING);
   }
 
   close(): void {
@@ -65,7 +67,8 @@ export class PageMaker {
     const { url } = stored;
     const content = once(read);
     const view = once(async () => new (await import('../extract/page-view.ts')).PageView({ url, ...(await content()) }));
-    const mainView = once(async () => Object.assign(await view(), { template: await this.templateFor(url) }));
+    const fullView = once(async () => ((await view()).kind?.isConverted ? this.converted(url, await content()) : view()));
+    const mainView = once(async () => Object.assign(await fullView(), { template: await this.templateFor(url) }));
     const html = async (): Promise<string> => decodeText((await content()).body, (await content()).headers['content-type']);
     const viewWithEncoding = async (): Promise<{ view: PageView; encoding: string }> => {
       const { body, headers } = await content();
@@ -80,7 +83,7 @@ export class PageMaker {
       text: async (choice) => (await mainView()).text(choice),
       markdown: async (choice) => (await mainView()).markdown(choice),
       links: async () => (await view()).links(),
-      meta: async () => (await view()).meta(),
+      meta: async () => (await fullView()).meta(),
       structured: async () => (await view()).structured(),
       product: async () => (await view()).product(),
       business: async () => (await view()).business(),
@@ -98,6 +101,12 @@ export class PageMaker {
     // Adding the fields to an object that already has its own prototype would cost V8 a new shape for each.
     const fields = Object.assign(storedRow(stored), { cursor: formatCursor(this.position) });
     return Object.setPrototypeOf(fields, methods);
+  }
+
+  private async converted(url: string, content: Content): Promise<PageView> {
+    const view = await (await import('../extract/page-view.ts')).PageView.open({ url, ...content });
+    if (view.fault) this.crawl.warn(faultMessage(url, view.fault));
+    return view;
   }
 
   /** A page that outlives its crawl is read on its own. */

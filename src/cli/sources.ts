@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { DraglineError, UsageError } from '../base/errors.ts';
 import { inputName, readInput } from '../corpus/text-file.ts';
 import type { PageSource } from '../extract/page-view.ts';
-import { kindOfFile } from '../scan/kinds.ts';
+import { documentKind, kindOfFile } from '../scan/kinds.ts';
 import { isHtmlType, isXmlType, sniffMediaType } from '../scan/media-type.ts';
 
 export interface FetchFlags {
@@ -32,7 +32,11 @@ async function readFile(source: string, { render }: FetchFlags): Promise<SourceR
     throw new UsageError(`--render needs a URL, and ${inputName(source)} is a file. Serve its folder, and give the URL.`);
   const body = await readInput(source);
   const mediaType = sniffMediaType(body, undefined) ?? 'text/plain';
-  if (mediaType !== 'text/plain' && !isHtmlType(mediaType) && !isXmlType(mediaType)) {
+  const looksLikeText = mediaType === 'text/plain' || isHtmlType(mediaType) || isXmlType(mediaType);
+  // An encrypted Word file is known only by its name.
+  const binary = looksLikeText ? null : (documentKind(mediaType, body) ?? kindOfFile(source));
+  if (binary?.isConverted) return { source, url: pathToFileURL(source).href, headers: { 'content-type': binary.mediaTypes[0] }, body };
+  if (!looksLikeText) {
     throw new DraglineError(`${inputName(source)} is not a web page: it looks like ${mediaType}.`);
   }
   // Tools save pages as UTF-8 and leave the page's own declaration as it was.

@@ -10,7 +10,7 @@ import type { PageView } from '../extract/page-view.ts';
 import type { SchemaJson } from '../extract/schema/index.ts';
 import type { Samples } from '../extract/templates.ts';
 import { mayBeJson } from '../scan/json-types.ts';
-import { possibleKind } from '../scan/kinds.ts';
+import { type DocumentKind, possibleKind, possibleKindOf } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { identityOf } from '../url/request-tag.ts';
 import { type ContentField, isProseField, type Row } from './fields.ts';
@@ -41,11 +41,15 @@ export interface Products {
 
 type PageStep<What extends Job['what']> = Step<StoredPage, Products[What]>;
 
+function hasField({ isHtml, isConverted }: DocumentKind, field: ContentField): boolean {
+  return isHtml ? field !== 'headers' : isProseField(field) || (field === 'meta' && isConverted === true);
+}
+
 /** Whether any of these fields can have a value that comes from this page's body. */
-export function needsBody(fields: ContentField[], { contentType, rendered }: StoredPage): boolean {
-  if (fields.includes('json') && mayBeJson(contentType)) return true;
-  const kind = possibleKind(rendered ? 'text/html' : contentType);
-  return kind !== null && fields.some((field) => (kind.isHtml ? field !== 'headers' : isProseField(field)));
+export function needsBody(fields: ContentField[], page: StoredPage): boolean {
+  if (fields.includes('json') && mayBeJson(page.contentType)) return true;
+  const kind = page.rendered ? possibleKind('text/html') : possibleKindOf(page);
+  return kind !== null && fields.some((field) => hasField(kind, field));
 }
 
 async function viewStep<Value>(
@@ -53,13 +57,12 @@ async function viewStep<Value>(
   samples: Samples | undefined,
   make: (page: StoredPage, view: PageView, headers: Record<string, string>) => Value,
 ): Promise<Step<StoredPage, Value>> {
-  const { PageView } = await import('../extract/page-view.ts');
+  const { viewOf } = await import('../extract/view-step.ts');
   const templates = samples && new (await import('../extract/templates.ts')).Templates({ samples: () => samples, content: source.content });
   return {
     async prepare(page) {
       const template = await templates?.for(page.url);
-      const step = contentStep(source, ({ url }, { headers, body }) => make(page, new PageView({ url, headers, body }, template), headers));
-      return step.prepare(page);
+      return viewOf(source, page, (view, headers) => make(page, view, headers), template);
     },
   };
 }
@@ -70,11 +73,11 @@ async function fieldsStep(source: ContentSource, fields: ContentField[], { choic
     const read = (field: ContentField): unknown => {
       if (field === 'headers') return headers;
       if (field === 'json') return view.json();
-      if (isProseField(field)) return view.kind ? view[field](choice) : null;
-      return view.isHtml ? view[field]() : null;
+      if (isProseField(field)) return view.hasText ? view[field](choice) : null;
+      return view.kind && hasField(view.kind, field) ? view[field]() : null;
     };
     const row = Object.fromEntries(fields.map((field) => [field, read(field)]));
-    return { row, shortfall: hasProse && view.isHtml ? view.shortfall(choice) : null };
+    return { row, shortfall: hasProse ? view.shortfall(choice) : null };
   });
   if (!fields.includes('headers')) return whole;
   const archive = await openArchive(source.archive);

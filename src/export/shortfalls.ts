@@ -1,9 +1,10 @@
 // Pages whose content came out empty or nearly so. Nobody reads every file, so the summary points to them.
 import { plural } from '../base/units.ts';
 import type { ContentChoice } from '../extract/content/choice.ts';
+import { DOCUMENT_FAULTS, type DocumentFault } from '../extract/documents/conversion.ts';
 
 /** `scripts` is for a page that a browser would probably fill. */
-export type Shortfall = 'scripts' | 'empty';
+export type Shortfall = 'scripts' | 'empty' | DocumentFault;
 
 const MOST_NAMED = 3;
 
@@ -26,11 +27,13 @@ export class Shortfalls {
   summary(): string[] {
     return Array.from(this.found, ([shortfall, { count, first }]) => {
       const names = [...first, ...(count > first.length ? ['…'] : [])].map((name) => `\n  ${name}`).join('');
+      if (shortfall !== 'scripts' && shortfall !== 'empty')
+        return `Text is missing from ${plural(count, 'document')}: ${DOCUMENT_FAULTS[shortfall]}.${names}`;
       return `${plural(count, 'page')} came out empty or nearly so. ${this.advice(shortfall)}${names}`;
     });
   }
 
-  private advice(shortfall: Shortfall): string {
+  private advice(shortfall: 'scripts' | 'empty'): string {
     const { content, omit } = this.choice;
     const unmatched = content === undefined ? '' : `--content "${content}" matches little or nothing there.`;
     if (shortfall === 'scripts') return `${unmatched} Scripts seem to draw the content. ${this.renderAdvice}`.trim();

@@ -14,6 +14,7 @@ import type { MarkdownDraft } from './content/draft.ts';
 import { type MainContent, mainContent, plainContent, wholeContent } from './content/index.ts';
 import { parseMarkdown } from './content/markdown-source.ts';
 import { shortfallOf } from './content/shortfall.ts';
+import type { Conversion, DocumentFault } from './documents/conversion.ts';
 import type { AnyNode, Document, Element } from './dom.ts';
 import type { FlatDocument } from './flat/document.ts';
 import { baseUrl, titleOf } from './flat/head.ts';
@@ -39,12 +40,13 @@ function once<Value>(compute: () => Value): () => Value {
   };
 }
 
-/** A response that is not HTML has an empty document. Plain text is its own content; other types have none. */
+/** A response that is not HTML has an empty document. Other documents have only their content; other types have none. */
 export class PageView {
   readonly mediaType: string | null;
   /** Null for a response that is no document. */
   readonly kind: DocumentKind | null;
   readonly isHtml: boolean;
+  private conversion: Conversion | undefined;
   private lastContent: (ContentChoice & { found: MainContent }) | undefined;
 
   constructor(
@@ -57,6 +59,25 @@ export class PageView {
     this.isHtml = this.kind?.isHtml ?? false;
   }
 
+  /** A view that can also read a PDF or a Word file, which another thread converts first. */
+  static async open(source: PageSource, template?: SiteTemplate): Promise<PageView> {
+    const view = new PageView(source, template);
+    if (!view.kind?.isConverted) return view;
+    const { converter } = await import('./documents/converter.ts');
+    view.conversion = await converter.convert({ format: view.kind.name, body: source.body, metaOnly: false });
+    return view;
+  }
+
+  /** Why some or all of a converted document's text is missing. */
+  get fault(): DocumentFault | null {
+    return this.conversion?.fault ?? null;
+  }
+
+  /** False for what is no document, and for one of which nothing could be read. */
+  get hasText(): boolean {
+    return this.kind !== null && this.conversion?.html !== null;
+  }
+
   /** The body as text, whatever its type. */
   readonly html: () => string = once(() => decodeText(this.source.body, this.source.headers['content-type']));
   /** Null for a response that is not JSON. */
@@ -66,12 +87,14 @@ export class PageView {
   );
   /** The tree that a browser builds, for schemas and `select`. All else reads the flat document. */
   readonly document: () => Document = once(() => parseHtml(this.isHtml ? this.html() : ''));
-  readonly title: () => string | null = once(() => titleOf(this.flat()));
+  readonly title: () => string | null = once(() => this.conversion?.meta.headline ?? titleOf(this.flat()));
   readonly structured: () => StructuredData = once(() => structuredData(this.flat(), this.source.url));
   readonly product: () => Product | null = once(() => findProduct(this.flat(), this.source.url));
   readonly business: () => Business | null = once(() => findBusiness(this.flat(), this.source.url));
 
-  readonly meta: () => PageMeta = once(() => pageMeta(this.flat(), this.source.url, this.source.headers['content-language']));
+  readonly meta: () => PageMeta = once(
+    () => this.conversion?.meta ?? pageMeta(this.flat(), this.source.url, this.source.headers['content-language']),
+  );
 
   readonly links: () => Anchor[] = once(() => {
     const { url } = this.source;
@@ -91,7 +114,8 @@ export class PageView {
   }
 
   /** Whether the content came out empty or nearly so; 'scripts' if rendering the page would probably help. */
-  shortfall(choice?: ContentChoice): 'scripts' | 'empty' | null {
+  shortfall(choice?: ContentChoice): 'scripts' | 'empty' | DocumentFault | null {
+    if (!this.isHtml) return this.fault;
     return shortfallOf(this.flat(), this.content(choice), choice?.content !== undefined);
   }
 
@@ -106,7 +130,13 @@ export class PageView {
     const { url } = this.source;
     if (this.kind?.name === 'text') return plainContent(this.html());
     if (this.kind?.name === 'markdown') return wholeContent(parseMarkdown(this.html()), url);
+    if (this.kind?.isConverted) return wholeContent(parseMarkup(this.convertedHtml()), url);
     return mainContent(this.flat(), url, choice, { template: this.template });
+  }
+
+  private convertedHtml(): string {
+    if (!this.conversion) throw new Error('Only a view from PageView.open has the text of a PDF or a Word file.');
+    return this.conversion.html ?? '';
   }
 
   select(css: string, within?: Element): Element[] {

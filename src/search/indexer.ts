@@ -7,11 +7,12 @@ import { type IndexDatabase, storable } from '../corpus/indexes/database.ts';
 import { forEachPaced, giveWay } from '../corpus/indexes/pace.ts';
 import { newestOf, workOnPages } from '../corpus/work/pages.ts';
 import type { Range } from '../corpus/work/progress.ts';
+import { faultMessage } from '../extract/documents/conversion.ts';
 import { openGraph } from '../graph/crawl-graph.ts';
 import { keyOf } from '../graph/graph.ts';
 import { DAMAGED, hasContent } from '../graph/link-recorder.ts';
 import type { LinkTable } from '../graph/link-table.ts';
-import { possibleKind } from '../scan/kinds.ts';
+import { possibleKindOf } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { identityOf } from '../url/request-tag.ts';
 import { indexedForm } from './indexed-form.ts';
@@ -25,7 +26,7 @@ const CHANGE_WORTH_RANKING = 0.01;
 
 const NO_TEXT: PageText = { body: '', terms: '' };
 
-const isSearched = (page: StoredPage): boolean => hasContent(page) && !page.noindex && possibleKind(page.contentType) !== null;
+const isSearched = (page: StoredPage): boolean => hasContent(page) && !page.noindex && possibleKindOf(page) !== null;
 
 interface Fields {
   title: string | null;
@@ -83,6 +84,7 @@ export class Indexer {
       for (const { item: page, value, failure } of results) {
         if (failure?.blame === 'other') throw new DraglineError(failure.message);
         if (failure?.blame === 'item') corpus.warn(`The text of ${page.url} is left out: ${failure.message}`);
+        if (value?.fault) corpus.warn(faultMessage(page.url, value.fault));
         // A page whose text cannot be read is still found by its title and by the links to it.
         const text = failure ? NO_TEXT : value;
         const version = failure?.blame === 'record' ? DAMAGED : page.id;
@@ -128,8 +130,9 @@ export class Indexer {
     }
   }
 
-  private write(page: StoredPage, key: string, version: number, { body, terms }: PageText): void {
-    const title = page.title === null ? null : storable(page.title);
+  private write(page: StoredPage, key: string, version: number, text: PageText): void {
+    const { body, terms, title: found = page.title } = text;
+    const title = found === null ? null : storable(found);
     const [{ id }] = this.database.rows<{ id: number }>(
       `INSERT INTO pages (key, version, url, title, family) VALUES (?1, ?2, ?3, ?4, ?5)
        ON CONFLICT (key) DO UPDATE SET version = ?2, url = ?3, title = ?4, family = ?5 RETURNING id`,

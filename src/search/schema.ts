@@ -2,7 +2,7 @@ import type { IndexDatabase } from '../corpus/indexes/database.ts';
 import { DAMAGED } from '../graph/link-recorder.ts';
 
 /** Raised whenever the tables, or the terms that a text gives, change. */
-export const SEARCH_VERSION = 2;
+export const SEARCH_VERSION = 3;
 
 // `words` holds terms that are ready-made, so its tokenizer only has to split at spaces. A page and its duplicates share a
 // `family`: the key of the original. `standing` is PageRank as a multiple of the average. `texts` is apart so that `pages` stays narrow.

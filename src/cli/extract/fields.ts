@@ -4,6 +4,8 @@ import { type Column, PAGE_COLUMNS } from '../../export/fields.ts';
 import type { ContentChoice } from '../../extract/content/choice.ts';
 import type { PageSource, PageView } from '../../extract/page-view.ts';
 
+const isUnread = ({ fault, hasText }: PageView): boolean => fault !== null && !hasText;
+
 export const FIELDS: Record<string, (view: PageView, page: PageSource, choice: ContentChoice) => unknown> = {
   url: (_, page) => page.url,
   contentType: (view) => view.mediaType,
@@ -12,8 +14,8 @@ export const FIELDS: Record<string, (view: PageView, page: PageSource, choice: C
   title: (view) => view.title(),
   html: (view) => (view.isHtml ? view.html() : null),
   json: (view) => view.json(),
-  text: (view, _, choice) => view.text(choice),
-  markdown: (view, _, choice) => view.markdown(choice),
+  text: (view, _, choice) => (isUnread(view) ? null : view.text(choice)),
+  markdown: (view, _, choice) => (isUnread(view) ? null : view.markdown(choice)),
   links: (view) => view.links(),
   meta: (view) => view.meta(),
   structured: (view) => view.structured(),

@@ -62,7 +62,7 @@ class Extraction {
   async *rows(results: AsyncIterable<SourceResult>): AsyncGenerator<Row[]> {
     for await (const result of results) {
       if ('error' in result) reportFailure(result.error);
-      else yield this.rowsOrFailure(result.source, result);
+      else yield await this.rowsOrFailure(result.source, result);
     }
   }
 
@@ -73,9 +73,9 @@ class Extraction {
     for (const warning of this.records.report.warnings()) warn(warning);
   }
 
-  private rowsOrFailure(source: string, page: PageSource): Row[] {
+  private async rowsOrFailure(source: string, page: PageSource): Promise<Row[]> {
     try {
-      const rows = this.rowsOf(source, page);
+      const rows = this.rowsOf(source, page, await PageView.open(page));
       this.isAnyRead = true;
       return rows;
     } catch (error) {
@@ -84,13 +84,12 @@ class Extraction {
     }
   }
 
-  private rowsOf(source: string, page: PageSource): Row[] {
-    const view = new PageView(page);
+  private rowsOf(source: string, page: PageSource, view: PageView): Row[] {
     const whole = Object.fromEntries(fieldsOf(this.fields).map((name) => [name, FIELDS[name](view, page, this.choice)]));
     const row: Row = { source };
     for (const [name, value] of Object.entries(valuesAt(this.fields, whole))) row[name] = value ?? null;
-    const shortfall = view.isHtml && fieldsOf(this.fields).some(isProseField) ? view.shortfall(this.choice) : null;
-    this.shortfalls.note(source, shortfall && this.isRendered ? 'empty' : shortfall);
+    const shortfall = fieldsOf(this.fields).some(isProseField) ? view.shortfall(this.choice) : null;
+    this.shortfalls.note(source, shortfall === 'scripts' && this.isRendered ? 'empty' : shortfall);
     if (!this.records) return [row];
     const records = this.records.schema.apply(view.document(), page.url);
     this.records.report.add(records);

@@ -48,7 +48,9 @@ export class PageBudget {
 
   private shorten(source: string, response: PageSource): Shortened | null {
     try {
-      const page = shortenLists(new PageView(response).flat(), this.wanted.get(source));
+      const view = new PageView(response);
+      if (view.kind?.isConverted) throw new DraglineError('It is not a web page, so it has nothing for a schema to select.');
+      const page = shortenLists(view.flat(), this.wanted.get(source));
       if (page.nodes > MOST_NODES_IN_PAGE) throw new DraglineError(`The page is over ${limitOf(MOST_NODES_IN_PAGE)} for learning.`);
       return page;
     } catch (error) {

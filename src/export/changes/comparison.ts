@@ -34,7 +34,11 @@ const PAIR_WEIGHT = 16_000;
 
 export const weightOfPair = ({ before, after }: Pair): number => PAIR_WEIGHT + (before.bytes ?? 0) + (after.bytes ?? 0);
 
-export const isText = (mediaType: string | null): boolean => possibleKind(mediaType) !== null || /[/+]json$/.test(mediaType ?? '');
+/** A PDF is not: its bytes say whether it has changed, since its pictures count too. */
+export function isText(mediaType: string | null): boolean {
+  const kind = possibleKind(mediaType);
+  return kind ? !kind.isConverted : /[/+]json$/.test(mediaType ?? '');
+}
 
 /** Whether the two differ, or undefined where only their bodies can tell. */
 export function verdictOfStore({ before, after }: Pair, { recordsOnly }: Criteria): boolean | undefined {

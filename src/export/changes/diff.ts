@@ -3,6 +3,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { DraglineError } from '../../base/errors.ts';
 import type { Corpus } from '../../corpus/corpus.ts';
 import { type ContentChoice, checkChoice } from '../../extract/content/choice.ts';
+import { faultMessage } from '../../extract/documents/conversion.ts';
 import { PageView } from '../../extract/page-view.ts';
 import { Templates } from '../../extract/templates.ts';
 import type { StoredPage } from '../../store/reader.ts';
@@ -49,7 +50,8 @@ export async function diffOf(corpus: Corpus, typed: string, choice: ContentChoic
   const template = await Templates.of(corpus).for(url);
   async function markdownOf(version: StoredPage): Promise<string> {
     const content = isSuccess(version) ? await corpus.content(version) : null;
-    const view = content && new PageView({ url, ...content }, template);
+    const view = content && (await PageView.open({ url, ...content }, template));
+    if (view?.fault) corpus.warn(faultMessage(`${url} at ${timeOf(version)}`, view.fault));
     const markdown = view?.kind ? withoutTokens(view.markdown(choice)).trimEnd() : '';
     return markdown && `${markdown}\n`;
   }

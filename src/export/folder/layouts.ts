@@ -1,5 +1,5 @@
 // What each kind of folder export holds, and under which extensions.
-import { dependsOnBody, possibleKind } from '../../scan/kinds.ts';
+import { dependsOnBody, mayBeHtml, possibleKindOf } from '../../scan/kinds.ts';
 import type { Kind, StoredPage } from '../../store/reader.ts';
 import { isSuccess } from '../selection.ts';
 
@@ -44,7 +44,7 @@ function mirrorExtension({ contentType }: StoredPage, own: string): string {
   const fitting = EXTENSIONS.find(([pattern]) => pattern.test(type))?.[1];
   if (fitting) return fitting.includes(own.toLowerCase()) ? own : own + fitting[0];
   // What was served as text must not be opened as a page.
-  if (/^\.([sx]?html?|svg)$/i.test(own)) return own + (dependsOnBody(type) ? '.xml' : '.txt');
+  if (/^\.([sx]?html?|svg)$/i.test(own)) return own + (mayBeHtml(type) ? '.xml' : '.txt');
   return own || (DEFAULT_EXTENSIONS.find(([pattern]) => pattern.test(type))?.[1] ?? '');
 }
 
@@ -53,7 +53,7 @@ export const LAYOUTS: Record<'markdown' | 'mirror', Layout> = {
     manifest: '.dragline-markdown',
     mergesTwins: true,
     needed: [],
-    holds: (page) => isSuccess(page) && page.kind === 'page' && possibleKind(page.contentType) !== null,
+    holds: (page) => isSuccess(page) && page.kind === 'page' && possibleKindOf(page) !== null,
     isSureOfFile: (page) => !dependsOnBody(page.contentType),
     extension: (_, own) => (PAGE_EXTENSION.test(own) ? '.md' : `${own}.md`),
   },

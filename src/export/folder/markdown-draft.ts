@@ -1,5 +1,6 @@
 // A page's Markdown file, but for its links to other pages.
 import type { ContentChoice } from '../../extract/content/choice.ts';
+import { DOCUMENT_FAULTS } from '../../extract/documents/conversion.ts';
 import type { PageView } from '../../extract/page-view.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { escapeControls } from '../output.ts';
@@ -14,16 +15,18 @@ export interface Draft {
 }
 
 /** The time of the fetch is left out of the front matter, so that a file changes only when its page does. */
-export function draftOf({ url, title }: StoredPage, view: PageView, choice: ContentChoice): Draft {
+export function draftOf({ url, title: stored }: StoredPage, view: PageView, choice: ContentChoice): Draft {
+  const title = view.kind?.isConverted ? view.title() : stored;
+  const missing = view.fault && DOCUMENT_FAULTS[view.fault];
   // A JSON string is also a YAML string, whatever it holds.
   const { headline, ...meta } = view.meta();
-  const frontMatter = Object.entries({ url, title, headline: headline === title ? null : headline, ...meta }).flatMap(([name, value]) =>
-    value ? `${name}: ${escapeControls(JSON.stringify(value))}\n` : [],
+  const frontMatter = Object.entries({ url, title, headline: headline === title ? null : headline, ...meta, missing }).flatMap(
+    ([name, value]) => (value ? `${name}: ${escapeControls(JSON.stringify(value))}\n` : []),
   );
   const { draft, sections } = view.markdownDraft(choice);
   return {
     text: `---\n${frontMatter.join('')}---\n\n${draft.trimEnd()}\n`,
     sections: packSections(sections),
-    shortfall: view.isHtml ? view.shortfall(choice) : null,
+    shortfall: view.shortfall(choice),
   };
 }

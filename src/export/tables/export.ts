@@ -2,6 +2,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { LIGHT_EFFORT } from '../../corpus/work/pages.ts';
 import { reported, shareOfRange } from '../../corpus/work/progress.ts';
+import { withTitles } from '../../extract/documents/titles.ts';
 import type { SchemaJson } from '../../extract/schema/index.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
@@ -50,14 +51,15 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
     run.warn('--content and --omit change only the fields text and markdown.');
   const placeOf = fieldsOf(columns).includes('warc') ? await warcPlaces(corpus.store) : null;
   const rowOf = (page: StoredPage): Row => (placeOf ? Object.assign(storedRow(page), { warc: placeOf(page) }) : storedRow(page));
+  const selected = fieldsOf(columns).includes('title') ? withTitles(corpus, selection.pages()) : selection.pages();
   if (fields.length === 0) {
-    const pages = reported(selection.pages(), 'Exporting', shareOfRange(selection.range), corpus.progress);
+    const pages = reported(selected, 'Exporting', shareOfRange(selection.range), corpus.progress);
     return writeTable(withParts(withInputs(run, mapped(pages, rowOf), columns), columns, run.warn), columns, destination);
   }
 
   const shortfalls = new Shortfalls(choice);
   const prose = hasProse ? await proseOf(run) : { choice };
-  const rows = mapped(workOn(run, selection.pages(), { what: 'pages', fields, prose }, effortFor(fields)), ({ item: page, value }) => {
+  const rows = mapped(workOn(run, selected, { what: 'pages', fields, prose }, effortFor(fields)), ({ item: page, value }) => {
     if (value && isSuccess(page)) shortfalls.note(page.url, value.shortfall);
     return Object.assign(rowOf(page), value?.row);
   });

@@ -2,6 +2,7 @@ import { RecentMap } from '../../base/recent-map.ts';
 import type { Corpus } from '../../corpus/corpus.ts';
 import { storedRow } from '../../export/fields.ts';
 import type { SiteTemplate } from '../../extract/content/choose/template.ts';
+import { faultMessage } from '../../extract/documents/conversion.ts';
 import { PageView } from '../../extract/page-view.ts';
 import { chooseSamples, Templates } from '../../extract/templates.ts';
 import type { StoredPage } from '../../store/reader.ts';
@@ -21,13 +22,14 @@ export class PageReader {
   async read(page: StoredPage): Promise<PageContent> {
     const content = await this.corpus.content(page);
     if (!content) return { markdown: '', cut: false, fields: { ...storedRow(page) } };
-    const view = new PageView({ ...content, url: page.url }, await this.templateFor(page.url));
-    const markdown = view.markdown();
+    const view = await PageView.open({ ...content, url: page.url }, await this.templateFor(page.url));
+    const notice = view.fault ? `> ${faultMessage('this document', view.fault)}\n\n` : '';
+    const markdown = notice + view.markdown();
     const found = { meta: view.meta(), product: view.product(), business: view.business(), structured: view.structured() };
     return {
       markdown: markdown.slice(0, LONGEST_MARKDOWN),
       cut: markdown.length > LONGEST_MARKDOWN,
-      fields: { ...storedRow(page), ...found, headers: content.headers },
+      fields: { ...storedRow(page), title: page.title ?? view.title(), ...found, headers: content.headers },
     };
   }
 
