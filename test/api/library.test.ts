@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { builtFile } from '../../src/base/built.ts';
+import { EXPORTS } from '../../src/export/kinds.ts';
 import * as library from '../../src/index.ts';
-import { scratch } from '../support/scratch.ts';
+import { scratch, scratchFile } from '../support/scratch.ts';
 import { html, serveWeb, tree } from '../support/web.ts';
 
 const { crawl, open, UsageError } = library;
@@ -30,6 +33,36 @@ it('gives pages that can be read after their temporary folder is gone, and failu
   expect(await home.select('.cost')).toEqual([{ text: '$4.50', html: '<p class="cost">$4.50</p>', attributes: { class: 'cost' } }]);
   expect(await home.records({ fields: { price: { css: '.cost', type: 'number' } } })).toEqual([{ price: 4.5 }]);
   expect([broken.status, broken.error, await broken.text()]).toEqual([null, 'reset', '']);
+});
+
+it('selects within a match, and reads a config file with comments', async () => {
+  const list = '<ul><li><b>1</b><b>2</b></li><li><b>3</b></li></ul><b>4</b>';
+  const web = await serveWeb({ 'a.test': { '/': html('Home', ['/more'], list) } });
+  const config = scratchFile('config.json', '{\n  // Only the seed.\n  "maxPages": 1, /* http://a.test/ */\n}');
+  const [home, ...rest] = await all(crawl(web.url('a.test'), quick(web, { config })));
+  expect((await home.select('li')).map((item) => item.select('b').map(({ text }) => text))).toEqual([['1', '2'], ['3']]);
+  expect(rest).toEqual([]);
+  await expect(all(crawl([], { config: scratchFile('config.json', '{\n"a": 1\n"b": 2}') }))).rejects.toThrow(/not valid JSON in line 3/);
+});
+
+it('runs every export of the command, and refuses what the command would', async () => {
+  const web = await serveWeb({ 'a.test': tree('a', 3) });
+  const dir = scratch();
+  await all(crawl(web.url('a.test'), quick(web, { dir })));
+  const stored = await open(dir);
+  onTestFinished(() => stored.close());
+  const counts = {};
+  for (const [what, { options }] of Object.entries(EXPORTS)) {
+    const out = path.join(scratch(), 'out');
+    const schema = options.schema?.required ? { fields: { name: 'h1' } } : undefined;
+    counts[what] = (await stored.export(what, { out, schema })).count;
+    expect(fs.existsSync(out), what).toBe(true);
+  }
+  expect(counts).toMatchObject({ pages: 3, records: 3, links: 5, markdown: 3, mirror: 3 });
+  await expect(stored.export('page')).rejects.toThrow(/There are pages, /);
+  await expect(stored.export('links', { fields: 'to' })).rejects.toThrow(/no option "fields"/);
+  await expect(stored.export('pages', { unique: 'yes' })).rejects.toThrow(/true or false/);
+  await expect(stored.export('mirror')).rejects.toThrow(/needs "out"/);
 });
 
 it('throws on a wrong option', async () => {
