@@ -98,6 +98,33 @@ export class FlatDocument {
     return found;
   }
 
+  /**
+   * The elements that have an attribute whose name a sticky pattern matches, and whose value `value` matches as it was written.
+   * Both patterns are of ASCII. This makes no copy of any name or value.
+   */
+  withAttribute(name: RegExp, value?: RegExp): Node[] {
+    const { attributeRange, attributeTable } = this;
+    const markup = bytesAsText(this);
+    /** By the attribute's number: 1 if its name matches, and 2 if not. */
+    const verdicts = new Uint8Array(ATTRIBUTE_NUMBERS.size + 1);
+    const found: Node[] = [];
+    for (let element = 0; element < this.size; element++) {
+      const range = attributeRange[element];
+      let at = (range >>> ATTRIBUTE_COUNT_BITS) * ATTRIBUTE_FIELDS;
+      for (let left = range & COUNT_MASK; left > 0; left--, at += ATTRIBUTE_FIELDS) {
+        const number = attributeTable[at];
+        if (number === 0 || verdicts[number] === 0) {
+          name.lastIndex = attributeTable[at + 1];
+          verdicts[number] = name.test(markup) ? 1 : 2;
+        }
+        if (verdicts[number] === 2 || value?.test(markup.slice(attributeTable[at + 2], attributeTable[at + 3])) === false) continue;
+        found.push(element);
+        break;
+      }
+    }
+    return found;
+  }
+
   /** In characters. */
   lengthOf(node: Node): number {
     return this.textEnd[node] - this.textStart[node];
@@ -177,3 +204,6 @@ export function perDocument<Answer>(compute: (document: FlatDocument) => Answer)
     return known.answer;
   };
 }
+
+/** The page with a character for each byte, in which a pattern of ASCII finds the same places as in `source`. */
+export const bytesAsText: (document: FlatDocument) => string = perDocument((document) => document.source.toString('latin1'));

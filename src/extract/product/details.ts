@@ -5,8 +5,7 @@ import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
 import { longPattern, longSource } from '../values/long-pattern.ts';
-import { ancestorsOf, elementsMentioning } from '../values/nodes.ts';
-import { type Layout, shareIn } from './layout.ts';
+import { type Layout, shareAmong, wordsOf } from './layout.ts';
 
 const AVAILABILITIES =
   'InStock OutOfStock PreOrder BackOrder Discontinued SoldOut LimitedAvailability InStoreOnly OnlineOnly PreSale MadeToOrder'.split(' ');
@@ -26,18 +25,22 @@ const BRAND_LABELS = longSource`
   производитель`.split('|');
 const findBrands = labelSearch(BRAND_LABELS);
 const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,])/;
+const LONGEST_BUTTON = 100;
 const NEAR = 0.15;
+const MOST_NEAR = 1000;
 
 /** The short texts about this product's stock and rating, nearest to its name first. */
 function nearbyTexts(layout: Layout): string[] {
   const { document } = layout;
-  return layout.runs
-    .map((run, index) => ({ run, nearness: layout.nearness(index) }))
-    .filter(({ run, nearness }) => nearness > NEAR && layout.textOf(run).length < 70)
-    .slice(0, 1000)
+  const near: { run: Node; nearness: number }[] = [];
+  for (let index = 0; index < layout.runs.length && near.length < MOST_NEAR; index++) {
+    const [run, nearness] = [layout.runs[index], layout.nearness(index)];
+    if (nearness > NEAR && layout.textOf(run).length < 70) near.push({ run, nearness });
+  }
+  return near
     .map(({ run, nearness }) => ({ run, nearness, text: fold(document.textOf(run)) }))
     .filter(({ text }) => OUT_OF_STOCK.test(text) || IN_STOCK.test(text) || RATING.test(text))
-    .filter(({ run }) => !layout.isElsewhere(run) && !ancestorsOf(document, run).some(layout.isHidden))
+    .filter(({ run }) => !layout.isElsewhere(run) && !layout.isInHidden(run))
     .sort((a, b) => b.nearness - a.nearness)
     .map(({ text }) => text);
 }
@@ -61,6 +64,7 @@ export function shownDetails(layout: Layout): Details {
   const texts = nearbyTexts(layout);
   const { document } = layout;
   const isBuyButton = (element: Node): boolean =>
+    document.lengthOf(element) < LONGEST_BUTTON &&
     BUY.test(fold(`${document.attribute(element, 'value') ?? ''} ${document.textOf(element)}`)) &&
     document.attribute(element, 'disabled') === undefined &&
     !layout.isElsewhere(element);
@@ -77,8 +81,8 @@ export function shownDetails(layout: Layout): Details {
 export function shownBrand(layout: Layout): string | null {
   const { document } = layout;
   const labelled = findBrands(document).map(({ label, rest, nodes: [node = label] }) => ({ node, text: rest || document.textOf(node) }));
-  const named = elementsMentioning(document, /brand|vendor|manufacturer/gi)
-    .filter((element) => /\b(product (brand|vendor|manufacturer)|brand name)\b/.test(layout.namesOf(element)))
+  const named = layout
+    .elementsNamed(/\b(product (brand|vendor|manufacturer)|brand name)\b/)
     .slice(0, 20)
     .map((node) => ({ node, text: document.textOf(node) }));
   const brands = [...labelled, ...named]
@@ -93,10 +97,15 @@ export function shownImage(layout: Layout, name: string): string | null {
     ['data-src', 'data-old-hires', 'src']
       .map((attribute) => document.attribute(image, attribute))
       .find((source) => source && !/^\s*data:|\.(svg|gif)\b|logo|icon|sprite/i.test(source));
+  const nameWords = wordsOf(name);
   const score = (image: Node): number => {
-    const names = [image, ...layout.ownAncestors(image).slice(0, 3)].map(layout.namesOf).join(' ');
+    const names = [image, ...layout.ownAncestors(image, 3)].map(layout.namesOf).join(' ');
     const isMain = /\b(main|product|primary|zoom|gallery)\b/.test(names) && !/\bthumb/.test(names);
-    return 2 * shareIn(name, document.attribute(image, 'alt') ?? '') + Number(isMain) + (layout.isElsewhere(image) ? -1.5 : 0.5);
+    return (
+      2 * shareAmong(nameWords, new Set(wordsOf(document.attribute(image, 'alt') ?? ''))) +
+      Number(isMain) +
+      (layout.isElsewhere(image) ? -1.5 : 0.5)
+    );
   };
   const images = document.all(Tag.img).filter(sourceOf).slice(0, 300);
   const [best] = images.map((image) => ({ image, score: score(image) })).sort((a, b) => b.score - a.score);

@@ -1,6 +1,5 @@
 import { type FlatDocument, NO_NODE } from '../flat/document.ts';
-import { titleOf } from '../flat/head.ts';
-import { Hint } from '../flat/hints.ts';
+import { metaTagsOf, titleOf } from '../flat/head.ts';
 import { type Markup, markupOf } from '../structured/markup.ts';
 import { currencyOf } from '../values/currency.ts';
 import { addressesOf, languageOf, linkResolver } from '../values/page.ts';
@@ -8,7 +7,7 @@ import { availabilityNamed, shownBrand, shownDetails, shownImage } from './detai
 import { Layout } from './layout.ts';
 import { choosePrice, isPriceList, shownPrices, showsAmount } from './price.ts';
 import { findSku, showsAnyCode, showsLabelledCode } from './sku.ts';
-import { statedProduct, statesProduct } from './stated.ts';
+import { mayStateProduct, statedProduct, statesProduct } from './stated.ts';
 
 export interface Product {
   name: string | null;
@@ -29,6 +28,8 @@ export interface Product {
 const TELLING_PRICE = 4.5;
 const TELLING_SKU = 4;
 
+const NO_MARKUP: Markup = { things: [], openGraph: () => null };
+
 /** The country of the address, then those of the page's language: they say whose dollar or crown is meant. */
 function regionsOf(document: FlatDocument, addresses: string[]): string[] {
   const countries = addresses.map((address) => new URL(address).hostname.split('.').at(-1) ?? '');
@@ -41,17 +42,15 @@ function regionsOf(document: FlatDocument, addresses: string[]): string[] {
 
 /** Most pages have none of the signs from which a product is found, and these are far cheaper to look for than to weigh. */
 function mayOfferProduct(document: FlatDocument, markup: Markup): boolean {
-  return (
-    statesProduct(markup) || document.hints.some((hints) => hints & Hint.product) || showsAmount(document) || showsLabelledCode(document)
-  );
+  return statesProduct(markup) || showsAmount(document) || showsLabelledCode(document);
 }
 
 /** The product that a page is about, from its markup and its text. Null for other pages, lists of products among them. */
 export function findProduct(document: FlatDocument, url: string): Product | null {
-  const markup = markupOf(document, url);
+  const markup = mayStateProduct(document) ? markupOf(document, url) : NO_MARKUP;
   if (!mayOfferProduct(document, markup)) return null;
   const addresses = addressesOf(document, url);
-  const layout = new Layout(document, markup.openGraph('og:title') ?? titleOf(document) ?? '');
+  const layout = new Layout(document, metaTagsOf(document).get('og:title') ?? titleOf(document) ?? '');
   const heading = layout.heading === NO_NODE ? null : document.textOf(layout.heading);
   const stated = statedProduct(markup, `${layout.title} ${heading ?? ''}`, addresses);
   const shown = shownPrices(layout);
@@ -66,7 +65,7 @@ export function findProduct(document: FlatDocument, url: string): Product | null
   if (!stated.isProduct && (!isTelling || (isPriceList(shown) && !hasCode))) return null;
 
   const name = stated.name ?? heading ?? (layout.title || null);
-  const image = stated.image ?? shownImage(layout, name ?? '');
+  const image = stated.image ?? metaTagsOf(document).get('og:image') ?? shownImage(layout, name ?? '');
   const sign = stated.currency ?? price?.sign;
   return {
     name,

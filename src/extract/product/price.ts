@@ -1,11 +1,12 @@
 // Picks a product's price from the amounts on its page, by the signs that shops give to their readers and style sheets.
 
-import type { FlatDocument, Node } from '../flat/document.ts';
-import { Tag, tagSet } from '../flat/names.ts';
+import { type FlatDocument, type Node, perDocument } from '../flat/document.ts';
+import { Hint } from '../flat/hints.ts';
+import { tagSet } from '../flat/names.ts';
 import { CURRENCY_SIGN } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
-import { ancestorsOf, holdsFewRuns, isInCode, runAt } from '../values/nodes.ts';
+import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
 import { findPrices, type Price, parseAmount } from '../values/number.ts';
 import type { Layout } from './layout.ts';
 import { CURRENT_NAME, FORMER_NAME, FORMER_WORDS, OTHER_NAME, OTHER_WORDS, PRICE_NAME, PRICE_WORDS, RATE } from './price-words.ts';
@@ -35,6 +36,8 @@ const LIKELY = 2.5;
 /** The same, on a page that is known to offer a product. */
 const POSSIBLE = 1;
 const FORMER = -4;
+/** With less nearness than this, no clue can make up for standing among other products. */
+const FAR = 0.125;
 const LONGEST_PRICE_TEXT = 80;
 const MOST_CANDIDATES = 2000;
 
@@ -54,13 +57,13 @@ function joined(document: FlatDocument, runs: Node[]): string {
 /** The run of texts that spells one amount with the text at `index`: its cents, and a currency on either side. */
 function spanAt(layout: Layout, index: number): Node[] {
   const { document, runs } = layout;
-  const holder = ancestorsOf(document, runs[index])[2];
+  const holder = ancestorsOf(document, runs[index], 3)[2];
   const isClose = (run: Node | undefined): run is Node =>
-    run !== undefined && layout.textOf(run).length <= 8 && ancestorsOf(document, run).slice(0, 4).includes(holder);
+    run !== undefined && layout.textOf(run).length <= 8 && ancestorsOf(document, run, 4).includes(holder);
   const span = [runs[index]];
   const hasSign = (): boolean => findPrices(joined(document, span)).length > 0;
   const before = layout.textOf(runs[index - 1]);
-  if (isClose(runs[index - 1]) && !/\d/.test(before) && findPrices(`${before}1`).length > 0 && !hasSign()) span.unshift(runs[index - 1]);
+  if (!/\d/.test(before) && isClose(runs[index - 1]) && findPrices(`${before}1`).length > 0 && !hasSign()) span.unshift(runs[index - 1]);
   for (const next of runs.slice(index + 1, index + 4)) {
     if (!isClose(next)) break;
     const [sofar, text] = [joined(document, span), layout.textOf(next)];
@@ -73,9 +76,6 @@ function spanAt(layout: Layout, index: number): Node[] {
   }
   return span;
 }
-
-const isLink = (document: FlatDocument, element: Node): boolean =>
-  document.tag[element] === Tag.a && /^[^#j]/.test(document.attribute(element, 'href') ?? '');
 
 /** The words that introduce an amount: those in its own text, and a short text just before it. */
 function captionOf(layout: Layout, index: number, text: string, isFirst: boolean): string {
@@ -99,7 +99,8 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const { price, own } = priceToPay(text);
   const bare = BARE_AMOUNT.exec(text)?.[1];
   if (!price && bare === undefined) return null;
-  const ancestors = layout.ownAncestors(span.find((run) => /\d/.test(layout.textOf(run))) ?? span[0]);
+  const digits = span.find((run) => /\d/.test(layout.textOf(run))) ?? span[0];
+  const ancestors = layout.ownAncestors(digits, 5);
   // A wrapper's name speaks for an amount only while it holds little else.
   const close = ancestors.slice(0, 4).filter((element, i) => i === 0 || holdsFewRuns(document, element, span.length + 3));
   const names = close.map(namesOf).join(' ');
@@ -111,7 +112,7 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const isFormer = close.some((element) => isStruck(document, element)) || FORMER_NAME.test(names) || FORMER_WORDS.test(caption);
   const clues: [boolean, number][] = [
     [isNamed, 2],
-    [!isNamed && ancestors.slice(0, 5).some((element) => PRICE_NAME.test(namesOf(element))), 1],
+    [!isNamed && ancestors.some((element) => PRICE_NAME.test(namesOf(element))), 1],
     [isNamed && CURRENT_NAME.test(names), 1],
     [PRICE_WORDS.test(caption), 1],
     [ancestors.length === 0 || close.some((element) => PROMINENT[document.tag[element]]), 0.5],
@@ -122,21 +123,32 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
     [/\d ?(?:[MBK]\b|[mb]illion)/.test(text), -4],
     [OTHER_NAME.test(names) || OTHER_WORDS.test(caption) || /^\s*[+-]/.test(text), -3.5],
     [RATE.test(fold(text)), -3],
-    [ancestors.some(layout.isHidden), -1.5],
-    [ancestors.some((element) => isLink(document, element)), -2.5],
+    [layout.isInHiddenPart(digits), -1.5],
+    [layout.isInLink(digits), -2.5],
     [layout.isElsewhere(span[0]), -5],
   ];
   const score = clues.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 4 * layout.nearness(index));
   return { amount, sign: price?.sign ?? null, score, isFormer, names };
 }
 
-/** Whether a short text outside code has an amount of money. In code, `$1` is a parameter. */
+/** The short runs of text that have a digit beside a currency or a word for the price. */
+const signedRuns = perDocument((document) => {
+  const runs = matchesOf(AMOUNT, document.text).map(({ index }) => runAt(document, index));
+  return [...new Set(runs)].filter((run) => document.lengthOf(run) <= 2 * LONGEST_PRICE_TEXT);
+});
+
+/** Whether a short text has an amount of money, or a number under the name of a price or a product. In code, `$1` is a parameter. */
 export function showsAmount(document: FlatDocument): boolean {
-  for (const { index } of matchesOf(AMOUNT, document.text)) {
-    const run = runAt(document, index);
-    if (document.lengthOf(run) <= LONGEST_PRICE_TEXT + 2 && !isInCode(document, run)) return true;
-  }
-  return false;
+  const isShort = (node: Node): boolean => document.lengthOf(node) <= LONGEST_PRICE_TEXT + 2;
+  const isNamedNumber = (hints: number, node: Node): boolean =>
+    (hints & Hint.product) !== 0 && isShort(node) && /\d/.test(rawText(document, node));
+  return signedRuns(document).some((run) => isShort(run) && !isInCode(document, run)) || document.hints.some(isNamedNumber);
+}
+
+/** Whether the run at `index` is in an element that is named for a price, or comes after a word for one. */
+function isCalledPrice(layout: Layout, index: number, text: string): boolean {
+  const isNamed = layout.ownAncestors(layout.runs[index], 4).some((element) => PRICE_NAME.test(layout.namesOf(element)));
+  return isNamed || PRICE_WORDS.test(captionOf(layout, index, text, true));
 }
 
 /**
@@ -154,10 +166,17 @@ function preferReduced(first: ShownPrice, second: ShownPrice, between: string): 
 /** The amounts that a page shows, the likeliest to be the product's price first. */
 export function shownPrices(layout: Layout): ShownPrice[] {
   const prices: ShownPrice[] = [];
+  const signed = new Set(signedRuns(layout.document));
   let lastIndex = 0;
   for (let index = 0; index < layout.runs.length && prices.length < MOST_CANDIDATES; index++) {
     const text = layout.textOf(layout.runs[index]);
     if (text.length > LONGEST_PRICE_TEXT || !/\p{Nd}/u.test(text)) continue;
+    // The currency may follow the cents, which are runs of their own.
+    const isSigned =
+      signed.has(layout.runs[index]) || (/[\d.,]$/.test(text) && layout.runs.slice(index + 1, index + 4).some((run) => signed.has(run)));
+    if (!isSigned && !BARE_AMOUNT.test(text)) continue;
+    if (layout.nearness(index) < FAR && layout.isElsewhere(layout.runs[index])) continue;
+    if (!isSigned && !isCalledPrice(layout, index, text)) continue;
     const span = spanAt(layout, index);
     const lead = span.indexOf(layout.runs[index]);
     const follows = index - lastIndex <= 3 ? prices.at(-1) : undefined;
@@ -170,7 +189,8 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     index += span.length - lead - 1;
   }
   // Shops repeat the price that counts: beside the name, by the button, in a sticky bar.
-  const repeats = (amount: number): number => prices.filter((other) => other.amount === amount && other.score > 1).length;
+  const credible = prices.filter(({ score }) => score > 1);
+  const repeats = (amount: number): number => credible.filter((other) => other.amount === amount).length;
   return prices
     .map((price) => ({ ...price, score: price.score + 0.4 * Math.min(2, repeats(price.amount) - 1) }))
     .sort((a, b) => b.score - a.score);

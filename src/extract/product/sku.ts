@@ -1,11 +1,11 @@
 // The shop's own code for a product. Each place that may give it casts a vote.
 
-import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
+import { type FlatDocument, NO_NODE, type Node, perDocument } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
 import { longSource } from '../values/long-pattern.ts';
-import { codeAround, elementsMentioning, isRun, rawText, runAt } from '../values/nodes.ts';
+import { codeAround, isInCode, isRun, rawText, runAt } from '../values/nodes.ts';
 import type { Layout } from './layout.ts';
 
 export interface Sku {
@@ -35,8 +35,14 @@ const CODE = /^(?=.*\d)[\p{L}\d][\p{L}\d._/-]{1,39}$/u;
 const LABEL_THEN_CODE = /^(.{1,40}?)[\s:：#.]+([\p{L}\d][\w./-]*)$/u;
 const SKU_FIELD = /^(data-)?(product[-_]?)?(sku|asin)$/i;
 const ID_FIELD = /^(data-)?((products?|item|article|prod|offer|listing)[-_]?(id|code|number)|id[-_]product|pid|add-to-cart)$/i;
-const MAY_BE_FIELD = /sku|asin|(?:products?|item|article|prod|offer|listing)[-_]?(?:id|code|number)|id[-_]product|pid|add-to-cart/gi;
+const FIELD_ATTRIBUTE =
+  /(?:data-)?(?:(?:products?|item|article|prod|offer|listing)[-_]?(?:sku|asin|id|code|number)|sku|asin|id[-_]product|pid|add-to-cart)[\s=]/iy;
+const MAY_BE_FIELD = /sku|asin|id|code|number|add-to-cart/i;
 const DIGIT = /\d/g;
+/** Forms, data attributes and addresses count for less than markup and labels. */
+const HINT_WEIGHT = 0.4;
+const BEST_FIELD = 2.5;
+const LONGEST_CODE_TEXT = 90;
 const TELLING_LABEL = 4;
 
 function labelWeight(written: string): number {
@@ -57,43 +63,49 @@ function labelBefore(document: FlatDocument, run: Node): string {
   return '';
 }
 
-/** The code that a run of text is or ends with, and the weight of the label before it. */
-function codeIn(document: FlatDocument, run: Node): { code: string; weight: number } | null {
-  if (document.lengthOf(run) > 90 || !/\d/.test(rawText(document, run))) return null;
-  const text = squeeze(rawText(document, run).replace(/[\u200e\u200f]/g, '')).replace(/^[:#(] ?|\)$/g, '');
-  if (!/\d\S*$/.test(text)) return null;
-  const [, label, code = text] = (CODE.test(text) ? null : LABEL_THEN_CODE.exec(text)) ?? [];
-  return CODE.test(code) ? { code, weight: labelWeight(label ?? labelBefore(document, run)) } : null;
+interface ShownCode {
+  run: Node;
+  code: string;
+  /** Of the label before it. */
+  weight: number;
 }
 
-/** Whether some text outside code is labelled as a product's code. */
-export function showsLabelledCode(document: FlatDocument): boolean {
+/** The code that a run of text is or ends with. */
+function codeIn(document: FlatDocument, run: Node): ShownCode | null {
+  if (document.lengthOf(run) > LONGEST_CODE_TEXT || !/\d\S*[\s\u200e\u200f]*$/.test(rawText(document, run))) return null;
+  const text = squeeze(rawText(document, run).replace(/[\u200e\u200f]/g, '')).replace(/^[:#(] ?|\)$/g, '');
+  const [, label, code = text] = (CODE.test(text) ? null : LABEL_THEN_CODE.exec(text)) ?? [];
+  return CODE.test(code) ? { run, code, weight: labelWeight(label ?? labelBefore(document, run)) } : null;
+}
+
+/** Whatever could be a code, outside listings of a program. */
+const shownCodes = perDocument((document) => {
   const { text, textEnd } = document;
+  const codes: ShownCode[] = [];
   DIGIT.lastIndex = 0;
   while (DIGIT.test(text)) {
     const run = runAt(document, DIGIT.lastIndex - 1);
-    const code = codeAround(document, run);
-    DIGIT.lastIndex = Math.max(DIGIT.lastIndex, textEnd[code === NO_NODE ? run : code]);
-    if (code === NO_NODE && codeIn(document, run)?.weight === TELLING_LABEL) return true;
+    const listing = codeAround(document, run);
+    const isListing = listing !== NO_NODE && document.lengthOf(listing) > LONGEST_CODE_TEXT;
+    DIGIT.lastIndex = Math.max(DIGIT.lastIndex, textEnd[isListing ? listing : run]);
+    const found = isListing ? null : codeIn(document, run);
+    if (found) codes.push(found);
   }
-  return false;
+  return codes;
+});
+
+/** Whether some text outside code is labelled as a product's code. */
+export function showsLabelledCode(document: FlatDocument): boolean {
+  return shownCodes(document).some(({ run, weight }) => weight === TELLING_LABEL && !isInCode(document, run));
 }
 
-function* labelledCodes(layout: Layout): Generator<Sku> {
-  const isNamedAsCode = (element: Node): boolean => /\b(sku|product (code|number|reference|id))\b/.test(layout.namesOf(element));
-  const named = new Set(elementsMentioning(layout.document, /sku|product[^a-z]{0,3}(?:code|number|reference|id)/gi).filter(isNamedAsCode));
-  for (const [index, run] of layout.runs.entries()) {
-    const found = codeIn(layout.document, run);
-    if (!found) continue;
-    const isNamed =
-      named.size > 0 &&
-      layout
-        .ownAncestors(run)
-        .slice(0, 2)
-        .some((element) => named.has(element));
-    const weight = Math.max(found.weight, isNamed ? 3 : 0);
-    if (weight > 0) yield { code: found.code, score: (weight + layout.nearness(index)) * (layout.isElsewhere(run) ? 0.3 : 1) };
-  }
+function labelledCodes(layout: Layout): Sku[] {
+  const named = new Set(layout.elementsNamed(/\b(sku|product (code|number|reference|id))\b/));
+  return shownCodes(layout.document).flatMap(({ run, code, weight: ofLabel }) => {
+    const isNamed = named.size > 0 && layout.ownAncestors(run, 2).some((element) => named.has(element));
+    const weight = Math.max(ofLabel, isNamed ? 3 : 0);
+    return weight > 0 ? [{ code, score: (weight + layout.nearness(layout.indexOf(run))) * (layout.isElsewhere(run) ? 0.3 : 1) }] : [];
+  });
 }
 
 function fieldsOf(document: FlatDocument, element: Node): [string, string | undefined][] {
@@ -106,11 +118,16 @@ function fieldsOf(document: FlatDocument, element: Node): [string, string | unde
 function* codesInFields(layout: Layout): Generator<Sku> {
   const { document } = layout;
   const seen = new Set<string>();
-  for (const element of elementsMentioning(document, MAY_BE_FIELD)) {
+  const controls = [Tag.input, Tag.button]
+    .flatMap((tag) => document.all(tag))
+    .filter((control) => MAY_BE_FIELD.test(document.attribute(control, 'name') ?? document.attribute(control, 'id') ?? ''));
+  const elements = [...new Set([...controls, ...document.withAttribute(FIELD_ATTRIBUTE)])].sort((a, b) => a - b);
+  for (const element of elements) {
     const inside = Math.min(element + 1, document.end[element] - 1);
+    if (layout.isElsewhere(inside)) continue;
     for (const [field, code] of fieldsOf(document, element)) {
       const score = SKU_FIELD.test(field) ? 2 : ID_FIELD.test(field) ? 1.2 : 0;
-      if (score === 0 || !code || !CODE.test(code) || seen.has(field) || layout.isElsewhere(inside)) continue;
+      if (score === 0 || !code || !CODE.test(code) || seen.has(field)) continue;
       seen.add(field);
       yield { code, score: score + (document.tag[element] === Tag.input ? 0.5 : 0) };
     }
@@ -127,19 +144,26 @@ function codeInUrl(url: string): Sku[] {
 }
 
 export function showsAnyCode(layout: Layout): boolean {
-  return labelledCodes(layout).next().done !== true;
+  return labelledCodes(layout).length > 0;
 }
 
 /** `stated` holds the codes in the markup, with their weights. */
 export function findSku(layout: Layout, stated: Sku[], addresses: string[]): Sku | null {
-  const sources = [stated, [...labelledCodes(layout)], [...codesInFields(layout)], addresses.flatMap(codeInUrl)];
   const totals = new Map<string, number>();
-  for (const votes of sources) {
+  const count = (votes: Sku[], weight: number): void => {
     // A source's best vote for a code is its only one.
     for (const [code, score] of new Map(votes.toSorted((a, b) => a.score - b.score).map(({ code, score }) => [code, score]))) {
-      totals.set(code, (totals.get(code) ?? 0) + score * (votes === sources[0] || votes === sources[1] ? 1 : 0.4));
+      const inUrl = !totals.has(code) && code.length > 3 && addresses.some((url) => url.includes(code));
+      totals.set(code, (totals.get(code) ?? 0) + score * weight + (inUrl ? HINT_WEIGHT : 0));
     }
-  }
-  const inUrl = (code: string): number => (code.length > 3 && addresses.some((url) => url.includes(code)) ? 0.4 : 0);
-  return [...totals].map(([code, score]) => ({ code, score: score + inUrl(code) })).sort((a, b) => b.score - a.score)[0] ?? null;
+  };
+  const ranked = (): Sku[] => Array.from(totals, ([code, score]) => ({ code, score })).sort((a, b) => b.score - a.score);
+  count(stated, 1);
+  count(labelledCodes(layout), 1);
+  count(addresses.flatMap(codeInUrl), HINT_WEIGHT);
+  // The fields are the dearest to read, and cannot overturn a clear lead.
+  const [first, second] = ranked();
+  const isSettled = first?.score >= TELLING_LABEL && first.score - (second?.score ?? 0) > HINT_WEIGHT * BEST_FIELD;
+  if (!isSettled) count([...codesInFields(layout)], HINT_WEIGHT);
+  return ranked()[0] ?? null;
 }

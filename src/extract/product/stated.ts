@@ -1,8 +1,11 @@
 // What a page's markup says about its product.
 
 import { dedupeKey } from '../../url/key.ts';
+import type { FlatDocument, Node } from '../flat/document.ts';
+import { Flag, Tag } from '../flat/names.ts';
 import type { Markup, Thing } from '../structured/markup.ts';
 import { longPattern } from '../values/long-pattern.ts';
+import { flagged } from '../values/nodes.ts';
 import { parseAmount, parseNumber } from '../values/number.ts';
 import { shareIn } from './layout.ts';
 import type { Sku } from './sku.ts';
@@ -21,6 +24,7 @@ export interface Stated {
 }
 
 const PRODUCT = /^(product|productgroup|productmodel|individualproduct|someproducts|vehicle|car)$/;
+const PRODUCT_WORD = /product(?!i)|offers?\b|price:|["'/:](?:vehicle|car)["'&]/i;
 const OTHER_PRODUCTS = longPattern()`
   ^(isrelatedto|issimilarto|isaccessoryorsparepartfor|isconsumablefor|itemlistelement|hasvariant|isvariantof|ispartof|
   hasoffercatalog|makesoffer)$`;
@@ -76,6 +80,20 @@ function ratingOf(products: Thing[]): number | null {
   if (!value) return null;
   const scale = best && best >= value ? best : ([5, 10, 100].find((most) => value <= most) ?? value);
   return Math.round((500 * value) / scale) / 100;
+}
+
+/** A look for telling words, which spares most pages the reading of their markup. */
+export function mayStateProduct(document: FlatDocument): boolean {
+  const mentionsProduct = (start: number, end: number): boolean => PRODUCT_WORD.test(document.source.toString('latin1', start, end));
+  const isTellingScript = (script: Node): boolean =>
+    /ld\+json/i.test(document.attribute(script, 'type') ?? '') &&
+    mentionsProduct(document.contentStart[script], document.contentEnd[script]);
+  const hasTellingTag = (element: Node): boolean => mentionsProduct(document.sourceStart[element], document.contentStart[element]);
+  return (
+    document.all(Tag.script).some(isTellingScript) ||
+    document.all(Tag.meta).some(hasTellingTag) ||
+    flagged(document, Flag.annotated).some((element) => document.tag[element] !== Tag.meta && hasTellingTag(element))
+  );
 }
 
 /** Whether the markup speaks of any product, be it the page's own or not. */

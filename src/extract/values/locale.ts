@@ -36,9 +36,15 @@ export function localeOf(language: string | null | undefined): string | null {
   }
 }
 
+let lastAsked: { language: string | null | undefined; usesComma: boolean } = { language: undefined, usesComma: false };
+
+/** Asking the runtime is slow, and a page asks many times. */
 export function usesDecimalComma(language: string | null | undefined): boolean {
-  const locale = localeOf(language);
-  return locale !== null && (1.5).toLocaleString(locale).includes(',');
+  if (language !== lastAsked.language) {
+    const locale = localeOf(language);
+    lastAsked = { language, usesComma: locale !== null && (1.5).toLocaleString(locale).includes(',') };
+  }
+  return lastAsked.usesComma;
 }
 
 export function putsMonthFirst(language: string | null | undefined): boolean {

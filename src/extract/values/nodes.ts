@@ -1,5 +1,5 @@
 // Ways to the few nodes of a flat document that may hold a value, which make no string of the others.
-import { type FlatDocument, NO_NODE, type Node, perDocument } from '../flat/document.ts';
+import { bytesAsText, type FlatDocument, NO_NODE, type Node, perDocument } from '../flat/document.ts';
 import { Tag, tagSet } from '../flat/names.ts';
 
 const SPACE = 0x20;
@@ -39,7 +39,7 @@ export function holdsFewRuns(document: FlatDocument, element: Node, most: number
 }
 
 /** The last node whose value in a column that never falls is at most `place`. */
-function lastStartingBy(starts: Int32Array, place: number): Node {
+export function lastStartingBy(starts: ArrayLike<number>, place: number): Node {
   let [low, high] = [0, starts.length];
   while (high - low > 1) {
     const middle = (low + high) >> 1;
@@ -54,12 +54,10 @@ export function runAt(document: FlatDocument, place: number): Node {
   return lastStartingBy(document.textStart, place);
 }
 
-const markupOf = perDocument((document) => document.source.toString('latin1'));
-
 /** The elements in whose start tag a global pattern of ASCII matches. One search of the page costs far less than reading each class. */
 export function elementsMentioning(document: FlatDocument, pattern: RegExp): Node[] {
   const found = new Set<Node>();
-  for (const { index } of markupOf(document).matchAll(pattern)) {
+  for (const { index } of bytesAsText(document).matchAll(pattern)) {
     const node = lastStartingBy(document.sourceStart, index);
     if (index < document.contentStart[node]) found.add(node);
   }
@@ -67,9 +65,9 @@ export function elementsMentioning(document: FlatDocument, pattern: RegExp): Nod
 }
 
 /** From the parent outwards. */
-export function ancestorsOf({ parent }: FlatDocument, node: Node): Node[] {
+export function ancestorsOf({ parent }: FlatDocument, node: Node, most = Number.POSITIVE_INFINITY): Node[] {
   const ancestors: Node[] = [];
-  for (let element = parent[node]; element !== NO_NODE; element = parent[element]) ancestors.push(element);
+  for (let element = parent[node]; element !== NO_NODE && ancestors.length < most; element = parent[element]) ancestors.push(element);
   return ancestors;
 }
 
