@@ -28,6 +28,19 @@ describe('one page', () => {
     expect(content.markdown()).toMatch(/^# Orb weavers\n.*!\[\]\(https:\/\/a.test\/web.jpg\)\n\nA web. Photo: Someone/s);
   });
 
+  it('drops the teasers and appeals in an article’s own paragraphs, and keeps a quotation and a table whole', () => {
+    const body = `<article><h1>Orb weavers</h1>${paragraph(1)}
+      <p><b>DON'T MISS</b><br><a href="/a">The ten largest spiders in the world</a><br><a href="/b">Why a web is stronger than steel</a></p>
+      ${paragraph(2)}<p>Lea también: <a href="/c">Las arañas que cazan de noche en el jardín</a></p>${paragraph(3)}
+      <p><a href="/d">GET OUR APP BY CLICKING RIGHT HERE</a></p><p>Image 1 of 5</p>${paragraph(4)}
+      <blockquote><p>so. many. legs.</p>— The Zoo (@zoo) <a href="https://b.test/1">May 1, 2024</a></blockquote>${paragraph(5)}
+      <table><tr><th>Chapter<th>Subject<tr><td>14<td>Advertisement</table>${paragraph(6)}
+      <p>Follow the newsroom on Twitter at @site for more stories like this one.</p></article>`;
+    const text = contentOf(framed(body, '<meta property="og:type" content="article">')).text();
+    expect(text).not.toMatch(/MISS|largest|stronger|arañas|APP|Image 1|Follow/);
+    for (const part of ['so. many. legs.', '— The Zoo (@zoo) May 1, 2024', '14\tAdvertisement']) expect(text).toContain(part);
+  });
+
   it.each(['article', 'website'])('keeps the tabs, notes and code amid a page of the type %s', (type) => {
     const tabs = `<ul class="nav nav-tabs"><li><a href="#a">Linux</a><li><a href="#b">Mac</a></ul>
       <div><div class=tab-pane><p>${words('apt', 12)}.</div><div class=tab-pane hidden><p>Use brew.</div></div>`;

@@ -2,7 +2,7 @@
 import { Hint } from '../../flat/hints.ts';
 import { Tag } from '../../flat/names.ts';
 import type { Line } from './layout.ts';
-import { closest, holdsLine, linkShare, PROSE_LENGTH } from './measures.ts';
+import { closest, holdsLine, PROSE_LENGTH } from './measures.ts';
 import type { Survey } from './survey.ts';
 import { Word } from './wording.ts';
 
@@ -11,7 +11,6 @@ const LONGEST_INNOCENT_REPEAT = 100;
 const LARGEST_ASIDE = 0.15;
 /** The model's word that a line is content outweighs any name. */
 const SURE = 0.9;
-const TEASER = /^\W{0,3}(?:read (?:more|also|next)|see (?:more|also)|related|don.t miss|more|also|watch|trending)\b[\w ]{0,12}(?::|$)/i;
 
 export function interruptionTest(page: Survey, chances: number[]): (line: Line) => boolean {
   const { document, kind, lines, root, main, core, repeated } = page;
@@ -23,10 +22,6 @@ export function interruptionTest(page: Survey, chances: number[]): (line: Line) 
   const isCaption = ({ box, first, limit }: Line): boolean =>
     (document.end[first] === limit && (document.hints[first] & Hint.caption) !== 0) ||
     closest(box, (outer) => (outer.hints & Hint.caption) !== 0 && outer.end - outer.start < 5) !== null;
-  const isTeaser = (line: Line): boolean =>
-    (linkShare(line) > 0.5 || line.length < 20) &&
-    line.box.headingLevel === 0 &&
-    TEASER.test(document.text.slice(line.textStart, line.textEnd));
   const lastOwn = lines.findLastIndex((line) => line.index < main.end && line.length > 0 && !line.box.isFurniture);
   // On a page with little prose, that of its frame can pass for content.
   const isFrame = (line: Line): boolean =>
@@ -38,7 +33,7 @@ export function interruptionTest(page: Survey, chances: number[]): (line: Line) 
   const isRepeat = (line: Line): boolean => repeated[line.index] > LONGEST_INNOCENT_REPEAT && line.box.tag !== Tag.pre;
 
   const isDoubtful = (line: Line): boolean => {
-    if (kind === 'article') return isBesideBody(line) || isCaption(line) || isTeaser(line);
+    if (kind === 'article') return isBesideBody(line) || isCaption(line);
     if (kind === 'forum') return isFrame(line) || isIn(line, Hint.hidden | Hint.form);
     return isFrame(line) || (kind === 'product' && isIn(line, Hint.review | Hint.media));
   };

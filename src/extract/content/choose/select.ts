@@ -3,14 +3,18 @@ import { containerOf, wholeContainer } from './containers.ts';
 import { interruptionTest } from './interruptions.ts';
 import type { Line } from './layout.ts';
 import { type Choice, likelyLines } from './likely.ts';
+import { promotionsAmong } from './promotions.ts';
 import type { Survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
 import { fillGaps, keepHeadings, keepMisnamed, keepPictures, keepTabs } from './wholes.ts';
 
 function dropInterruptions(page: Survey, chances: number[], kept: Choice): void {
   const chosen = page.lines.filter((line) => kept[line.index]);
-  const unwanted = chosen.filter(interruptionTest(page, chances));
-  if (unwanted.length < chosen.length) for (const line of unwanted) kept[line.index] = false;
+  const isInterruption = interruptionTest(page, chances);
+  const body = chosen.filter((line) => !isInterruption(line));
+  const promotions = page.kind === 'article' ? promotionsAmong(page, body) : undefined;
+  const wanted = new Set(body.filter((line) => !promotions?.has(line)));
+  if (wanted.size > 0) for (const line of chosen) kept[line.index] = wanted.has(line);
 }
 
 /** What the site repeats goes if it lies outside the box of the page's own text. Within that, it is content that pages share. */

@@ -22,6 +22,8 @@ const MOSTLY = 0.85;
 const BAR_IN_GAP = 0.15;
 const BAR_FOR_EXTRAS = 0.3;
 const MOST_LINKS_IN_MISNAMED = 0.15;
+const MOST_LINKS_IN_QUOTATION = 0.8;
+const LEAST_OF_QUOTATION = 0.3;
 const LINES_IN_FIGURE = 5;
 const BOXES_IN_TABS = 2000;
 
@@ -63,7 +65,10 @@ export function fillGaps(page: Survey, chances: number[], kept: Choice): void {
     const isBetween = box.start > first && box.end <= last;
     const fitsIn = (): boolean => isAmid || ((isBetween || isTelling) && !box.isFurniture && !isApart && isAmongContent(box));
     const isWanted = (isStructure || isTable || isList) && (share > 0.5 || ((isTelling || linkShare(box) < 0.5) && fitsIn()));
-    if (isWanted && !isList) kept.fill(true, box.start, box.end);
+    // A quotation's source and its short lines, such as an embedded post's, say little alone.
+    const isInBody = (): boolean => isBetween && holds(core, box) && linkShare(box) < MOST_LINKS_IN_QUOTATION && !box.isFurniture;
+    const isQuotation = box.tag === Tag.blockquote && kind === 'article' && (share > LEAST_OF_QUOTATION || isInBody());
+    if ((isWanted && !isList) || isQuotation) kept.fill(true, box.start, box.end);
     amid.push(isAmid);
     whole.push((outer >= 0 && whole[outer] && !isApart) || (isWanted && isList));
   }
