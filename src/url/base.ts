@@ -4,7 +4,8 @@ import { LONGEST_HOST, pathStart, resolveUrl } from './parse.ts';
 const SAFE = '\\w.~!$&()*+,;=@%-';
 const PLAIN = `(?:[\\w~-][${SAFE}]*(?:/|$|(?=\\?)))*(?:\\?[:/?${SAFE}]*)?$`;
 const PLAIN_PATH = new RegExp(`^(?=[^?])(?:/|(?:\\.\\./)*)${PLAIN}`);
-const PLAIN_URL = new RegExp(`^https?://(?:(?!xn--)[a-z\\d-]+\\.)+[a-z]+/${PLAIN}`);
+const PLAIN_URL = new RegExp(`^https?://(?=[^/]{1,${LONGEST_HOST}}/)(?:(?!xn--)[a-z\\d-]+\\.)+[a-z]+/${PLAIN}`);
+const NO_PAGE = /^(?:javascript|mailto|tel):/;
 
 /** Resolving drops the fragment anyway, and without it most hrefs are plain. Blanks before it are part of the URL. */
 export function withoutFragment(href: string): string {
@@ -31,7 +32,8 @@ export class Base {
   /** Gives what `resolveUrl` gives. */
   resolve(href: string): string | null {
     if (PLAIN_PATH.test(href)) return href[0] === '/' ? this.origin + href : this.join(href);
-    return href.length <= LONGEST_HOST && PLAIN_URL.test(href) ? href : resolveUrl(href, this.url, this.encoding);
+    if (PLAIN_URL.test(href)) return href;
+    return NO_PAGE.test(href) ? null : resolveUrl(href, this.url, this.encoding);
   }
 
   private join(path: string): string {

@@ -1,5 +1,7 @@
 const UNRESERVED = /[\w.~-]/;
 const ESCAPE_OR_UNSAFE = /%[\dA-Fa-f]{2}|[^\w.~!$&()*+,;=:@/?\x80-\uffff-]|[\x80-\uffff]+/g;
+/** Most escapes are spelt right already. These are not: unsafe characters, lower-case digits, and escapes of what is unreserved. */
+const MISSPELT = /[^\w.~!$&()*+,;=:@/?%-]|%(?:(?![\dA-F]{2})|2[DE]|3\d|[46][^0]|[57][\dA]|5F|7E)/;
 
 const escaped = (text: string): string => Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&');
 
@@ -8,7 +10,7 @@ const spellings = new Map<string, string>();
 
 /** One spelling for each character of a path or query: unreserved ones bare, unsafe ones escaped, hex digits in upper case. */
 export function normalizeEscapes(text: string): string {
-  return text.replace(ESCAPE_OR_UNSAFE, spell);
+  return MISSPELT.test(text) ? text.replace(ESCAPE_OR_UNSAFE, spell) : text;
 }
 
 function spell(match: string): string {

@@ -2,6 +2,7 @@
 
 import { decompressBody } from '../../scan/decompress.ts';
 import type { Facts } from '../../scan/document.ts';
+import { PhraseFinder } from '../../scan/phrases.ts';
 
 export interface BlockPage {
   reason: 'challenge' | 'login';
@@ -25,25 +26,31 @@ const MAX_LINKS = 12;
 const SEARCHED_BYTES = 128 * 1024;
 const REFUSALS = new Set([202, 401, 403, 405, 406, 412, 429, 498, 503]);
 
+const attribute = (name: string, start: string): string[] => [`${name}="${start}`, `${name}='${start}`];
+
 /** Marks of the challenge page itself. Vendors also put scripts on the pages that they let through, and those prove nothing. */
-const CHALLENGE_PAGES = Object.entries({
-  Cloudflare: /window\._cf_chl_opt|cf-browser-verification|<title>Attention Required! \| Cloudflare/,
-  DataDome: /\b(?:geo|ct)\.captcha-delivery\.com/,
-  HUMAN: /id=["']px-captcha|captcha\.px-cdn\.net/,
-  Imperva: /Incapsula incident ID|<title>Pardon Our Interruption|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)/,
-  Akamai: /errors(?:\.|&#46;)edgesuite(?:\.|&#46;)net|id=["']sec-(?:if-)?cpt-|\/_sec\/verify\?provider=interstitial/,
-  'AWS WAF': /window\.gokuProps/,
-  Amazon: /action=["']\/errors\/validateCaptcha/,
-  Anubis: /id=["']anubis_challenge/,
-  'DDoS-Guard': /\/\.well-known\/ddos-guard\/js-challenge|<title>(?:DDoS-Guard|DDOS-GUARD)<\/title>/,
-  F5: /The requested URL was rejected\. Please consult with your administrator|window\["bobcmn"\]/,
-  Fastly: /<title>Client Challenge<\/title>/,
-  SiteGround: /\/\.well-known\/sgcaptcha\//,
-  Sucuri: /sucuri_cloudproxy_js|<title>Sucuri WebSite Firewall/,
-  Vercel: /<title>Vercel Security Checkpoint/,
+const CHALLENGE_MARKS = new PhraseFinder({
+  Cloudflare: ['window._cf_chl_opt', 'cf-browser-verification', '<title>Attention Required! | Cloudflare'],
+  DataDome: ['geo.captcha-delivery.com', 'ct.captcha-delivery.com'],
+  HUMAN: [...attribute('id', 'px-captcha'), 'captcha.px-cdn.net'],
+  Imperva: ['Incapsula incident ID', '<title>Pardon Our Interruption', '_Incapsula_Resource?CWUDNSAI', '_Incapsula_Resource?SWUDNSAI'],
+  Akamai: [
+    'errors.edgesuite.net',
+    'errors&#46;edgesuite&#46;net',
+    ...attribute('id', 'sec-cpt-'),
+    ...attribute('id', 'sec-if-cpt-'),
+    '/_sec/verify?provider=interstitial',
+  ],
+  'AWS WAF': ['window.gokuProps'],
+  Amazon: attribute('action', '/errors/validateCaptcha'),
+  Anubis: attribute('id', 'anubis_challenge'),
+  'DDoS-Guard': ['/.well-known/ddos-guard/js-challenge', '<title>DDoS-Guard</title>', '<title>DDOS-GUARD</title>'],
+  F5: ['The requested URL was rejected. Please consult with your administrator', 'window["bobcmn"]'],
+  Fastly: ['<title>Client Challenge</title>'],
+  SiteGround: ['/.well-known/sgcaptcha/'],
+  Sucuri: ['sucuri_cloudproxy_js', '<title>Sucuri WebSite Firewall'],
+  Vercel: ['<title>Vercel Security Checkpoint'],
 });
-/** One pass for all the marks takes a third of the time of a pass for each, and nearly every page has none. */
-const ANY_MARK = new RegExp(CHALLENGE_PAGES.map(([, mark]) => mark.source).join('|'));
 const CAPTCHA = /class=["'][^"'>]{0,100}\b(?:g-recaptcha|h-captcha|cf-turnstile)\b/;
 const CHALLENGE_TITLE =
   /^(?:just a moment|checking your browser|are you a (?:ro)?bot|(?:human|bot) verification|verify(?:ing)? (?:that )?you are (?:a )?human)\W*$/i;
@@ -73,12 +80,8 @@ export function blockPageOf(response: Inspected): BlockPage | null {
   return detail ? { reason: 'login', detail } : null;
 }
 
-function textOf({ body, headers }: Inspected): string {
-  return decompressBody(body, headers['content-encoding'], SEARCHED_BYTES, headers['content-type']).body.toString(
-    'latin1',
-    0,
-    SEARCHED_BYTES,
-  );
+function openingOf({ body, headers }: Inspected): Buffer {
+  return decompressBody(body, headers['content-encoding'], SEARCHED_BYTES, headers['content-type']).body.subarray(0, SEARCHED_BYTES);
 }
 
 const isBrief = (facts: Facts | null): boolean => (facts?.text?.words ?? 0) < MAX_WORDS;
@@ -94,11 +97,11 @@ function challenger(response: Inspected): string | null {
   // With neither a refusal nor a script, only a page that is all but empty can be a challenge.
   if (!refused && facts?.scripts === 0 && (facts.text?.words ?? 0) > 30) return null;
 
-  const text = textOf(response);
-  const vendor = ANY_MARK.test(text) ? CHALLENGE_PAGES.find(([, mark]) => mark.test(text))?.[0] : undefined;
+  const opening = openingOf(response);
+  const vendor = CHALLENGE_MARKS.find(opening);
   if (vendor) return vendor;
   const titled = CHALLENGE_TITLE.test(facts?.title ?? '');
-  const hasCaptcha = (): boolean => !facts?.passwordField && CAPTCHA.test(text);
+  const hasCaptcha = (): boolean => !facts?.passwordField && CAPTCHA.test(opening.toString('latin1'));
   const unbranded = refused ? isBrief(facts) && (titled || hasCaptcha()) : titled && hasCaptcha();
   return unbranded ? 'The site' : null;
 }
@@ -119,5 +122,6 @@ function loginDemand(response: Inspected): string | null {
   // A form that scripts render, or that asks for the name first, has no password field.
   if (!facts?.passwordField) return loginUrl && RETURN_PARAMETER.test(path) && isBrief(facts) ? redirected : null;
   if (loginUrl || (moved && (RETURN_PARAMETER.test(path) || (isBrief(facts) && LOGIN_TITLE.test(facts.title ?? ''))))) return redirected;
-  return isBrief(facts) && (status === 403 || LOGIN_DEMAND.test(textOf(response))) ? 'a login form is shown in place of the page' : null;
+  const demandsLogin = (): boolean => status === 403 || LOGIN_DEMAND.test(openingOf(response).toString('latin1'));
+  return isBrief(facts) && demandsLogin() ? 'a login form is shown in place of the page' : null;
 }
