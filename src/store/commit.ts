@@ -1,17 +1,16 @@
 import type { Link } from '../url/parse.ts';
+import type { BandIndex } from './bands.ts';
 import type { Changes, Commit, Metadata, Outcome, Receipt } from './batch.ts';
 import { noteClock } from './clock.ts';
-import { forUpdate, LeaseLost, listOf, type Sql } from './database.ts';
+import { forUpdate, LeaseLost, type Sql } from './database.ts';
 import { moveDuplicates, regroup } from './duplicates.ts';
 import { Ledger } from './ledger.ts';
-import { versionsById } from './queue.ts';
 import { Replaced, VISITS, type VisitRow } from './rows.ts';
 import { appendRules } from './rules.ts';
 import { refundSkipped } from './seed-pages.ts';
 import { Table } from './table.ts';
 import { concluded, discovered, replayed } from './transitions.ts';
 
-const BANDS = new Table<{ band: number; visit: number }>('bands', { band: 'bigint', visit: 'bigint' }, ['band']);
 const METADATA = new Table<Metadata>('lessons', { subject: 'text', topic: 'text', value: 'text' }, ['subject', 'topic'], {
   storedAs: { value: 'lesson' },
 });
@@ -50,11 +49,7 @@ function versionsOf(ledger: Ledger, { entry, visit, unlike, notes }: Outcome): V
   return [{ ...previous, replaced: unlike ? Replaced.byUnlike : Replaced.byLike }, visit];
 }
 
-function inOrder(bands: Map<number, number> = new Map()): { band: number; visit: number }[] {
-  return Array.from(new Float64Array(bands.keys()).sort(), (band) => ({ band, visit: bands.get(band) as number }));
-}
-
-export async function applyChanges(sql: Sql, changes: Changes, writer: number, now: number): Promise<Receipt> {
+export async function applyChanges(sql: Sql, bandIndex: BandIndex, changes: Changes, writer: number, now: number): Promise<Receipt> {
   const ledger = await Ledger.open(sql, keysOf(changes));
   const visits: VisitRow[] = [];
   const { outcomes, moved, freed, bands } = await regroup(sql, changes);
@@ -78,8 +73,8 @@ export async function applyChanges(sql: Sql, changes: Changes, writer: number, n
   await refundSkipped(sql, outcomes);
   await VISITS.upsert(sql, visits);
   await moveDuplicates(sql, moved);
-  // These tables are shared by all nodes, so their rows are written in order too.
-  await BANDS.upsert(sql, inOrder(bands.size > 0 ? new Map([...bands, ...(changes.bands ?? [])]) : changes.bands));
+  await bandIndex.add(sql, bands.size > 0 ? new Map([...bands, ...(changes.bands ?? [])]) : (changes.bands ?? bands));
+  // This table is shared by all nodes, so its rows are written in order too.
   const metadata = new Map(changes.metadata?.map((row) => [`${row.subject} ${row.topic}`, row]));
   await METADATA.upsert(
     sql,
@@ -90,7 +85,7 @@ export async function applyChanges(sql: Sql, changes: Changes, writer: number, n
 }
 
 /** Records a batch with the archive's new length. A batch that is sent again, because its answer was lost, changes nothing. */
-export async function commitBatch(sql: Sql, batch: Commit, now: number): Promise<Receipt> {
+export async function commitBatch(sql: Sql, bandIndex: BandIndex, batch: Commit, now: number): Promise<Receipt> {
   const { id, epoch } = batch.writer;
   const [stored] = await sql.all<{ epoch: number; batch: number }>(
     `SELECT epoch, batch FROM writers WHERE id = $1 ${forUpdate(sql, 'writers')}`,
@@ -102,7 +97,7 @@ export async function commitBatch(sql: Sql, batch: Commit, now: number): Promise
     const { hosts } = await (await Ledger.open(sql, new Map([...keysOf(batch).keys()].map((origin) => [origin, []])))).close(id);
     return { hosts, replays: true };
   }
-  const receipt = await applyChanges(sql, batch, id, now);
+  const receipt = await applyChanges(sql, bandIndex, batch, id, now);
   await FILES.upsert(
     sql,
     batch.files.map((file) => ({ ...file, writer: id })),
@@ -110,21 +105,4 @@ export async function commitBatch(sql: Sql, batch: Commit, now: number): Promise
   await noteClock(sql, now);
   await sql.run('UPDATE writers SET batch = $1, last_visit = $2 WHERE id = $3', batch.number, batch.lastVisit, id);
   return receipt;
-}
-
-/** For each band that is known, the version that has it. */
-export async function versionsByBand(sql: Sql, bands: number[]): Promise<Map<number, VisitRow>> {
-  if (bands.length === 0) return new Map();
-  const named = await sql.all<{ band: number; visit: number }>(
-    `SELECT n.band, n.visit FROM ${listOf(sql, '$1', 'band', 'bigint')} b CROSS JOIN bands n WHERE n.band = b.band`,
-    JSON.stringify(bands),
-  );
-  // A copy shares most of its bands with one version, which is read once.
-  const versions = await versionsById(sql, [...new Set(named.map(({ visit }) => visit))]);
-  const found = new Map<number, VisitRow>();
-  for (const { band, visit } of named) {
-    const version = versions.get(visit);
-    if (version) found.set(band, version);
-  }
-  return found;
 }

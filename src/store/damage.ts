@@ -10,7 +10,7 @@ import { claimWriter } from './writers.ts';
 
 /** Set while a store is being filled from its archive. */
 export const REBUILDING = 'rebuilding';
-const CRAWL_TABLES = ['rules', 'writers', 'counters', 'files', 'hosts', 'lessons', 'urls', 'visits', 'bands'];
+const CRAWL_TABLES = ['rules', 'writers', 'counters', 'files', 'hosts', 'lessons', 'urls', 'visits', 'bands', 'recent_bands'];
 
 /** With nothing to compare or to ask the server about, the page is next fetched in full, and is a new version to every view. */
 export function withoutRecords(version: VisitRow): VisitRow {

@@ -44,6 +44,7 @@ function firstFormat({ dialect }: Sql): string {
 function secondFormat({ dialect }: Sql): string {
   const lite = dialect === 'sqlite';
   return `
+    CREATE TABLE recent_bands (id ${lite ? 'integer' : 'bigint'} PRIMARY KEY, pairs text NOT NULL);
     CREATE TABLE seed_rows (id ${lite ? 'integer' : 'bigint'} PRIMARY KEY, content text NOT NULL);
     CREATE TABLE seed_pages (seed ${lite ? 'text' : 'text COLLATE "C"'} PRIMARY KEY, pages bigint NOT NULL) ${lite ? 'WITHOUT ROWID' : ''}`;
 }

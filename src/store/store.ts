@@ -1,6 +1,7 @@
 import { resolveUrl, toLink } from '../url/parse.ts';
+import { BandIndex } from './bands.ts';
 import type { Changes, Commit, Entry, Metadata, Receipt, Rule, Writer } from './batch.ts';
-import { applyChanges, commitBatch, versionsByBand } from './commit.ts';
+import { applyChanges, commitBatch } from './commit.ts';
 import type { Database } from './database.ts';
 import { OUTSIDER } from './ledger.ts';
 import { readMeta, writeMeta } from './meta.ts';
@@ -20,6 +21,8 @@ type Query<Method extends 'browse' | 'skipped' | 'hosts'> = Parameters<StoreRead
 
 /** A crawl's state, in SQLite or in PostgreSQL. Every call is asynchronous, and works on a batch. */
 export class Store implements StoreReader, StoreControl {
+  private readonly bands = new BandIndex();
+
   constructor(
     readonly database: Database,
     readonly crawlId: string,
@@ -33,12 +36,12 @@ export class Store implements StoreReader, StoreControl {
   }
 
   commit(batch: Commit, now: number): Promise<Receipt> {
-    return this.database.transaction((sql) => commitBatch(sql, batch, now));
+    return this.database.transaction((sql) => commitBatch(sql, this.bands, batch, now));
   }
 
   /** Changes that refer to nothing in the archive, such as new seeds. They may be made while a crawl runs. */
   apply(changes: Changes, now: number): Promise<Receipt> {
-    return this.database.transaction((sql) => applyChanges(sql, changes, OUTSIDER, now));
+    return this.database.transaction((sql) => applyChanges(sql, this.bands, changes, OUTSIDER, now));
   }
 
   rework(work: Rework, now: number): Promise<number> {
@@ -125,7 +128,7 @@ export class Store implements StoreReader, StoreControl {
   }
 
   versionsByBand(bands: number[]): Promise<Map<number, VisitRow>> {
-    return versionsByBand(this.database, bands);
+    return this.bands.versionsOf(this.database, bands);
   }
 
   pagesToDeliver(after: number, last: number): AsyncGenerator<StoredPage[]> {

@@ -49,6 +49,21 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     return { store, batch: (number, changes) => ({ writer, number, lastVisit: 100, files: [], ...changes }) };
   }
 
+  it('finds the newest version of each band, however many came between, and after it is opened again', async () => {
+    const place = newPlace();
+    const store = await opened(place);
+    await store.apply({ discoveries: ['a', 'b'].map((name) => found(`http://a.test/${name}`)) }, 1);
+    const [a, b] = await due(store);
+    const idsOf = async (from, bands) => Object.fromEntries([...(await from.versionsByBand(bands))].map(([band, { id }]) => [band, id]));
+    const large = 2 ** 47 + 1;
+    await store.apply({ outcomes: [fetched(a, 1), fetched(b, 2)], bands: new Map([1, 2, large].map((band) => [band, 1])) }, 1);
+    await store.apply({ bands: new Map(Array.from({ length: 50_000 }, (_, i) => [i + 10, 2])) }, 1);
+    expect(await idsOf(store, [1, 3, 10])).toEqual({ 1: 1, 10: 2 });
+    await store.apply({ bands: new Map([[2, 2]]) }, 1);
+    for (const from of [store, await opened(place)])
+      expect(await idsOf(from, [1, 2, 3, 10, large])).toEqual({ 1: 1, 2: 2, 10: 2, [large]: 1 });
+  });
+
   it('keeps a URL once, as first spelt, at its least depth', async () => {
     const { store } = await seeded(found('http://a.test/?b=1&a=2', { depth: 3 }), found('http://a.test/?a=2&b=1', { depth: 2 }));
     expect(await due(store)).toMatchObject([{ url: 'http://a.test/?b=1&a=2', depth: 2 }]);
