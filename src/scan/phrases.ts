@@ -1,9 +1,9 @@
-// Looks for many phrases at once. A regular expression for the marks of block pages took 3% of a crawl's time, and this takes a tenth of that.
+// Looks for many phrases at once. A regular expression for the marks of block pages took 3% of a crawl's time.
 
 /** Four bytes are read at every eighth place, which cannot miss a phrase of eleven. */
 const STRIDE = 8;
 const SHORTEST = STRIDE + 3;
-const FILTER_BITS = 13;
+const SLOT_BITS = 14;
 
 interface Piece {
   name: string;
@@ -12,17 +12,19 @@ interface Piece {
   offset: number;
 }
 
-const slotOf = (word: number): number => Math.imul(word, 0x9e3779b1) >>> (32 - FILTER_BITS);
+const slotOf = (word: number): number => Math.imul(word, 0x9e3779b1) >>> (32 - SLOT_BITS);
 
 function standsAt(bytes: Uint8Array, start: number, phrase: Uint8Array): boolean {
+  if (start < 0 || start + phrase.length > bytes.length) return false;
   let same = 0;
   while (same < phrase.length && bytes[start + same] === phrase[same]) same++;
   return same === phrase.length;
 }
 
 export class PhraseFinder {
-  private readonly filter = new Uint8Array(2 ** FILTER_BITS);
-  private readonly pieces = new Map<number, Piece[]>();
+  /** For each slot, the number of its list in `pieces`, or 0. */
+  private readonly slots = new Uint16Array(2 ** SLOT_BITS);
+  private readonly pieces: Piece[][] = [[]];
 
   constructor(phrasesByName: Record<string, string[]>) {
     for (const [name, phrases] of Object.entries(phrasesByName)) for (const phrase of phrases) this.add(name, Buffer.from(phrase));
@@ -30,10 +32,12 @@ export class PhraseFinder {
 
   /** The name of the first phrase that is found, if any is. */
   find(bytes: Uint8Array): string | null {
-    for (let at = 0; at + 4 <= bytes.length; at += STRIDE) {
-      const slot = slotOf(bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24));
-      if (this.filter[slot] === 0) continue;
-      for (const { name, phrase, offset } of this.pieces.get(slot) ?? []) if (standsAt(bytes, at - offset, phrase)) return name;
+    const { slots, pieces } = this;
+    const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let at = 0, last = bytes.length - 4; at <= last; at += STRIDE) {
+      const list = slots[slotOf(words.getInt32(at, true))];
+      if (list === 0) continue;
+      for (const piece of pieces[list]) if (standsAt(bytes, at - piece.offset, piece.phrase)) return piece.name;
     }
     return null;
   }
@@ -42,8 +46,8 @@ export class PhraseFinder {
     if (phrase.length < SHORTEST) throw new Error(`"${phrase}" is shorter than ${SHORTEST} bytes.`);
     for (let offset = 0; offset < STRIDE; offset++) {
       const slot = slotOf(phrase.readInt32LE(offset));
-      this.filter[slot] = 1;
-      this.pieces.set(slot, [...(this.pieces.get(slot) ?? []), { name, phrase, offset }]);
+      this.slots[slot] ||= this.pieces.push([]) - 1;
+      this.pieces[this.slots[slot]].push({ name, phrase, offset });
     }
   }
 }
