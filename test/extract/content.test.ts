@@ -28,6 +28,14 @@ describe('one page', () => {
     expect(content.markdown()).toMatch(/^# Orb weavers\n.*!\[\]\(https:\/\/a.test\/web.jpg\)\n\nA web. Photo: Someone/s);
   });
 
+  it('finds an article in a wrapper that is named like a sidebar, on a page whose menus have more text', () => {
+    const teasers = Array.from({ length: 80 }, (_, i) => `<p>${words(`short ${i}`, 6)}</p>`).join('');
+    const body = `<h1>Orb weavers</h1><p>${words('chat', 12)}.</p><div class="sidebar-wrapper"><div>${[1, 2, 3].map(paragraph).join('')}</div></div>
+      <div class="related">${teasers}</div>`;
+    const text = contentOf(framed(body, '<script type="application/ld+json">{"@type": "NewsArticle"}</script>')).text();
+    for (const key of [1, 2, 3]) expect(text).toContain(words(key, 40));
+  });
+
   it('drops the teasers and appeals in an article’s own paragraphs, and keeps a quotation and a table whole', () => {
     const body = `<article><h1>Orb weavers</h1>${paragraph(1)}
       <p><b>DON'T MISS</b><br><a href="/a">The ten largest spiders in the world</a><br><a href="/b">Why a web is stronger than steel</a></p>
@@ -36,7 +44,7 @@ describe('one page', () => {
       <blockquote><p>so. many. legs.</p>— The Zoo (@zoo) <a href="https://b.test/1">May 1, 2024</a></blockquote>${paragraph(5)}
       <table><tr><th>Chapter<th>Subject<tr><td>14<td>Advertisement</table>${paragraph(6)}
       <p>Follow the newsroom on Twitter at @site for more stories like this one.</p></article>`;
-    const text = contentOf(framed(body, '<meta property="og:type" content="article">')).text();
+    const text = contentOf(framed(body, '<script type="application/ld+json">{"@type": "NewsArticle"}</script>')).text();
     expect(text).not.toMatch(/MISS|largest|stronger|arañas|APP|Image 1|Follow/);
     for (const part of ['so. many. legs.', '— The Zoo (@zoo) May 1, 2024', '14\tAdvertisement']) expect(text).toContain(part);
   });

@@ -2,7 +2,7 @@
 import { Hint } from '../../flat/hints.ts';
 import { Tag } from '../../flat/names.ts';
 import type { Box, Layout, Line } from './layout.ts';
-import { holds, linkShare, proseIn, Sums } from './measures.ts';
+import { groupOf, holds, linkShare, PROSE_LENGTH, proseIn, Sums } from './measures.ts';
 import { Word } from './wording.ts';
 
 /** What surrounds the content. */
@@ -35,6 +35,8 @@ export const ASIDES: number =
 const SHORTEST_ARTICLE = 200;
 /** On a nearly empty page a banner has most of the prose, and is a banner still. */
 const LONGEST_BANNER = 300;
+const SHORTEST_MISNAMED_BODY = 600;
+const NEVER_BODY = Hint.footer | Hint.consent | Hint.comments;
 
 /** Marks those boxes and all inside them. */
 export function markFurniture({ root, boxes, lines }: Layout, main: Box): void {
@@ -54,10 +56,30 @@ export function markFurniture({ root, boxes, lines }: Layout, main: Box): void {
   const isConsentForm = (box: Box): boolean =>
     (box.hints & (Hint.consent | Hint.overlay)) !== 0 && box.start > 0 && legal.in(box) > 1 && headlines.in(box) === 0;
 
-  for (const box of boxes) {
-    box.isFurniture =
-      box.parent !== null && (box.parent.isFurniture || box.tag === Tag.nav || (isMarked(box) && !isWrapper(box)) || isConsentForm(box));
+  const mark = (body: Box): void => {
+    const isNamed = (box: Box): boolean => isMarked(box) && !isWrapper(box) && !holds(box, body);
+    for (const box of boxes) {
+      box.isFurniture = box.parent !== null && (box.parent.isFurniture || box.tag === Tag.nav || isNamed(box) || isConsentForm(box));
+    }
+  };
+  mark(main);
+  const body = misnamedBody(lines);
+  if (body) mark(body);
+}
+
+/** Where names leave the page next to no paragraphs, the largest run of them is its body, whatever the boxes around it are called. */
+function misnamedBody(lines: Line[]): Box | null {
+  const runs = new Map<Box, number>();
+  let unmarked = 0;
+  for (const line of lines) {
+    if (proseIn(line) < 2 * PROSE_LENGTH) continue;
+    if (!line.box.isFurniture) unmarked += proseIn(line);
+    else if (!(line.box.hintsAround & NEVER_BODY) && !(line.wording.kinds & Word.legal))
+      runs.set(groupOf(line), (runs.get(groupOf(line)) ?? 0) + proseIn(line));
   }
+  let [body, most]: [Box | null, number] = [null, Math.max(SHORTEST_MISNAMED_BODY, 3 * unmarked)];
+  for (const [box, prose] of runs) if (prose > most) [body, most] = [box, prose];
+  return body;
 }
 
 /** Below an article, its readers' comments count too. */

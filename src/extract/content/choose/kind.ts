@@ -11,7 +11,9 @@ import { Word } from './wording.ts';
 export type Kind = 'article' | 'forum' | 'product' | 'manual' | 'other';
 
 const LEAST_FORUM_LABELS = 6;
-const LEAST_PARAGRAPHS = 3;
+const LEAST_PARAGRAPHS = 2;
+const LEAST_SHARE_OF_BODY = 0.4;
+const LINES_TO_BYLINE = { before: 8, after: 12 };
 const LINES_TO_DATE = 6;
 const LONGEST_JSON_LD = 100_000;
 const PUBLISHING =
@@ -56,19 +58,26 @@ function trappings({ document, boxes }: Layout): number {
   return count + Math.min(2, document.all(Tag.script).filter(isForeign).length);
 }
 
-/** A dated headline, and below it one box of paragraphs that holds most of the page's prose. */
-function looksLikeArticle(lines: Line[], headline: Line): boolean {
+const isParagraph = (line: Line | undefined): boolean => line !== undefined && proseIn(line) >= 2 * PROSE_LENGTH;
+
+function hasDateOrByline({ lines }: Layout, headline: Line): boolean {
+  const near = lines.slice(Math.max(0, headline.index - LINES_TO_BYLINE.before), headline.index + LINES_TO_BYLINE.after);
+  const isDate = (line: Line): boolean => line.wording.hasYear && (!isParagraph(line) || line.index - headline.index <= LINES_TO_DATE);
+  return near.some((line) => line !== headline && (isDate(line) || line.box.hintsAround & Hint.byline));
+}
+
+/** Below the headline, one box of paragraphs holds much of the page's prose. */
+function hasOneBody(lines: Line[], headline: Line): boolean {
   const bodies = new Map<Box, { paragraphs: number; prose: number }>();
-  let [prose, isDated] = [0, false];
+  let prose = 0;
   for (const line of lines) {
     if (line.box.tag === Tag.pre) return false;
     prose += proseIn(line);
-    isDated ||= Math.abs(line.index - headline.index) <= LINES_TO_DATE && line.wording.hasYear && line !== headline;
-    if (line.index < headline.index || proseIn(line) < 2 * PROSE_LENGTH) continue;
+    if (line.index < headline.index || !isParagraph(line)) continue;
     const body = bodies.get(groupOf(line)) ?? { paragraphs: 0, prose: 0 };
     bodies.set(groupOf(line), { paragraphs: body.paragraphs + 1, prose: body.prose + proseIn(line) });
   }
-  return isDated && [...bodies.values()].some((body) => body.paragraphs >= LEAST_PARAGRAPHS && body.prose > prose / 2);
+  return [...bodies.values()].some((body) => body.paragraphs >= LEAST_PARAGRAPHS && body.prose > LEAST_SHARE_OF_BODY * prose);
 }
 
 /** Forums and lists often call themselves articles, but their text tells. */
@@ -84,7 +93,7 @@ export function kindOf(layout: Layout, headline: Line | null, isFromEngine: bool
   if (!isNews && isForum(lines)) return 'forum';
   const hasCode = layout.document.tag.includes(Tag.code);
   if (!isNews && (hasCode || sorts <= 3) && selfLinkedHeadings(layout) >= 2) return 'manual';
-  const isParagraph = (line: Line | undefined): boolean => line !== undefined && proseIn(line) >= 2 * PROSE_LENGTH;
-  if (headline && looksLikeArticle(lines, headline)) return 'article';
+  if (headline && hasDateOrByline(layout, headline) && hasOneBody(lines, headline)) return 'article';
+  if ((isNews || metaTagsOf(layout.document).has('article:published_time')) && lines.some(isParagraph)) return 'article';
   return /article|blogposting/.test(types) && lines.some((line, i) => isParagraph(line) && isParagraph(lines[i + 1])) ? 'article' : 'other';
 }

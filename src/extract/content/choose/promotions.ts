@@ -30,6 +30,11 @@ function isShoutedLink(line: Line): boolean {
 /** The teasers, labels and closing appeals among an article's `chosen` lines. */
 export function promotionsAmong({ document, lines }: Survey, chosen: Line[]): Set<Line> {
   const textOf = (line: Line): string => document.text.slice(line.textStart, line.textEnd).trim();
+  // A label may be parted from its links by a line break alone.
+  const firstRunOf = ({ first, limit }: Line): string => {
+    const offset = document.tag.subarray(first, limit).indexOf(Tag.text);
+    return offset < 0 ? '' : document.textOf(first + offset).trim();
+  };
   const isSlotLabel = (line: Line): boolean =>
     line.length < PROSE_LENGTH &&
     line.box.headingLevel === 0 &&
@@ -40,7 +45,7 @@ export function promotionsAmong({ document, lines }: Survey, chosen: Line[]): Se
     const isLabel = line.length < LONGEST_LONE_LABEL && line.box.headingLevel === 0;
     if (closest(line.box, (box) => box.tag === Tag.pre || box.tag === Tag.td || box.tag === Tag.th)) continue;
     if (isShoutedLink(line) || isSlotLabel(line)) found.add(line);
-    if (!(isLabel || isMostlyLink(line)) || !TEASER.test(textOf(line))) continue;
+    if (!(isLabel || isMostlyLink(line)) || ![textOf(line), firstRunOf(line)].some((text) => TEASER.test(text))) continue;
     let end = line.index + 1;
     if (isLabel) while (end < lines.length && isMostlyLink(lines[end])) end++;
     if (isMostlyLink(line) || end > line.index + 1) for (const teaser of lines.slice(line.index, end)) found.add(teaser);
