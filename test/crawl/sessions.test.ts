@@ -11,7 +11,14 @@ const FORM = '<form method=post action=/enter><input name=user><input type=passw
 const redirect = (location) => ({ status: 302, headers: { location } });
 
 /** Each session serves `lasts` pages. A visitor gets `turnAway`, and with it a new cookie that is worth nothing. */
-async function crawlForum({ turnAway = (url) => redirect(`/login?next=${url}`), lasts = 4, accepts = () => true, closed = [], ...more }) {
+async function crawlForum({
+  turnAway = (url) => redirect(`/login?next=${url}`),
+  lasts = 4,
+  accepts = () => true,
+  closed = [],
+  menu = [],
+  ...more
+}) {
   let [logins, left] = [0, 0];
   const web = await serveWeb({
     'a.test': ({ url, method, headers }) => {
@@ -23,7 +30,7 @@ async function crawlForum({ turnAway = (url) => redirect(`/login?next=${url}`), 
       }
       if (!url.startsWith('/forum/')) return /^\/(login|door)/.test(url) ? html('Sign in', [], FORM) : undefined;
       if (closed.includes(url)) return turnAway(url);
-      if (headers.cookie === `s=${logins}` && left-- > 0) return html(url, THREADS);
+      if (headers.cookie === `s=${logins}` && left-- > 0) return html(url, [...THREADS, ...menu]);
       const answer = turnAway(url);
       return { ...answer, delay: 5, headers: { ...answer.headers, 'set-cookie': 's=visitor; Path=/' } };
     },
@@ -44,6 +51,7 @@ it.each([
   ['a redirect to a login page', undefined],
   ['a redirect to the page of --login', () => redirect('/door')],
   ['a redirect to a gate that leads back', (url) => redirect(`/gate?to=${url}`)],
+  ['status 403', () => ({ status: 403 })],
   ['status 401', () => ({ status: 401 })],
   ['a teaser with a box to log in', () => ({ body: html('Members only', [], FORM) })],
 ])('logs in again after %s, and loses no page', async (_, turnAway) => {
@@ -79,6 +87,14 @@ it('tries again when the login is down, but not when it is refused', async () =>
 it.each(['prefix', 'host'])('fails the pages as login when it has no way to log in, under --scope %s', async (scope) => {
   const { read, failed, all } = await crawlForum({ header: 'Cookie: s=0', connections: 1, scope });
   expect([read.length, failed.length, all.length]).toEqual([3, 9, 13]);
+});
+
+it('knows that it is logged out when the link to log out has gone', async () => {
+  const site = { menu: ['/logout'], turnAway: () => ({ body: html('Preview', ['/login']) }) };
+  expect((await crawlForum(site)).read).toHaveLength(12);
+  const withCookie = { ...site, header: 'Cookie: s=0', connections: 1 };
+  expect((await crawlForum({ ...withCookie, turnAway: () => ({ body: html('Denied', [], FORM) }) })).failed).toHaveLength(9);
+  expect((await crawlForum(withCookie)).warnings.at(-1)[0]).toMatch(/session may have ended.*offers to log in/);
 });
 
 it('takes a page that always has a password field for what it is', async () => {

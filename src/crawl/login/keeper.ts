@@ -13,7 +13,7 @@ import type { ParserPool } from '../parse/parser-pool.ts';
 import { Abandoned, failureOfResponse } from '../policy/failures.ts';
 import { isSentOnce } from '../policy/requests.ts';
 import type { Rules } from '../policy/rules.ts';
-import { type Sign, signOf } from './signs.ts';
+import { type Sign, Signs } from './signs.ts';
 
 const TRIES_WHILE_UNAVAILABLE = 4;
 const MOST_POSTPONED = 50_000;
@@ -68,20 +68,31 @@ export class SessionKeeper {
   /** When each page was put back to wait for the next login. */
   private readonly postponed = new RecentMap<string, number>(MOST_POSTPONED);
 
-  constructor(private readonly needs: Needs) {}
+  private readonly signs: Signs;
+
+  constructor(private readonly needs: Needs) {
+    this.signs = new Signs(needs.settings.login);
+  }
 
   /** Null for a response that stands as it is. */
   signOf(download: Download, parsed: ParseResult): Sign | null {
-    const { rules, settings, clock } = this.needs;
+    const { rules, settings, clock, notify } = this.needs;
     const { entry, exchange } = download;
     // A program that has sent a password has logged in by itself.
     if (entry.notes.request?.withheld?.body) rules.loggedIn = true;
     if (!rules.loggedIn || (entry.kind !== 'page' && entry.kind !== 'asset')) return null;
-    const sign = signOf(download, parsed, settings.login);
+    const sign = this.signs.of(download, parsed);
     if (!sign) this.hasServed ||= exchange.startedAt >= this.openedAt;
     if (!sign || !this.isCovered(entry.origin)) return null;
     const mayTry = settings.login !== null && !isSentOnce(entry) && clock.now() >= this.restraints.unsure.until;
-    return sign.isSure || mayTry ? sign : null;
+    if (sign.isSure || mayTry) return sign;
+    if (settings.login === null && exchange.status === 200 && this.signs.hasSeenLogout(entry.origin)) {
+      notify(
+        'logged out',
+        `The session may have ended: at ${entry.url} ${sign.detail}, and has no link to log out. Such pages are stored as they are.`,
+      );
+    }
+    return null;
   }
 
   /** Gives what to record, and leaves the response that goes with it in `download`. Throws `Abandoned` if the page is to stay due. */
@@ -102,7 +113,7 @@ export class SessionKeeper {
   }
 
   private async tryAgain(login: string, download: Download, first: ParseResult, firstSign: Sign): Promise<ParseResult> {
-    const { clock, settings } = this.needs;
+    const { clock } = this.needs;
     let [parsed, sign] = [first, firstSign];
     await this.awaitResponses();
     // A session that was opened since the request left is tried first.
@@ -114,7 +125,7 @@ export class SessionKeeper {
       }
       const isFirstRequest = !this.hasServed;
       parsed = await this.fetchAgain(download);
-      const again = signOf(download, parsed, settings.login);
+      const again = this.signs.of(download, parsed);
       if (!again) {
         this.hasServed = true;
         restraint.reset();

@@ -1,4 +1,5 @@
 // The signs by which a response shows that the crawl is not logged in.
+import { RecentMap } from '../../base/recent-map.ts';
 import type { Download } from '../frontier/task.ts';
 import { isLoginUrl, LOGIN_WORDS, RETURN_PARAMETER } from '../parse/block-pages.ts';
 import type { ParseResult } from '../parse/parse.ts';
@@ -17,6 +18,8 @@ const LOGIN_PAGE = new RegExp(
   'i',
 );
 
+const ABOUT_PASSWORDS = /passw|regist|sign[_-]?up/i;
+const MOST_ORIGINS = 10_000;
 const REDIRECT = 'the page redirects to a login page';
 
 /** Whatever the query adds, such as the way back. */
@@ -36,16 +39,39 @@ function signOfRedirect(from: URL, to: URL, loginUrl: string | null): Sign | nul
   return leadsBack || isLoginUrl(to.href) ? { isSure: false, detail: REDIRECT } : null;
 }
 
-/** `loginUrl` is that of `--login`. */
-export function signOf({ entry, exchange }: Download, { blockPage, facts }: ParseResult, loginUrl: string | null): Sign | null {
-  if (blockPage) return blockPage.reason === 'login' ? { isSure: true, detail: blockPage.detail } : null;
-  const target = redirectTarget(entry.url, exchange);
-  if (target === null && !facts.passwordField) return null;
-  const asked = new URL(entry.url);
-  const isLoginItself =
-    LOGIN_PAGE.test(asked.pathname + asked.search) || (loginUrl !== null && asked.pathname !== '/' && isAt(asked, loginUrl));
-  if (isLoginItself || isLogoutLink(entry.url)) return null;
-  if (target !== null) return signOfRedirect(asked, new URL(target), loginUrl);
-  // Many sites show a visitor less of the page, and a box to log in.
-  return facts.links.some(({ url }) => isLogoutLink(url)) ? null : { isSure: false, detail: 'the page asks for a password' };
+function isLoginPage(url: string, loginUrl: string | null): boolean {
+  const parsed = new URL(url);
+  return LOGIN_PAGE.test(parsed.pathname + parsed.search) || (loginUrl !== null && parsed.pathname !== '/' && isAt(parsed, loginUrl));
+}
+
+/** Reads the responses of a crawl that is logged in. */
+export class Signs {
+  /** The origins that have shown a link to log out. A page of theirs without one may be what a visitor gets. */
+  private readonly offersLogout = new RecentMap<string, true>(MOST_ORIGINS);
+
+  /** `loginUrl` is that of `--login`. */
+  constructor(private readonly loginUrl: string | null) {}
+
+  /** Null for a response that shows nothing of the kind. */
+  of({ entry, exchange }: Download, { blockPage, facts }: ParseResult): Sign | null {
+    const { loginUrl } = this;
+    if (blockPage) return blockPage.reason === 'login' ? { isSure: true, detail: blockPage.detail } : null;
+    if (isLoginPage(entry.url, loginUrl) || isLogoutLink(entry.url)) return null;
+    const target = redirectTarget(entry.url, exchange);
+    if (target !== null) return signOfRedirect(new URL(entry.url), new URL(target), loginUrl);
+
+    if (facts.links.some(({ url }) => isLogoutLink(url))) {
+      this.offersLogout.set(entry.origin, true);
+      return null;
+    }
+    const hasLostLink = this.hasSeenLogout(entry.origin);
+    if (facts.passwordField) return { isSure: hasLostLink && !ABOUT_PASSWORDS.test(entry.key), detail: 'the page asks for a password' };
+    const offersLogin = hasLostLink && facts.links.some(({ url }) => isLoginPage(url, loginUrl));
+    if (offersLogin) return { isSure: false, detail: 'the page offers to log in' };
+    return exchange.status === 403 ? { isSure: false, detail: 'the page answers 403' } : null;
+  }
+
+  hasSeenLogout(origin: string): boolean {
+    return this.offersLogout.get(origin) === true;
+  }
 }
