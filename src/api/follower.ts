@@ -9,6 +9,7 @@ import type { StoredPage } from '../store/reader.ts';
 import type { Notes } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { resolveUrl, toLink } from '../url/parse.ts';
+import { routeIn } from '../url/route.ts';
 import type { FollowOptions } from './page.ts';
 import { checkKeys, isTable, jsonOf, type Wanted, wantedByFollow } from './request.ts';
 
@@ -21,10 +22,13 @@ export interface Listener {
   warn(message: string): void;
 }
 
+const isPlainGet = ({ method, headers }: Wanted): boolean => method === 'GET' && Object.keys(headers).length === 0;
+
 /** Queues what a program asks for with `follow` and `submit`. */
 export class Follower {
   isClosed = false;
   private readonly rules: Rules;
+  private readonly takesRoutes: boolean;
 
   constructor(
     private readonly store: Store,
@@ -32,12 +36,15 @@ export class Follower {
     private readonly listener: Listener,
   ) {
     this.rules = new Rules({ ...settings, scope: 'any' });
+    this.takesRoutes = settings.render !== 'never';
   }
 
   follow(from: StoredPage, target: string | URL, options: FollowOptions): Promise<void> {
     const url = target == null || isTable(target) ? null : resolveUrl(String(target), from.url);
     if (url === null) throw new UsageError(`follow() takes an HTTP URL, not "${target}".`);
-    const write = this.queue(this.discoveryOf('follow', from, wantedByFollow(url, options), options.data));
+    const wanted = wantedByFollow(url, options);
+    if (this.takesRoutes && isPlainGet(wanted)) wanted.url += routeIn(String(target));
+    const write = this.queue(this.discoveryOf('follow', from, wanted, options.data));
     this.listener.onWrite(write);
     return write;
   }
@@ -64,12 +71,11 @@ export class Follower {
   }
 
   private discoveryOf(caller: string, from: StoredPage, wanted: Wanted, data: unknown): Discovery {
-    const { url, method, headers, body } = wanted;
+    const { url, headers, body } = wanted;
     if (this.isClosed) throw new UsageError(`${caller}() came after the crawl had ended.`);
     if ((body?.length ?? 0) > LARGEST.body) throw new UsageError(`${caller}() takes a body of at most 1MB.`);
     if (JSON.stringify(headers).length > LARGEST.headers) throw new UsageError(`${caller}() takes at most 16KB of headers.`);
-    const isPlain = method === 'GET' && Object.keys(headers).length === 0;
-    const { request, tag } = isPlain ? { request: undefined, tag: '' } : toQueue(wanted, wanted.hasSecretBody);
+    const { request, tag } = isPlainGet(wanted) ? { request: undefined, tag: '' } : toQueue(wanted, wanted.hasSecretBody);
     const notes: Notes = { chosen: true, ...(data !== undefined && { data: copyOf(caller, data) }), ...(request && { request }) };
     const link = toLink(url);
     const lane = this.rules.priorityOf(url) ?? Priority.high;

@@ -9,7 +9,7 @@ import type { Page } from './page.ts';
 
 export const FORMATS = ['jsonl', 'csv', 'parquet', 'xlsx', 'markdown', 'mirror', 'wacz'] as const;
 
-/** An object with any of four hooks. */
+/** An object with any of five hooks. */
 export interface Plugin<Data = unknown> extends LoopPlugin {
   /** Called with each page once it is stored. The crawl waits for it, for up to `timeout`. */
   page?(page: Page<Data>): unknown;

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { messageOf, UsageError } from '../base/errors.ts';
 import type { CrawlOptions, Plugin } from './options.ts';
 
-const HOOKS = ['follow', 'priority', 'page', 'fetch'] as const;
+const HOOKS = ['follow', 'priority', 'page', 'fetch', 'render'] as const;
 
 function checked(plugin: unknown, name: string): Plugin {
   const hooks = HOOKS.map((hook) => (plugin as Plugin | null)?.[hook]).filter((hook) => hook !== undefined);

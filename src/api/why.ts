@@ -8,6 +8,7 @@ import { Robots } from '../scan/robots.ts';
 import type { State } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
 import { toLink } from '../url/parse.ts';
+import { routeIn } from '../url/route.ts';
 
 const LONGEST_CHAIN = 1000;
 
@@ -44,7 +45,8 @@ async function judge(store: Store, url: string): Promise<Refusal | null> {
 /** What became of a URL, and why. One that was never stored is judged by the saved rules. */
 export async function explain(store: Store, typed: string): Promise<Why> {
   const { url, httpFallback } = parseSeed(typed);
-  const found = await store.lookup(httpFallback ? [url, url.replace('https:', 'http:')] : [url]);
+  const spellings = httpFallback ? [url, url.replace('https:', 'http:')] : [url];
+  const found = await store.lookup(spellings.map((spelling) => spelling + routeIn(typed)));
   const known = found.find((one) => one && one.reason !== 'https') ?? found[0] ?? (await store.lastRequestTo(url));
   if (!known) {
     const { reason = null, detail = null } = (await judge(store, url)) ?? {};

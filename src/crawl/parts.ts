@@ -67,7 +67,7 @@ export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
 
   const fetcher = new Fetcher({ settings, clock, network, plugins });
   const session = new SessionKeeper({ settings, clock, rules, network, frontier, fetcher, parser, loop, notify });
-  const browser = renderer && new Browser({ settings, renderer, subresources: frontier.subresources, loop });
+  const browser = renderer && new Browser({ settings, renderer, subresources: frontier.subresources, loop, notify });
 
   const batch = new Batch({ clock, commitEvery, frontier, traps });
   const links = new LinkFollower({ settings, clock, rules, traps, hooks: new LinkHooks(plugins, notify) });

@@ -126,7 +126,10 @@ export class Run {
       if (settings.render !== 'never') {
         const { Renderer } = await import('../render/renderer.ts');
         Renderer.locate();
-        renderer = new Renderer({ userAgent: settings.userAgent, timeout: settings.timeout, maxSize: settings.maxSize, tabs: TABS });
+        const hooks = this.parts.plugins.flatMap((plugin) => plugin.render?.bind(plugin) ?? []);
+        renderer = new Renderer({ ...settings, hooks, tabs: TABS });
+      } else if (this.parts.plugins.some(({ render }) => render)) {
+        this.parts.notify('plugin render', "A plugin's render() is not called, since no page is rendered. Add --render auto or always.");
       }
       if (settings.login !== null) {
         const { openSession } = await import('./login/sender.ts');

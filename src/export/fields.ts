@@ -1,5 +1,5 @@
 // The fields of an exported page.
-import type { Change, StoredPage } from '../store/reader.ts';
+import type { StoredPage } from '../store/reader.ts';
 
 export type Row = Record<string, unknown>;
 /** A `time` is an instant, in UTC. A `date` is as a page gives it: a day, perhaps with a time and a zone. */
@@ -65,7 +65,16 @@ const CONTENT_TYPES = {
 export type ContentField = keyof typeof CONTENT_TYPES;
 
 const TYPES = new Map<string, ColumnType>(
-  Object.entries({ ...DEFAULT_TYPES, seed: 'text', input: 'json', data: 'json', change: 'text', warc: 'json', ...CONTENT_TYPES } as const),
+  Object.entries({
+    ...DEFAULT_TYPES,
+    detail: 'text',
+    seed: 'text',
+    input: 'json',
+    data: 'json',
+    change: 'text',
+    warc: 'json',
+    ...CONTENT_TYPES,
+  } as const),
 );
 
 export const DEFAULT_FIELDS: string[] = Object.keys(DEFAULT_TYPES);
@@ -84,6 +93,6 @@ export function pageRow(page: StoredPage): PageRow {
 }
 
 /** Every field that the store can give without the archive. */
-export function storedRow(page: StoredPage): PageRow & { seed: string | null; change: Change; data: unknown } {
-  return Object.assign(pageRow(page), { seed: page.seed, change: page.change, data: page.data });
+export function storedRow(page: StoredPage): PageRow & Pick<StoredPage, 'detail' | 'seed' | 'change' | 'data'> {
+  return Object.assign(pageRow(page), { detail: page.detail, seed: page.seed, change: page.change, data: page.data });
 }

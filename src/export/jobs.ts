@@ -93,8 +93,8 @@ async function fieldsStep(source: ContentSource, fields: ContentField[], { choic
 
 async function linksStep(source: ContentSource): Promise<PageStep<'links'>> {
   const { scanAnchors } = await import('../scan/anchors.ts');
-  return contentStep(source, ({ url }, { headers, body }) =>
-    scanAnchors({ url, headers, body }).map((anchor) => ({ from: url, ...anchor })),
+  return contentStep(source, ({ url, rendered }, { headers, body }) =>
+    scanAnchors({ url, headers, body, routes: rendered !== null }).map((anchor) => ({ from: url, ...anchor })),
   );
 }
 

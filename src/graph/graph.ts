@@ -1,4 +1,5 @@
 import { resolveUrl, toLink } from '../url/parse.ts';
+import { routeIn } from '../url/route.ts';
 import type { PackedArcs } from './compressed/compress.ts';
 import { ListReader } from './compressed/list-reader.ts';
 import { Names, type PackedNames } from './compressed/names.ts';
@@ -75,8 +76,8 @@ export class Graph {
 
   private nodeOfSpelling(typed: string, names: Names): number | null {
     const spellings = typed.includes('://') ? [typed] : [`https://${typed}`, `http://${typed}`];
-    for (const url of spellings.map((spelling) => resolveUrl(spelling))) {
-      if (url === null) continue;
+    const urls = spellings.flatMap((spelling) => resolveUrl(spelling) ?? []);
+    for (const url of [...urls.map((bare) => bare + routeIn(typed)), ...urls]) {
       const alias = this.aliases?.indexOf(keyOf(url)) ?? null;
       const node = alias === null ? names.indexOf(keyOf(url)) : this.packed.aliases?.nodes[alias];
       if (typeof node === 'number') return node;

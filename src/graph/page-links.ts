@@ -17,10 +17,10 @@ export interface LinksTo {
   texts: string[];
 }
 
-function linksOf({ url }: StoredPage, { headers, body }: Content): LinksTo[] {
+function linksOf({ url, rendered }: StoredPage, { headers, body }: Content): LinksTo[] {
   const pageKey = keyOf(url);
   const targets = new Map<string, { key: string; texts: Set<string> }>();
-  for (const { to, text, nofollow } of scanAnchors({ url, headers, body })) {
+  for (const { to, text, nofollow } of scanAnchors({ url, headers, body, routes: rendered !== null })) {
     let target = targets.get(to);
     if (!target) {
       target = { key: keyOf(to), texts: new Set() };

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import path from 'node:path';
-import type { Browser, LaunchOptions } from 'playwright-core';
+import type { Browser, BrowserContext, LaunchOptions } from 'playwright-core';
 import { DraglineError, messageOf } from '../base/errors.ts';
 import { type Temporary, temporaryFolder } from '../base/temporary.ts';
 import { NoBrowser } from './needs-browser.ts';
@@ -51,7 +51,8 @@ export class Chromium {
   private killed = false;
 
   private constructor(
-    readonly browser: Browser,
+    private readonly browser: Browser,
+    private readonly deadEnd: string,
     private readonly pid: number | undefined,
     private readonly folder: Temporary,
   ) {}
@@ -59,12 +60,13 @@ export class Chromium {
   static async launch(executablePath: string): Promise<Chromium> {
     const deadEnd = net.createServer((socket) => socket.destroy()).unref();
     await once(deadEnd.listen(0, '127.0.0.1'), 'listening');
+    const proxy = `http://127.0.0.1:${(deadEnd.address() as net.AddressInfo).port}`;
     const folder = temporaryFolder();
     let browser: Browser | undefined;
     try {
       browser = await launchSandboxed(folder.path, {
         executablePath,
-        args: [...SWITCHES, `--proxy-server=http://127.0.0.1:${(deadEnd.address() as net.AddressInfo).port}`],
+        args: [...SWITCHES, `--proxy-server=${proxy}`],
         env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !PRIVATE_VARIABLE.test(name))),
         timeout: 6 * PATIENCE,
         // The crawl decides what a signal means: the first Ctrl-C lets pages in flight finish.
@@ -74,7 +76,7 @@ export class Chromium {
       });
       browser.on('disconnected', () => deadEnd.close());
       const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-      return new Chromium(browser, processInfo.find(({ type }) => type === 'browser')?.id, folder);
+      return new Chromium(browser, proxy, processInfo.find(({ type }) => type === 'browser')?.id, folder);
     } catch (error) {
       await browser?.close();
       deadEnd.close();
@@ -86,6 +88,12 @@ export class Chromium {
 
   get alive(): boolean {
     return !this.killed && this.browser.isConnected();
+  }
+
+  /** The proxy is named again for `tab.request` and `route.fetch()`, which Playwright sends from Node, past the browser's switches. */
+  newContext(userAgent: string): Promise<BrowserContext> {
+    const proxy = { server: this.deadEnd, bypass: '<-loopback>' };
+    return this.promptly(this.browser.newContext({ userAgent, proxy, serviceWorkers: 'block', acceptDownloads: false }));
   }
 
   /** Waits for a step that no page can hold up. If it takes too long, the browser itself has hung, and is killed. */

@@ -8,6 +8,8 @@ export interface FetchRequest {
   body?: Buffer;
   /** Asked for by a page of another site, which must not be able to act in the user's name. */
   anonymous?: boolean;
+  /** The body is the page's own, and a replay needs it. What a plugin has typed may be a password. */
+  archivesBody?: boolean;
 }
 
 export interface FetchResponse {

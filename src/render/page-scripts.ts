@@ -32,12 +32,14 @@ export const CALM = `window[Symbol.for('dragline.calm')]?.() ?? ${LINGER}`;
 /**
  * The page as it is shown, in HTML that reads the same without a browser: shadow trees take their hosts' places,
  * the encoding is UTF-8, and relative links still lead where they did after a script changed the address.
+ * The items that went as the page was scrolled or clicked are back in their lists, and other `links` that it had are at its end.
  */
-export function snapshotScript(options: { url: string; movedTo: string | null; maxSize: number }): string {
-  return `(({ url, movedTo, maxSize }) => {
+export function snapshotScript(options: { url: string; movedTo: string | null; links: string[]; maxSize: number }): string {
+  return `(({ url, movedTo, links, maxSize }) => {
     const inert = document.implementation.createHTMLDocument();
     const copy = (node, parent) => {
       if (node.matches?.('noscript, meta[charset], meta[http-equiv=content-type i]')) return;
+      for (const item of globalThis.hand?.itemsBefore(node) ?? []) copy(item, parent);
       const twin = parent.appendChild(inert.importNode(node, node instanceof HTMLTemplateElement));
       const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
       for (const child of slotted.length > 0 ? slotted : (node.shadowRoot ?? node).childNodes) copy(child, twin);
@@ -49,7 +51,11 @@ export function snapshotScript(options: { url: string; movedTo: string | null; m
       for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
       (root.querySelector('head') ?? root).prepend(element);
     };
-    if (location.href.split('#')[0] !== url) putFirst('base', { href: document.baseURI });
+    if (links.length > 0) {
+      const list = (root.querySelector('body') ?? root).appendChild(Object.assign(inert.createElement('nav'), { hidden: true }));
+      for (const href of links) list.appendChild(inert.createElement('a')).setAttribute('href', href);
+    }
+    if (location.href.split('#')[0] !== url.split('#')[0]) putFirst('base', { href: document.baseURI });
     if (movedTo) putFirst('meta', { 'http-equiv': 'refresh', content: '0; url=' + movedTo });
     putFirst('meta', { charset: 'utf-8' });
     return ('<!DOCTYPE html>' + root.outerHTML).slice(0, maxSize);

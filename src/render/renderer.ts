@@ -3,11 +3,11 @@ import { Chromium } from './chromium.ts';
 import type { Fetch, FetchedPage } from './fetching.ts';
 import { locateChromium } from './locate.ts';
 import { SharedFiles } from './shared-files.ts';
-import { Tab, type TabLimits } from './tab.ts';
+import { type Rendered, Tab, type TabOptions } from './tab.ts';
 
 export type { Fetch, FetchedPage, FetchRequest, FetchResponse } from './fetching.ts';
 
-export interface RendererOptions extends TabLimits {
+export interface RendererOptions extends TabOptions {
   userAgent: string;
   /** How many pages are open at once. The rest wait their turn. */
   tabs: number;
@@ -28,12 +28,12 @@ export class Renderer {
     return locateChromium();
   }
 
-  /** The page's DOM as UTF-8 HTML, once its scripts have run. Every request that they make goes through `fetch`. */
-  async render(page: FetchedPage, fetch: Fetch): Promise<Buffer> {
+  /** The page once its scripts have run. Every request that they make goes through `fetch`. */
+  async render(page: FetchedPage, fetch: Fetch, options?: Partial<TabOptions>): Promise<Rendered> {
     if (this.openTabs < this.options.tabs) this.openTabs++;
     else await new Promise<void>((resume) => this.waiting.push(resume));
     try {
-      return await this.renderOrRetry(page, fetch);
+      return await this.renderOrRetry((tab) => tab.render(page, fetch, this.shared, { ...this.options, ...options }));
     } catch (error) {
       throw error instanceof DraglineError ? error : new DraglineError(`the browser failed: ${messageOf(error).split('\n')[0]}`);
     } finally {
@@ -50,22 +50,20 @@ export class Renderer {
   }
 
   /** A browser that dies takes all its tabs with it, whichever page was to blame, so each gets one more try. */
-  private async renderOrRetry(page: FetchedPage, fetch: Fetch): Promise<Buffer> {
+  private async renderOrRetry(show: (tab: Tab) => Promise<Rendered>): Promise<Rendered> {
     const chromium = await this.running();
     try {
-      return await this.renderIn(chromium, page, fetch);
+      return await this.renderIn(chromium, show);
     } catch (error) {
       if (chromium.alive) throw error;
-      return this.renderIn(await this.running(), page, fetch);
+      return this.renderIn(await this.running(), show);
     }
   }
 
-  private async renderIn(chromium: Chromium, page: FetchedPage, fetch: Fetch): Promise<Buffer> {
-    const { userAgent } = this.options;
-    const context = await chromium.promptly(chromium.browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false }));
+  private async renderIn(chromium: Chromium, show: (tab: Tab) => Promise<Rendered>): Promise<Rendered> {
+    const context = await chromium.newContext(this.options.userAgent);
     try {
-      const tab = await chromium.promptly(Tab.open(context));
-      return await tab.render(page, fetch, this.shared, this.options);
+      return await show(await chromium.promptly(Tab.open(context)));
     } finally {
       await chromium.promptly(context.close()).catch(() => {});
     }

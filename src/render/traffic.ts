@@ -2,6 +2,7 @@
 import type { CDPSession } from 'playwright-core';
 import { detectEncoding } from '../scan/charset.ts';
 import { registeredDomain } from '../url/domain.ts';
+import { routeIn, withoutRoute } from '../url/route.ts';
 import type { Fetch, FetchedPage, FetchRequest, FetchResponse } from './fetching.ts';
 import { PageClock } from './page-clock.ts';
 import type { SharedFiles } from './shared-files.ts';
@@ -9,12 +10,17 @@ import type { SharedFiles } from './shared-files.ts';
 /** The parts of a `Fetch.requestPaused` event that are used here. */
 interface Paused {
   requestId: string;
+  /** Its id in the `Network` domain. */
+  networkId?: string;
   frameId: string;
   resourceType: string;
-  request: { url: string; method: string; headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
+  request: { url: string; urlFragment?: string; method: string; headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
 }
 
 const MAX_REQUESTS = 200;
+/** Further requests for each scroll or click that brings something, and for the plugins' turn. */
+const REQUESTS_PER_STEP = 20;
+const REQUESTS_FOR_PLUGINS = 1000;
 /** A page that asks more often than this, for the same thing or at the same path, is polling. */
 const MAX_REPEATS = 3;
 const MAX_PER_PATH = 30;
@@ -45,11 +51,21 @@ export class Traffic {
   readonly clock = new PageClock();
   /** Where the page tried to go. It is kept from leaving, since the target is a page of its own for the crawl to judge. */
   movedTo: string | null = null;
+  /** Where scrolling, a click or a plugin would have led. The page has not moved by itself, so these are only its links. */
+  readonly ledTo = new Set<string>();
+  /** Some request was refused because the page had made too many. */
+  isSpent = false;
+  private isHandled = false;
+  private mayPoll = false;
+  private hasMetPlugins = false;
+  private allowed = MAX_REQUESTS;
   private lastAnswer = performance.now();
   private mainFrame: string | undefined;
   private sent = 0;
   /** Chromium asks for a script ahead of time, and again if that failed. */
   private readonly failedFiles = new Set<string>();
+  /** The requests that the page itself still waits for, and whether each has been answered. A busy browser lags behind the crawl. */
+  private readonly open = new Map<string, boolean>();
   private readonly asked = new Map<string, number>();
 
   constructor(
@@ -62,7 +78,47 @@ export class Traffic {
   async start(): Promise<void> {
     // The answer fails if the page has meanwhile cancelled the request or been closed.
     this.session.on('Fetch.requestPaused', (paused) => this.answer(paused).catch(() => {}));
-    await this.session.send('Fetch.enable');
+    const close = ({ requestId }: { requestId: string }): void => {
+      if (this.open.get(requestId)) this.lastAnswer = performance.now();
+      this.open.delete(requestId);
+    };
+    this.session.on('Network.requestWillBeSent', ({ requestId }) => this.open.set(requestId, this.open.get(requestId) ?? false));
+    this.session.on('Network.loadingFinished', close).on('Network.loadingFailed', close);
+    await Promise.all([this.session.send('Network.enable', { maxTotalBufferSize: 0 }), this.session.send('Fetch.enable')]);
+  }
+
+  get isAwaited(): boolean {
+    return this.open.size > 0;
+  }
+
+  /** From now on the page is scrolled and clicked. */
+  handle(): void {
+    this.isHandled = true;
+  }
+
+  /** Something has just been done to the page, which it gets time to answer. */
+  touch(): void {
+    this.lastAnswer = performance.now();
+  }
+
+  /** The last step brought something, so its requests were no polls. */
+  reward(): void {
+    this.asked.clear();
+    this.allowed += REQUESTS_PER_STEP;
+  }
+
+  /** Only the plugins know which of their requests bring something. */
+  yieldToPlugins(): void {
+    this.handle();
+    this.mayPoll = true;
+    this.hasMetPlugins = true;
+    this.allowed += REQUESTS_FOR_PLUGINS;
+  }
+
+  /** The plugins are done. */
+  resume(): void {
+    this.touch();
+    this.mayPoll = false;
   }
 
   idleFor(): number {
@@ -72,12 +128,14 @@ export class Traffic {
   private async answer(paused: Paused): Promise<void> {
     const { resourceType } = paused;
     if (resourceType === 'Document') return this.navigate(paused);
-    const request = toFetchRequest(paused.request, this.page.url);
+    const request = { ...toFetchRequest(paused.request, this.page.url), archivesBody: !this.hasMetPlugins };
     const shareable = SHARED_TYPES.has(resourceType) && request.method === 'GET' && !this.failedFiles.has(request.url);
     const isData = DATA_TYPES.has(resourceType) && !SKIPPED_DATA.test(request.headers.accept ?? '');
-    if (!(shareable || isData) || !/^https?:/.test(request.url) || this.sent >= MAX_REQUESTS || this.movedTo) return this.refuse(paused);
+    if (!(shareable || isData) || !/^https?:/.test(request.url) || this.movedTo) return this.refuse(paused);
+    this.isSpent ||= this.sent >= this.allowed;
+    if (this.sent >= this.allowed) return this.refuse(paused);
     // A poll is left unanswered rather than refused, or the page would show an error in place of its content.
-    if (isData && this.isPolling(request)) return;
+    if (isData && !this.mayPoll && this.isPolling(request)) return;
     try {
       await this.fulfil(paused, await this.clock.waitFor(shareable ? this.shared.get(request, this.send) : this.send(request)));
     } catch {
@@ -95,7 +153,7 @@ export class Traffic {
 
   /** Frames are refused: what they show is no part of this page's DOM, and the crawl follows them as links. */
   private navigate(paused: Paused): Promise<void> {
-    const { url, method } = paused.request;
+    const { url, urlFragment = '', method } = paused.request;
     if (this.mainFrame === undefined) {
       this.mainFrame = paused.frameId;
       const { headers, body } = this.page;
@@ -103,7 +161,9 @@ export class Traffic {
       const label = `${type}; charset=${detectEncoding(body, headers['content-type'])}`;
       return this.fulfil(paused, { status: 200, headers: { ...headers, 'content-type': label }, body });
     }
-    if (paused.frameId === this.mainFrame && method === 'GET' && url !== this.page.url && /^https?:/.test(url)) this.movedTo ??= url;
+    const leaves = paused.frameId === this.mainFrame && method === 'GET' && url !== withoutRoute(this.page.url) && /^https?:/.test(url);
+    if (leaves && this.isHandled) this.ledTo.add(url + urlFragment);
+    else if (leaves) this.movedTo ??= url + routeIn(urlFragment);
     return this.refuse(paused);
   }
 
@@ -115,8 +175,9 @@ export class Traffic {
     return count(`${method} ${url.split('?', 1)[0]}`) > MAX_PER_PATH || count(`${method} ${url} ${body ?? ''}`) > MAX_REPEATS;
   }
 
-  private async fulfil({ requestId }: Paused, { status, headers, body }: Omit<FetchResponse, 'elapsed'>): Promise<void> {
+  private async fulfil({ requestId, networkId = '' }: Paused, { status, headers, body }: Omit<FetchResponse, 'elapsed'>): Promise<void> {
     this.lastAnswer = performance.now();
+    if (this.open.has(networkId)) this.open.set(networkId, true);
     const responseHeaders = Object.entries(headers)
       .filter(([name, value]) => !WITHHELD_HEADER.test(name) && !/[\0\r\n]/.test(value))
       .map(([name, value]) => ({ name, value }));

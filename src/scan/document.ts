@@ -9,6 +9,7 @@ import { HtmlPage, staysOnPage } from './html.ts';
 import { HrefResolver } from './links.ts';
 import { LISTING_SIZE_LIMIT, type ListingEntry, looksLikeListing, parseListing } from './listing.ts';
 import { sniffMediaType } from './media-type.ts';
+import { findScriptUrls, isScript } from './modules.ts';
 import { headerRefresh, htmlDialect, type Response } from './response.ts';
 import type { TextPrint } from './scanner.ts';
 
@@ -19,6 +20,8 @@ export interface ScanRequest extends Response {
   maxSize: number;
   assets: boolean;
   linkTexts?: boolean;
+  /** Pages are rendered, so each view after `#/` or `#!` is a page. */
+  routes?: boolean;
   /** The user agent, for rules that name one crawler. */
   agent: string;
 }
@@ -66,14 +69,14 @@ export function scanDocument(request: ScanRequest): Facts {
       dialect | (request.assets ? WANT_ASSETS : 0) | (request.linkTexts ? WANT_ANCHOR_TEXT : 0),
     );
     readPage(page, facts);
-    facts.links = page.links(refresh);
+    facts.links = page.links(refresh, request.routes);
     if (request.assets) facts.assets = page.assets();
     if (request.linkTexts) facts.linkTexts = page.linkTexts();
     forbidden |= page.forbidden(agent);
   } else {
     if (refresh !== null) facts.links.push(toLink(refresh));
     if (!isListing && facts.mediaType === 'text/css') facts.format = 'css';
-    if (facts.format === 'css' && request.assets) facts.assets = assetsOfStyleSheet(url, body, contentType);
+    if (!isListing && request.assets) facts.assets = assetsOfFile(url, body, contentType, facts.mediaType);
   }
   facts.noindex = (forbidden & NOINDEX) !== 0;
   facts.nofollow = (forbidden & NOFOLLOW) !== 0;
@@ -122,9 +125,11 @@ function readListing(request: ScanRequest, decompressed: Decompressed, facts: Fa
   return true;
 }
 
-function assetsOfStyleSheet(url: string, body: Buffer, contentType: string | undefined): Link[] {
+/** What a style sheet or a script loads. */
+function assetsOfFile(url: string, body: Buffer, contentType: string | undefined, mediaType: string | null): Link[] {
+  if (mediaType !== 'text/css' && !isScript(mediaType)) return [];
   const resolver = new HrefResolver(new Base(url, 'utf-8'));
-  const spans = findCssUrls(decodeText(body, contentType));
+  const spans = (mediaType === 'text/css' ? findCssUrls : findScriptUrls)(decodeText(body, contentType));
   const urls = new Set(spans.map((span) => (staysOnPage(span.url) ? null : resolver.resolve(span.url))));
   return [...urls].filter((found) => found !== null).map(toLink);
 }

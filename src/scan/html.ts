@@ -1,12 +1,14 @@
 import { Base, withoutFragment } from '../url/base.ts';
 import type { Link } from '../url/parse.ts';
+import { withoutRoute } from '../url/route.ts';
 import * as protocol from './assembly/protocol.ts';
+import { assetUrlsIn, COMPOSITE_ASSETS } from './asset-urls.ts';
 import { decodeAs, detectEncoding, readsAsUtf8 } from './charset.ts';
-import { findCssUrls } from './css.ts';
 import { addresses, refreshTarget } from './directives.ts';
 import { HrefResolver, LinkTable } from './links.ts';
+import { twinOfModule } from './modules.ts';
+import { RouteResolver } from './routes.ts';
 import { Scanner } from './scanner.ts';
-import { findSrcsetUrls } from './srcset.ts';
 
 const MAX_TITLE_BYTES = 4096;
 const MAX_LINK_TEXT = 200;
@@ -43,21 +45,24 @@ export function staysOnPage(href: string): boolean {
 export class HtmlPage {
   readonly scanner: Scanner;
   readonly resolver: HrefResolver;
+  /** Without its route. */
+  readonly url: string;
 
   constructor(
-    readonly url: string,
-    body: Buffer,
+    url: string,
+    private readonly body: Buffer,
     contentType: string | undefined,
     options: number,
   ) {
+    this.url = withoutRoute(url);
     const encoding = detectEncoding(body, contentType);
     const bytes = body.length > MAX_PAGE_BYTES ? body.subarray(0, MAX_PAGE_BYTES) : body;
     let utf8 = readsAsUtf8(bytes, encoding) ? bytes : Buffer.from(decodeAs(bytes, encoding));
     if (utf8[0] === 0xef && utf8[1] === 0xbb && utf8[2] === 0xbf) utf8 = utf8.subarray(3);
     this.scanner = scannerFor(utf8.length);
     this.scanner.scan(utf8, options);
-    const base = this.urlIn(protocol.BASE, new Base(url, encoding));
-    this.resolver = resolver = new HrefResolver(new Base(base ?? url, encoding));
+    const base = this.urlIn(protocol.BASE, new Base(this.url, encoding));
+    this.resolver = resolver = new HrefResolver(new Base(base ?? this.url, encoding));
   }
 
   title(): string | null {
@@ -76,12 +81,24 @@ export class HtmlPage {
     return forbidden;
   }
 
-  /** `headerRefresh` is the URL that the Refresh header leads to. */
-  links(headerRefresh: string | null): Link[] {
+  /** `headerRefresh` is the URL that the Refresh header leads to. With `routes`, the views after `#/` are links too. */
+  links(headerRefresh: string | null, routes = false): Link[] {
     const links = this.resolveAll(protocol.LINK);
     for (const { value } of this.scanner.references(protocol.REFRESH)) this.add(links, refreshTarget(value));
     this.add(links, headerRefresh);
+    if (routes) this.addRoutes(links);
     return links;
+  }
+
+  routeResolver(): RouteResolver {
+    return new RouteResolver(this.resolver, this.body);
+  }
+
+  private addRoutes(links: Link[]): void {
+    const routes = this.routeResolver();
+    for (const { kind, value } of this.scanner.references(protocol.LINK | protocol.REFRESH)) {
+      table.addTo(links, table.numberOf(routes.resolve(kind === protocol.LINK ? value : (refreshTarget(value) ?? ''))));
+    }
   }
 
   /** By URL. The page must have been scanned with `WANT_ANCHOR_TEXT`. */
@@ -99,11 +116,10 @@ export class HtmlPage {
 
   assets(): Link[] {
     const assets = this.resolveAll(protocol.ASSET);
-    for (const { kind, value } of this.scanner.references(protocol.SRCSET | protocol.STYLE_ATTRIBUTE | protocol.STYLE_SHEET)) {
-      for (const { url } of kind === protocol.SRCSET ? findSrcsetUrls(value) : findCssUrls(value)) {
-        if (!staysOnPage(url)) this.add(assets, url);
-      }
+    for (const reference of this.scanner.references(COMPOSITE_ASSETS)) {
+      for (const url of assetUrlsIn(reference)) if (!staysOnPage(url)) this.add(assets, url);
     }
+    for (const { url } of assets) this.add(assets, twinOfModule(url));
     return assets;
   }
 

@@ -105,7 +105,7 @@ export class Scanner {
     for (let at = this.referencesAt; at < end; at += protocol.REFERENCE_FIELDS) {
       const kind = numbers[at + protocol.KIND];
       if ((kind & kinds) === 0) continue;
-      const place = kind === protocol.STYLE_SHEET ? 'raw' : 'attribute';
+      const place = kind & (protocol.STYLE_SHEET | protocol.SCRIPT_TEXT | protocol.IMPORT_MAP) ? 'raw' : 'attribute';
       found.push({
         kind,
         flags: numbers[at + protocol.FLAGS],

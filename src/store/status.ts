@@ -2,6 +2,7 @@
 
 import { type Link, resolveUrl, toLink } from '../url/parse.ts';
 import { tagIn, withoutTag } from '../url/request-tag.ts';
+import { hasRoute, routeIn, withoutRoute } from '../url/route.ts';
 import { batchOf, type Sql } from './database.ts';
 import { containing, pagesById, selectPages } from './pages.ts';
 import type { HostStatus, Status, StoredPage, StoreReader, UrlStatus } from './reader.ts';
@@ -59,10 +60,20 @@ function toStatus(row: FoundRow, page: StoredPage | null): UrlStatus {
 
 function linkOf(identity: string): Link | null {
   const href = resolveUrl(withoutTag(identity));
-  return href === null ? null : toLink(href + tagIn(identity));
+  return href === null ? null : toLink(href + (tagIn(identity) || routeIn(identity)));
 }
 
+/** Where pages were not rendered, a route is only a fragment. */
 export async function lookUp(sql: Sql, urls: string[]): Promise<(UrlStatus | null)[]> {
+  const found = await lookUpExactly(sql, urls);
+  const unknownRoutes = [...urls.keys()].filter((i) => found[i] === null && hasRoute(urls[i]));
+  if (unknownRoutes.length === 0) return found;
+  const appUrls = unknownRoutes.map((i) => withoutRoute(urls[i]));
+  for (const [n, app] of (await lookUpExactly(sql, appUrls)).entries()) if (!app?.page?.rendered) found[unknownRoutes[n]] = app;
+  return found;
+}
+
+async function lookUpExactly(sql: Sql, urls: string[]): Promise<(UrlStatus | null)[]> {
   const links = urls.map(linkOf);
   const rows = await sql.all<FoundRow>(
     `${SELECT_URLS} FROM ${batchOf(sql, '$1', { origin: 'text', key: 'text' })} b CROSS JOIN hosts h CROSS JOIN urls u

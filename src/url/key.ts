@@ -26,6 +26,8 @@ export function dedupeKey(pathAndQuery: string): string {
 }
 
 function normalize(pathAndQuery: string): string {
+  const route = pathAndQuery.search(/#[/!]/);
+  if (route >= 0) return `${normalize(pathAndQuery.slice(0, route))}#${normalize(pathAndQuery.slice(route + 1).replaceAll('#', '%23'))}`;
   const text = normalizeEscapes(pathAndQuery);
   const mark = text.indexOf('?');
   const path = (mark < 0 ? text : text.slice(0, mark)).replace(SESSION_IN_PATH, '');

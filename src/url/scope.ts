@@ -16,7 +16,7 @@ export function siteOf(origin: string): string {
 }
 
 export function rootOfLink({ origin, key }: Link): Root {
-  const query = key.indexOf('?');
+  const query = key.search(/[?#]/);
   return { site: siteOf(origin), prefix: key.slice(0, key.lastIndexOf('/', query < 0 ? key.length : query) + 1) };
 }
 

@@ -84,6 +84,8 @@ describe('a mirrored file', () => {
       '<meta http-equiv="Content-Security-Policy" content="x"><link rel=canonical href=b>',
       '<link rel=canonical href="http://a.test/docs/b">',
     ],
+    ['<img data-original=a.png><p data-bg=dark data-original=a/b>', '<img data-original="L/docs/a.png"><p data-bg=dark data-original=a/b>'],
+    ['<script type=module>import "/a.js"; import("b")</script>', '<script type=module>import "./L/a.js"; import("b")</script>'],
     ['<svg><title/><use xlink:href="i.svg#a"/></svg>', '<svg><title/><use xlink:href="L/docs/i.svg#a"/></svg>'],
   ])('%s', (written, rewritten) => {
     expect(mirrored(written)).toBe(`<meta charset="utf-8"/>${rewritten ?? written}`);

@@ -22,11 +22,11 @@ async function show(renderer, html, files = {}, { url = 'http://a.test/dir/page'
     const { body = '', ...rest } = typeof file === 'string' ? { body: file } : file;
     return { status: 200, headers: { 'content-type': 'text/javascript' }, body: Buffer.from(body), elapsed: 1, ...rest };
   }
-  const dom = await renderer.render(
+  const { html: dom, shortfall } = await renderer.render(
     { url, status: 200, headers: { 'content-type': 'text/html', ...headers }, body: Buffer.from(html) },
     fetch,
   );
-  return { dom: dom.toString(), requests, urls: requests.map((request) => request.url.replace('http://a.test', '')) };
+  return { dom: dom.toString(), shortfall, requests, urls: requests.map((request) => request.url.replace('http://a.test', '')) };
 }
 
 function own(options = {}) {

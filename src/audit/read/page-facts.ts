@@ -6,15 +6,16 @@ import type { Step } from '../../corpus/work/runner.ts';
 import { parseBody } from '../../extract/flat/parse.ts';
 import { keyOf } from '../../graph/graph.ts';
 import * as protocol from '../../scan/assembly/protocol.ts';
+import { assetUrlsIn, COMPOSITE_ASSETS } from '../../scan/asset-urls.ts';
 import { decodeText } from '../../scan/charset.ts';
 import { findCssUrls } from '../../scan/css.ts';
 import { forbiddenByHeader, refreshTarget } from '../../scan/directives.ts';
 import { HtmlPage, staysOnPage } from '../../scan/html.ts';
 import { HrefResolver } from '../../scan/links.ts';
 import { parseListing } from '../../scan/listing.ts';
+import { findScriptUrls, isScript } from '../../scan/modules.ts';
 import { headerRefresh, htmlDialect } from '../../scan/response.ts';
 import type { Reference as Scanned } from '../../scan/scanner.ts';
-import { findSrcsetUrls } from '../../scan/srcset.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { Base, withoutFragment } from '../../url/base.ts';
 import type { Role } from '../findings.ts';
@@ -24,7 +25,7 @@ import { altTextsOf, idsOf, type Outline, outlineOf } from './outline.ts';
 const LONGEST_TEXT = 120;
 const LONGEST_HREF = 2000;
 const LINKS = protocol.LINK | protocol.REFRESH;
-const ASSETS = protocol.ASSET | protocol.SRCSET | protocol.STYLE_ATTRIBUTE | protocol.STYLE_SHEET;
+const ASSETS = protocol.ASSET | COMPOSITE_ASSETS;
 
 export interface Reference {
   role: Role;
@@ -68,13 +69,12 @@ class References {
   }
 }
 
-function hrefsOf({ kind, value }: Scanned): string[] {
-  if (kind === protocol.LINK || kind === protocol.ASSET) return [value];
-  if (kind === protocol.REFRESH) return [refreshTarget(value) ?? []].flat();
-  return (kind === protocol.SRCSET ? findSrcsetUrls(value) : findCssUrls(value)).map(({ url }) => url);
+function hrefsOf(scanned: Scanned): string[] {
+  if (scanned.kind === protocol.LINK) return [scanned.value];
+  return scanned.kind === protocol.REFRESH ? [refreshTarget(scanned.value) ?? []].flat() : assetUrlsIn(scanned);
 }
 
-function factsOfHtml({ url, truncated }: StoredPage, { headers, body }: Content, dialect: number, agent: string): PageFacts {
+function factsOfHtml({ url, truncated, rendered }: StoredPage, { headers, body }: Content, dialect: number, agent: string): PageFacts {
   const document = parseBody(body, headers['content-type'], dialect === protocol.IS_XML);
   const page = new HtmlPage(url, body, headers['content-type'], dialect | protocol.WANT_ASSETS | protocol.WANT_ANCHOR_TEXT);
   const { resolver } = page;
@@ -83,14 +83,18 @@ function factsOfHtml({ url, truncated }: StoredPage, { headers, body }: Content,
   const canonical = page.canonical();
   const references = new References(resolver);
   const refresh = headerRefresh({ url, headers, body });
+  const routes = rendered && page.routeResolver();
   let sendsOn = refresh !== null;
   let canonicalToFind = canonical;
 
   for (const scanned of page.scanner.references(LINKS | ASSETS)) {
     for (const href of hrefsOf(scanned)) {
-      if (scanned.kind & ASSETS) {
+      const view = scanned.kind === protocol.LINK ? routes?.resolve(href) : null;
+      if (view) {
+        if (view !== url) references.add('link', href, scanned.anchorText, view);
+      } else if (scanned.kind & ASSETS) {
         if (!staysOnPage(href)) references.add('asset', href, altTexts.get(href));
-      } else if (staysOnPage(href) && resolver.base.url === url) {
+      } else if (staysOnPage(href) && resolver.base.url === page.url) {
         // A manual has thousands of these, and only those that lead nowhere need keeping.
         if (ids && leadsNowhere(fragmentOf(href), ids)) references.add('link', href, scanned.anchorText, url);
       } else if (canonicalToFind !== null && scanned.anchorText === '' && resolver.resolve(href) === canonicalToFind) {
@@ -124,8 +128,9 @@ function factsOf(page: StoredPage, content: Content, agent: string): PageFacts {
   const references = new References(new HrefResolver(new Base(page.url, 'utf-8')));
   const listing = page.listed === null ? null : parseListing(body, page.url);
   for (const { url } of listing?.entries ?? []) references.add('listing', url, '', url);
-  if (!listing && page.contentType === 'text/css') {
-    for (const { url } of findCssUrls(decodeText(body, headers['content-type']))) if (!staysOnPage(url)) references.add('asset', url);
+  if (!listing && (page.contentType === 'text/css' || isScript(page.contentType))) {
+    const findUrls = isScript(page.contentType) ? findScriptUrls : findCssUrls;
+    for (const { url } of findUrls(decodeText(body, headers['content-type']))) if (!staysOnPage(url)) references.add('asset', url);
   }
   return { references: references.all, isSitemap: listing?.format === 'sitemap' };
 }

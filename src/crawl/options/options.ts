@@ -47,6 +47,9 @@ export interface LoopOptions {
   minRevisit?: Duration | Unset;
   maxRevisit?: Duration | Unset;
   render?: 'never' | 'auto' | 'always' | Unset;
+  click?: Many | Unset;
+  waitFor?: string | Unset;
+  scroll?: boolean;
   threads?: number | string | Unset;
   compress?: 'gzip' | 'none';
   node?: string | Unset;

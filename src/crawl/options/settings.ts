@@ -74,11 +74,15 @@ export function settingsFrom(saved: Saved, given: Given = {}): Settings {
   );
   const presets = Object.entries(OPTIONS).map(([name, { preset }]) => [name, preset]);
   const { needs: _needs, ...kept } = saved;
-  return { ...Object.fromEntries(presets), ...kept, ...Object.fromEntries(unsaved) };
+  const implied = saved.click || saved.waitFor ? { render: 'always' } : {};
+  return { ...Object.fromEntries(presets), ...implied, ...kept, ...Object.fromEntries(unsaved) };
 }
 
 export function checkTogether(settings: Settings): void {
   if (settings.minRevisit > settings.maxRevisit) throw new UsageError('--min-revisit must not be longer than --max-revisit.');
+  if (settings.render === 'never' && (settings.click.length > 0 || settings.waitFor)) {
+    throw new UsageError('--click and --wait-for need a browser. Leave out "--render never", or give them as "none".');
+  }
   if (settings.form.length > 0 && !settings.login) throw new UsageError('--form needs --login, the URL of the page with the form.');
   if (settings.login && settings.form.length === 0) throw new UsageError('--login needs --form NAME=VALUE for each field to fill in.');
 }

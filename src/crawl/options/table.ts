@@ -87,6 +87,9 @@ export const OPTIONS = {
   maxRevisit: again.value('time', 'with --continuous (default: 30d)', read.duration(1), 30 * 86_400_000),
 
   render: access.value('when', 'run pages in Chromium: never (default), auto or always', read.oneOf('never', 'auto', 'always'), 'never'),
+  click: access.list('css', 'render, and click this until it brings nothing new', read.text),
+  waitFor: access.optional('css', 'render, and wait until the page has this', read.text),
+  scroll: access.flag('do not scroll rendered pages to their end', true),
   userAgent: access.value('text', 'its first word is the name matched in robots.txt', read.text, `dragline/${VERSION}`),
   header: access.list('name: value', "sent to the seeds' hosts only", read.header, 'secret'),
   cookies: access.optional('file', 'a Netscape cookie file, as browsers and curl export', read.file, 'secret'),

@@ -8,6 +8,7 @@ export interface ParseJob {
   maxSize: number;
   assets: boolean;
   linkTexts?: boolean;
+  routes?: boolean;
   agent: string;
   compress: boolean;
   /** The URLs that redirected here. */
@@ -24,10 +25,10 @@ export interface ParseResult {
 }
 
 /** All the work that grows with the size of a response. It needs no state, so any thread can do it. */
-export function parse({ exchange, maxSize, assets, linkTexts, agent, compress, chain }: ParseJob): ParseResult {
+export function parse({ exchange, maxSize, assets, linkTexts, routes, agent, compress, chain }: ParseJob): ParseResult {
   const { url, status, headers, body } = exchange;
   const digest = payloadDigest(body);
-  const facts = scanDocument({ url, headers, body, maxSize, assets, linkTexts, agent });
+  const facts = scanDocument({ url, headers, body, maxSize, assets, linkTexts, routes, agent });
   const blockPage = blockPageOf({ url, status, headers, body, facts, redirectedFrom: chain });
   return { bytes: body.length, digest, facts, blockPage, records: packExchange(exchange, { digest, compress }) };
 }

@@ -56,7 +56,8 @@ export class ParserPool {
     const { assets, userAgent: agent, compress } = this.settings;
     const maxSize = maxSizeOf(entry, this.settings);
     const linkTexts = this.settings.lookFor.length > 0;
-    const job = { exchange, maxSize, assets, linkTexts, agent, compress: compress === 'gzip', chain: entry.notes.chain ?? [] };
+    const routes = this.settings.render !== 'never';
+    const job = { exchange, maxSize, assets, linkTexts, routes, agent, compress: compress === 'gzip', chain: entry.notes.chain ?? [] };
     const began = performance.now();
     if (this.usesThreads && exchange.wire.length >= SMALLEST_FOR_THREAD && this.overflow.includesNext(began)) {
       this.starting ??= this.start();

@@ -36,6 +36,9 @@ export interface LoopPlugin {
   priority?(link: FoundLink): unknown;
   /** Wraps each request, inside its polite slot. */
   fetch?(request: PluginRequest, next: (request?: PluginRequest) => Promise<PluginResponse>): PluginResponse | Promise<PluginResponse>;
+  /** Gets Playwright's page once it has been scrolled and clicked, and before it is read. Its requests go through the crawl. */
+  // biome-ignore lint/suspicious/noExplicitAny: Playwright's types need the DOM's, which a program for Node may lack. Annotate it as its `Page`.
+  render?(tab: any): unknown;
 }
 
 /** A plugin failed on one page. */

@@ -2,6 +2,7 @@ import { MAX_URL_LENGTH } from '../../scan/links.ts';
 import type { Entry } from '../../store/batch.ts';
 import type { QueuedRequest } from '../../store/rows.ts';
 import { type Link, resolveUrl, toLink } from '../../url/parse.ts';
+import { routeIn } from '../../url/route.ts';
 import { redirected } from './requests.ts';
 
 const REDIRECTS = new Set([300, 301, 302, 303, 307, 308]);
@@ -16,8 +17,10 @@ export interface Hop {
   request?: QueuedRequest;
 }
 
+/** A browser takes a route along, so the target has that of `url`. */
 export function redirectTarget(url: string, { status, headers }: { status: number; headers: Record<string, string> }): string | null {
-  return REDIRECTS.has(status) && headers.location !== undefined ? resolveUrl(headers.location, url) : null;
+  const target = REDIRECTS.has(status) && headers.location !== undefined ? resolveUrl(headers.location, url) : null;
+  return target && target + routeIn(url);
 }
 
 /** The next hop of a redirect. A chain may return once to a URL that it has passed, as a cookie gate does. */

@@ -136,7 +136,7 @@ export class Rebuilder {
     const headers = { 'content-type': 'text/html; charset=utf-8', 'x-robots-tag': response.headers['x-robots-tag'] ?? '' };
     const { conversion } = fetch;
     const rendering: Rendering | null = conversion
-      ? { facts: scanDocument({ url: fetch.url, headers, body: conversion.block, ...scan }), record: [] }
+      ? { facts: scanDocument({ url: fetch.url, headers, body: conversion.block, ...scan, routes: true }), record: [] }
       : null;
     const page = fingerprint(this.memory, { entry, exchange }, parsed, rendering);
     this.archiver.places.set(page, {

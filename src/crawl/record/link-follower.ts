@@ -84,7 +84,7 @@ export class LinkFollower {
       this.recent.page.clear();
     }
     this.unseen = [];
-    if (kind === 'page' || (kind === 'asset' && facts.format === 'css')) {
+    if (kind === 'page' || (kind === 'asset' && facts.format !== 'html')) {
       for (const link of facts.assets) this.followLink(source, link, 'asset', depth + 1);
     }
     if (kind === 'page' && !settings.followLinks) {

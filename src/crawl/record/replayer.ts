@@ -71,7 +71,8 @@ export class Replayer {
     const { assets, userAgent: agent } = settings;
     const maxSize = Math.max(settings.maxSize, content.body.length);
     const linkTexts = settings.lookFor.length > 0;
-    links.followLinks(source, scanDocument({ url: source.entry.url, headers, body: content.body, maxSize, assets, linkTexts, agent }));
+    const wanted = { maxSize, assets, linkTexts, routes: settings.render !== 'never', agent };
+    links.followLinks(source, scanDocument({ url: source.entry.url, headers, body: content.body, ...wanted }));
   }
 
   private async contentOf(version: VisitRow): Promise<Content | null> {

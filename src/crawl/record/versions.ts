@@ -61,7 +61,7 @@ function contentHashOf(page: VisitRow, { facts, textDigest }: FetchedPage): numb
 }
 
 export function fetchedVersion(result: FetchedPage, redirect: string | null, refusal: Refusal | null): VisitRow {
-  const { entry, exchange, parsed, facts } = result;
+  const { entry, exchange, parsed, facts, rendering } = result;
   const signature = result.news?.signature ?? null;
   const page = failedVersion(entry, refusal, Math.round(exchange.startedAt));
   page.status = exchange.status;
@@ -75,6 +75,7 @@ export function fetchedVersion(result: FetchedPage, redirect: string | null, ref
   page.truncated = exchange.truncated || parsed.facts.truncated ? 1 : 0;
   page.noindex = facts.noindex ? 1 : 0;
   page.listed = facts.listed;
+  if (rendering && 'record' in rendering) page.detail ??= storable(rendering.shortfall);
   page.etag = storable(exchange.headers.etag);
   page.lastModified = storable(exchange.headers['last-modified']);
   page.contentHash = contentHashOf(page, result);

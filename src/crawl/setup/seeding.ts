@@ -4,6 +4,7 @@ import type { Discovery, Rule } from '../../store/batch.ts';
 import { hostnameOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { toLink } from '../../url/parse.ts';
+import { routeIn } from '../../url/route.ts';
 import { type Root, rootOfLink, Scope } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
 import { Rules, trustedName } from '../policy/rules.ts';
@@ -29,12 +30,14 @@ export class Seeder {
   private readonly names = new Map<string, number>();
   /** For removals and priorities. It is not given the roots, which may be millions. */
   private readonly rules: Rules;
+  private readonly takesRoutes: boolean;
 
   private constructor(
     private readonly store: Store,
     settings: Settings,
   ) {
     this.rules = new Rules({ ...settings, scope: 'any' });
+    this.takesRoutes = settings.render !== 'never';
   }
 
   static async open(store: Store, settings: Settings): Promise<Seeder> {
@@ -76,7 +79,7 @@ export class Seeder {
       this.absorb(rule);
     };
     const discoveries = seeds.map((seed): Discovery => {
-      const link = toLink(seed.url);
+      const link = toLink(this.takesRoutes ? seed.url + routeIn(seed.typed) : seed.url);
       const name = trustedName(hostnameOf(link.origin));
       const rule = { root: rootOfLink(link), named: named ? name : undefined, http: (named && seed.url.startsWith('http:')) || undefined };
       const trust = this.names.get(name);

@@ -53,6 +53,9 @@ const WIDENINGS: Record<Input, Widening> = {
   // What these change needs a new request, which --refresh or --retry-failed makes.
   maxSize: NOTHING,
   render: NOTHING,
+  click: NOTHING,
+  waitFor: NOTHING,
+  scroll: NOTHING,
   form: NOTHING,
   ca: NOTHING,
   insecure: NOTHING,

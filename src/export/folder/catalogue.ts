@@ -5,6 +5,7 @@ import { RecentMap } from '../../base/recent-map.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import type { SqliteStatement } from '../../store/sqlite/driver.ts';
 import { resolveUrl, toLink } from '../../url/parse.ts';
+import { routeIn } from '../../url/route.ts';
 import type { Scratch } from '../scratch.ts';
 import { folded, tagOf, type WantedName } from './file-names.ts';
 import type { SpoolPlace } from './spool.ts';
@@ -24,7 +25,7 @@ export interface Unwritten extends SpoolPlace {
 const MOST_HOPS = 10;
 const ROWS_AT_ONCE = 500;
 /** In a URL's key: the end of a folder's path, with the name under which servers also offer its page. */
-const INDEX_PAGE = /^([^?]*\/)(?:(?:index|default)\.[a-z\d]+)?(?=\?|$)/i;
+const INDEX_PAGE = /^([^?#]*\/)(?:(?:index|default)\.[a-z\d]+)?(?=\?|$)/i;
 
 // Twins are the URLs of one folder's own page, such as `/` and `/index.html`, that have the same content.
 export const CATALOGUE_TABLES = `
@@ -63,7 +64,7 @@ export class Catalogue {
     const resolved = resolveUrl(url);
     if (resolved === null || !this.knowsOrigin(toLink(resolved).origin)) return null;
     let name: string | null = null;
-    for (let hop = 0, key: string | null = keyOf(resolved); key !== null && name === null && hop <= MOST_HOPS; hop++) {
+    for (let hop = 0, key: string | null = keyOf(resolved + routeIn(url)); key !== null && name === null && hop <= MOST_HOPS; hop++) {
       name = this.text('SELECT name AS text FROM files WHERE key = ?', key);
       if (name === null) key = this.text('SELECT target AS text FROM aliases WHERE key = ?', key);
     }

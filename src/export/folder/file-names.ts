@@ -1,6 +1,7 @@
 // The name that a URL's file would like to have: readable, and legal on Linux, macOS and Windows.
 import { createHash } from 'node:crypto';
 import { unescape as percentDecode } from 'node:querystring';
+import { routeIn } from '../../url/route.ts';
 
 /** The file is `folders.join('/')/stem.extension`. */
 export interface WantedName {
@@ -31,9 +32,17 @@ function safePart(text: string): string {
   return `${start.replace(/\ufffd+$/, '')}-${tagOf(text)}`;
 }
 
+/** The view `/docs/index.html#/guide/install` is named as `/docs/guide/install` would be. */
+function withRouteAsPath(url: string): string {
+  const route = routeIn(url).replace(/^#!?\/?/, '');
+  if (route === '') return url;
+  const { origin, pathname } = new URL(url);
+  return `${origin}${pathname.replace(/(?:\/index\.\w+|\/)?$/, '/')}${route}`;
+}
+
 /** `rename` is given the extension that the URL has, and returns the one to put in its place. */
 export function wantedName(url: string, rename: (extension: string) => string): WantedName {
-  const { host, pathname, search } = new URL(url);
+  const { host, pathname, search } = new URL(withRouteAsPath(url));
   const parts = [host, ...pathname.split('/').slice(1)].map((part) => percentDecode(part));
   const last = parts.pop() || 'index';
   const own = /(?<=.)\.[a-z\d]{1,8}$/i.exec(last)?.[0] ?? '';

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RecentMap } from '../../base/recent-map.ts';
+import { routeIn, splitHeading, withoutRoute } from '../../url/route.ts';
 import { Scratch } from '../scratch.ts';
 import { Catalogue } from './catalogue.ts';
 import { relativeLink } from './file-names.ts';
@@ -67,10 +68,9 @@ export class Files {
   linksFrom(name: string, anchors: 'ids' | 'sections'): LocalLink {
     const folder = path.posix.dirname(name);
     return (url) => {
-      const hash = url.indexOf('#');
-      const target = this.targetOf(hash < 0 ? url : url.slice(0, hash));
+      const { target, hash } = this.placeOf(url);
       if (target === null) return null;
-      const fragment = hash < 0 ? '' : anchors === 'ids' ? url.slice(hash) : this.headingFragment(target.name, url.slice(hash + 1));
+      const fragment = hash === '' || anchors === 'ids' ? hash : this.headingFragment(target.name, hash.slice(1));
       if (target.name === name && fragment) return fragment;
       if (target.from !== folder) Object.assign(target, { from: folder, link: relativeLink(name, target.name) });
       return target.link + fragment;
@@ -79,6 +79,21 @@ export class Files {
 
   close(): void {
     this.scratch.close();
+  }
+
+  /** A route that was rendered has a file of its own. */
+  private placeOf(url: string): { target: Target | null; hash: string } {
+    const page = withoutRoute(url);
+    const hash = url.slice(page.length);
+    const route = routeIn(hash);
+    if (route !== '') {
+      const whole = this.targetOf(page + route);
+      if (whole) return { target: whole, hash: /(?<=.)#.*/.exec(hash)?.[0] ?? '' };
+      const { view, heading } = splitHeading(route);
+      const around = view === '' ? null : this.targetOf(page + view);
+      if (around) return { target: around, hash: `#${heading}` };
+    }
+    return { target: this.targetOf(page), hash };
   }
 
   private targetOf(url: string): Target | null {
@@ -101,7 +116,7 @@ export class Files {
       // An empty map takes the room of a few ids.
       this.idsHeld += sections.size + 4;
     }
-    const slug = slugFor(sections, fragment);
+    const slug = slugFor(sections, fragment) ?? slugFor(sections, splitHeading(`#${fragment}`).heading);
     return slug ? `#${slug}` : '';
   }
 

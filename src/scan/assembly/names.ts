@@ -68,6 +68,8 @@ export enum Attribute {
   Src,
   LazySrc,
   Srcset,
+  LazySrcset,
+  LazyBackground,
   Poster,
   Data,
   Background,
@@ -92,6 +94,7 @@ export const IS_PASSWORD: u32 = 1 << 6;
 export const IS_SCRIPT: u32 = 1 << 7;
 export const IS_HTML: u32 = 1 << 8;
 export const IS_TINY: u32 = 1 << 9;
+export const IS_IMPORT_MAP: u32 = 1 << 10;
 
 export function bucketOf(key: u64): usize {
   return usize((key * GOLDEN) >> 54);
@@ -186,6 +189,8 @@ function defineAttributes(): void {
   define(ATTRIBUTE_NAMES, Attribute.Src, 'src');
   define(ATTRIBUTE_NAMES, Attribute.LazySrc, 'data-src data-lazy-src data-original');
   define(ATTRIBUTE_NAMES, Attribute.Srcset, 'srcset imagesrcset');
+  define(ATTRIBUTE_NAMES, Attribute.LazySrcset, 'data-srcset data-lazy-srcset');
+  define(ATTRIBUTE_NAMES, Attribute.LazyBackground, 'data-bg data-background data-lazy data-poster');
   define(ATTRIBUTE_NAMES, Attribute.Poster, 'poster');
   define(ATTRIBUTE_NAMES, Attribute.Data, 'data');
   define(ATTRIBUTE_NAMES, Attribute.Background, 'background');
@@ -211,6 +216,7 @@ function defineKeywords(): void {
   define(KEYWORDS, IS_PASSWORD, 'password');
   define(KEYWORDS, IS_SCRIPT, 'application/ecmascript application/javascript application/x-javascript');
   define(KEYWORDS, IS_SCRIPT, 'module text/ecmascript text/javascript');
+  define(KEYWORDS, IS_IMPORT_MAP, 'importmap');
   define(KEYWORDS, IS_HTML, 'application/xhtml+xml text/html');
   define(KEYWORDS, IS_TINY, '0 1');
 }

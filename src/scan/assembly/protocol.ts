@@ -38,6 +38,10 @@ export const STYLE_ATTRIBUTE = 16;
 export const STYLE_SHEET = 32;
 /** The span is the name of a meta tag whose content forbids something. */
 export const ROBOTS = 64;
+/** A data attribute in which lazy loaders keep a picture's address. */
+export const LAZY_ASSET = 128;
+export const SCRIPT_TEXT = 256;
+export const IMPORT_MAP = 512;
 
 /** Flags of a reference. */
 export const NOFOLLOW = 1;

@@ -1,7 +1,7 @@
 // What each start tag refers to: pages, assets, and the rules in meta tags.
 import { endOf, has, hasValue, keywordsOf, startOf } from './attributes';
 import { count, field, REFERENCE_LIST, SUMMARY, setField, setSpan } from './memory';
-import { Attribute, IS_PASSWORD, IS_REFRESH, IS_SCRIPT, IS_TINY, REL_ASSET, REL_CANONICAL, REL_PAGE, Role } from './names';
+import { Attribute, IS_IMPORT_MAP, IS_PASSWORD, IS_REFRESH, IS_SCRIPT, IS_TINY, REL_ASSET, REL_CANONICAL, REL_PAGE, Role } from './names';
 import { printPicture } from './print';
 import {
   ANCHOR_TEXT,
@@ -9,8 +9,10 @@ import {
   BASE,
   CANONICAL,
   FLAGS,
+  IMPORT_MAP,
   KIND,
   KINDS,
+  LAZY_ASSET,
   LINK,
   MAX_REFERENCES,
   NOFOLLOW,
@@ -20,6 +22,7 @@ import {
   REFERENCES,
   REFRESH,
   ROBOTS,
+  SCRIPT_TEXT,
   SCRIPTS,
   SPAN,
   SRCSET,
@@ -28,7 +31,7 @@ import {
 } from './protocol';
 import { endLinkText, startLinkText, textEnd } from './text';
 
-const ASSET_KINDS = ASSET | SRCSET | STYLE_ATTRIBUTE | STYLE_SHEET;
+const ASSET_KINDS = ASSET | SRCSET | STYLE_ATTRIBUTE | STYLE_SHEET | LAZY_ASSET;
 
 let unwanted = 0;
 /** The reference of the `a` element whose text is being read, or 0. */
@@ -83,6 +86,14 @@ function readAnchor(href: Attribute): void {
 export function readStyling(): void {
   refer(STYLE_ATTRIBUTE, Attribute.Style);
   refer(ASSET, Attribute.Background);
+  refer(LAZY_ASSET, Attribute.LazyBackground);
+}
+
+/** The text of the script whose tag was read last. */
+export function readScriptText(start: usize, end: usize): void {
+  if (has(Attribute.Src)) return;
+  const type = hasValue(Attribute.Type) ? keywordsOf(Attribute.Type) : IS_SCRIPT;
+  if (type & (IS_SCRIPT | IS_IMPORT_MAP)) addReference(type & IS_SCRIPT ? SCRIPT_TEXT : IMPORT_MAP, start, end);
 }
 
 export function readSvgElement(role: Role): void {
@@ -121,6 +132,8 @@ export function readHtmlElement(role: Role, inContent: bool): void {
       refer(ASSET, Attribute.Src);
       refer(SRCSET, Attribute.Srcset);
       refer(ASSET, Attribute.Poster);
+      refer(LAZY_ASSET, Attribute.LazySrc);
+      refer(SRCSET, Attribute.LazySrcset);
       if (inContent) readPicture();
       break;
     case Role.Input:

@@ -43,7 +43,7 @@ import {
   VOID,
 } from './names';
 import { IS_XML, STYLE_SHEET, TITLE, WANT_ANCHOR_TEXT, WANT_ASSETS } from './protocol';
-import { addReference, closeAnchor, noteFirst, readHtmlElement, readStyling, readSvgElement } from './references';
+import { addReference, closeAnchor, noteFirst, readHtmlElement, readScriptText, readStyling, readSvgElement } from './references';
 import { endOfRawText, endOfScript } from './skip';
 import { appendByte, appendRawText, endBlock } from './text';
 
@@ -136,6 +136,7 @@ function readRawText(key: u64, traits: u32, nameLength: usize, start: usize): us
   if (!(context() & IN_TEMPLATE)) {
     if (role === Role.Title) noteFirst(TITLE, start, end);
     if (role === Role.Style) addReference(STYLE_SHEET, start, end);
+    if (role === Role.Script && options & WANT_ASSETS) readScriptText(start, end);
   }
   if (!(traits & UNSEEN) && takesText()) {
     appendRawText(start, end, role === Role.TextArea);
