@@ -8,7 +8,8 @@ import { recoverFiles } from './recover.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 import { ArchiveWriter, type WriterOptions } from './writer.ts';
 
-const LONGEST_REQUEST = 16_384;
+const USUAL_REQUEST = 16_384;
+const LONGEST_REQUEST = 4 * 2 ** 20;
 
 /** A crawl's WARC files, wherever they are kept. */
 export class Archive {
@@ -48,15 +49,16 @@ export class Archive {
   }
 
   /** The record at `place` and, if one follows it, its request; both as they are stored. */
-  async readExchange(place: RecordPlace): Promise<Buffer[]> {
-    const bytes = await this.bytesAt({ ...place, length: place.length + LONGEST_REQUEST });
+  async readExchange(place: RecordPlace, room = USUAL_REQUEST): Promise<Buffer[]> {
+    const bytes = await this.bytesAt({ ...place, length: place.length + room });
     if (!bytes || bytes.length < place.length) return [await this.readStored(place)];
     const [record, rest] = [bytes.subarray(0, place.length), bytes.subarray(place.length)];
     try {
       const [next] = readRecords(rest);
       return next?.type === 'request' ? [record, rest.subarray(0, next.length)] : [record];
-    } catch {
-      return [record];
+    } catch (error) {
+      const hasLongBody = error instanceof DamagedRecord && error.cutShort && rest.length === USUAL_REQUEST;
+      return hasLongBody ? this.readExchange(place, LONGEST_REQUEST) : [record];
     }
   }
 

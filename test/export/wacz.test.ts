@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { getSurt, WARCParser } from 'warcio';
-import { sortKey } from '../../src/export/wacz/capture.ts';
+import { WARCParser } from 'warcio';
+import { sortKey } from '../../src/export/wacz/index-line.ts';
 import { html } from '../support/web.ts';
 import { crawled, typed } from './crawled.ts';
 
@@ -20,8 +20,12 @@ function unzipped(zip) {
 
 const linesOf = (file) => String(file).trim().split('\n');
 
-it.each(['https://www.Example.org/A/?b=2&a=1', 'http://a.b.test:8080/'])('sorts %s as warcio does', (url) => {
-  expect(sortKey(url)).toBe(getSurt(url));
+it.each([
+  ['https://www.Example.org/A/?b=2&a-b=3&a=1', 'org,example)/a?a=1&a-b=3&b=2'],
+  ['http://a.b.test:8080/', 'test,b,a:8080)/'],
+  ['http://a.test//%7Ex/caf%C3%A9%20b/', 'test,a)/~x/caf%c3%a9%20b'],
+])('sorts %s as pywb does', (url, key) => {
+  expect(sortKey(url)).toBe(key);
 });
 
 it.each(['gzip', 'none'])('packs a revisited crawl that was archived with compression %s', async (compress) => {
@@ -43,9 +47,9 @@ it.each(['gzip', 'none'])('packs a revisited crawl that was archived with compre
   expect(linesOf(files['pages/pages.jsonl']).map((line) => JSON.parse(line).title)).toEqual(['All Pages', 'home', 'last']);
 
   const replayed = [];
-  for (const line of linesOf(files['indexes/index.cdxj'])) {
+  for (const line of linesOf(files['indexes/index.cdx'])) {
     const { filename, offset, length } = JSON.parse(line.slice(line.indexOf('{')));
-    const record = await WARCParser.parse([files[`archive/${filename}`].subarray(offset, offset + length)]);
+    const record = await WARCParser.parse([files[`archive/${filename}`].subarray(+offset, +offset + +length)]);
     replayed.push([record.warcTargetURI, await record.contentText()]);
   }
   expect(replayed).toEqual(Object.entries(bodies).map(([at, body]) => [url(at), body]));
