@@ -8,6 +8,7 @@ import { serveSampleSite } from '../examples/site/serve.ts';
 import { builtFile } from '../src/base/built.ts';
 import { havePostgres, startPostgres } from './support/postgres.ts';
 import { scratch } from './support/scratch.ts';
+import { haveOpenpyxl, readWorkbook } from './support/workbook.ts';
 
 const site = await serveSampleSite();
 afterAll(site.close);
@@ -46,6 +47,16 @@ it('turns a shop into CSV with a learnt schema', async () => {
   const lines = fs.readFileSync(path.join(cwd, 'products.csv'), 'utf8').trim().split(/\r?\n/);
   expect(lines).toHaveLength(25);
   expect(lines).toContain(`${site.url}shop/item/nylon-rope-6-mm,Nylon rope 6 mm,$17.40,NYLON-6`);
+});
+
+it.skipIf(!haveOpenpyxl())('turns a shop into a workbook, with a row for each variant', async () => {
+  const { cwd, code, stderr } = await example('shop-to-workbook.sh', 'shop/');
+  expect(code, stderr).toBe(0);
+  const [heading, ...rows] = readWorkbook(path.join(cwd, 'products.xlsx'))[0].map((row) => row.map(([, value]) => value));
+  expect(heading.join()).toBe('url,name,price,currency,sku,gtin,brand,image,images,rating,availability,variant');
+  expect(rows).toHaveLength(48);
+  const [url, name] = [`${site.url}shop/item/hemp-rope-10-mm`, 'Hemp rope 10 mm'];
+  expect(rows).toContainEqual([url, name, 91.2, 'USD', 'HEMP-10-50', '0200000000110', null, null, null, null, 'InStock', '50 m']);
 });
 
 it('reports the broken link', async () => {

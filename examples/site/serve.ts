@@ -14,6 +14,14 @@ function layout(title: string, content: string): string {
 <footer>Ropewalk is a made-up business.</footer></html>`;
 }
 
+/** A variant in schema.org's terms. Barcodes that start with 02 are for a shop's own use. */
+function coil(size: string, sku: string, number: number, price: number): object {
+  const digits = `02${String(number).padStart(10, '0')}`;
+  const sum = [...digits].reduce((total, digit, place) => total + Number(digit) * (place % 2 === 1 ? 3 : 1), 0);
+  const offers = { '@type': 'Offer', price: price.toFixed(2), priceCurrency: 'USD', availability: 'https://schema.org/InStock' };
+  return { '@type': 'Product', size, sku, gtin13: digits + ((10 - (sum % 10)) % 10), offers };
+}
+
 function allPages(): Map<string, string> {
   const ropes = FIBRES.flatMap((fibre) =>
     DIAMETERS.map((diameter) => ({ ...fibre, diameter, title: `${fibre.name} rope ${diameter} mm` })),
@@ -51,9 +59,13 @@ function allPages(): Map<string, string> {
     const content = `<p>${use}</p><h2>Tying the ${name.toLowerCase()}</h2>${list('ol', steps)}<p>It leaves about ${strength}% of the rope's strength.</p>`;
     pages.set(`/manual/${slug(name)}`, layout(name, content));
   }
-  for (const { title, name, about, diameter, pricePerMillimetre } of ropes) {
-    const facts = `<dt>Price</dt><dd>$${(diameter * pricePerMillimetre * 2).toFixed(2)}</dd><dt>SKU</dt><dd>${name.slice(0, 5).toUpperCase()}-${diameter}</dd>`;
-    pages.set(`/shop/item/${slug(title)}`, layout(title, `<p>${name} ${about}.</p><dl>${facts}</dl>`));
+  for (const [number, { title, name, about, diameter, pricePerMillimetre }] of ropes.entries()) {
+    const [price, sku] = [diameter * pricePerMillimetre * 2, `${name.slice(0, 5).toUpperCase()}-${diameter}`];
+    const facts = `<dt>Price</dt><dd>$${price.toFixed(2)}</dd><dt>SKU</dt><dd>${sku}</dd>`;
+    const coils = [coil('20 m', sku, 2 * number, price), coil('50 m', `${sku}-50`, 2 * number + 1, price * 2.4)];
+    const markup = JSON.stringify({ '@context': 'https://schema.org', '@type': 'ProductGroup', name: title, hasVariant: coils });
+    const content = `<p>${name} ${about}.</p><dl>${facts}</dl><script type="application/ld+json">${markup}</script>`;
+    pages.set(`/shop/item/${slug(title)}`, layout(title, content));
   }
   return pages;
 }

@@ -48,6 +48,7 @@ async function exportAs(
   if (what === 'pages') return exportPages(run, fields, table());
   if (what === 'links') return exportLinks(run, table());
   if (what === 'records') return exportRecords(run, { schema, fields }, table());
+  if (what === 'products') return (await import('./tables/products.ts')).exportProducts(run, fields, table());
   if (what === 'changes') {
     const { exportChanges } = await import('./changes/export.ts');
     return exportChanges(run, { fields, schema, key }, table());

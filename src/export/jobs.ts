@@ -7,6 +7,7 @@ import { contentStep } from '../corpus/work/pages.ts';
 import type { Step } from '../corpus/work/runner.ts';
 import type { ContentChoice } from '../extract/content/choice.ts';
 import type { PageView } from '../extract/page-view.ts';
+import type { ProductRow } from '../extract/product/table.ts';
 import type { SchemaJson } from '../extract/schema/index.ts';
 import type { Samples } from '../extract/templates.ts';
 import { mayBeJson } from '../scan/json-types.ts';
@@ -26,6 +27,7 @@ export interface Prose {
 export type Job =
   | { what: 'pages'; fields: ContentField[]; prose: Prose }
   | { what: 'links' }
+  | { what: 'products' }
   | { what: 'records'; schema: SchemaJson }
   | { what: 'drafts'; prose: Prose }
   | { what: 'mirror'; out: string; catalogue: string };
@@ -34,6 +36,7 @@ export type Job =
 export interface Products {
   pages: { row: Row; shortfall: Shortfall | null };
   links: Row[];
+  products: ProductRow[];
   records: Row[] | null;
   drafts: Draft | null;
   mirror: { written: boolean };
@@ -98,6 +101,11 @@ async function linksStep(source: ContentSource): Promise<PageStep<'links'>> {
   );
 }
 
+async function productsStep(source: ContentSource): Promise<PageStep<'products'>> {
+  const { findProductRows } = await import('../extract/product/table.ts');
+  return viewStep(source, undefined, ({ url }, view) => (view.isHtml ? findProductRows(view.flat(), url) : []));
+}
+
 async function recordsStep(source: ContentSource, json: SchemaJson): Promise<PageStep<'records'>> {
   const schema = (await import('../extract/schema/index.ts')).compileSchema(json);
   return viewStep(source, undefined, ({ url }, view) => (view.isHtml ? schema.apply(view.document(), url) : null));
@@ -124,6 +132,8 @@ export function stepFor(source: ContentSource, job: Job): Promise<PageStep<Job['
       return fieldsStep(source, job.fields, job.prose);
     case 'links':
       return linksStep(source);
+    case 'products':
+      return productsStep(source);
     case 'records':
       return recordsStep(source, job.schema);
     case 'drafts':

@@ -62,6 +62,17 @@ export const EXPORTS = {
       ),
     },
   },
+  products: {
+    summary: 'one row for each variant of each product',
+    noun: 'product',
+    examples: ['--out products.xlsx', '--fields input.id,sku,price,fetchedAt --format csv'],
+    options: {
+      ...TABLE,
+      fields: fields(
+        "by default url, name, price, currency, sku, gtin, brand, image, images, rating, availability, variant; also a page's",
+      ),
+    },
+  },
   records: {
     summary: 'the fields that a schema picks from each page',
     noun: 'record',

@@ -2,6 +2,7 @@
 
 import { requireLazily } from '../base/built.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
+import { once } from '../base/once.ts';
 import { type Anchor, scanAnchors } from '../scan/anchors.ts';
 import { decodeText } from '../scan/charset.ts';
 import { parseHtml } from '../scan/html-parser.ts';
@@ -30,14 +31,6 @@ export interface PageSource {
   headers: Record<string, string>;
   /** Unchunked and unpacked, not yet decoded. */
   body: Buffer;
-}
-
-function once<Value>(compute: () => Value): () => Value {
-  let known: { value: Value } | undefined;
-  return () => {
-    known ??= { value: compute() };
-    return known.value;
-  };
 }
 
 /** A response that is not HTML has an empty document. Other documents have only their content; other types have none. */

@@ -128,6 +128,22 @@ describe('a crawl', () => {
     }
   });
 
+  it('gives each variant of a product once, at however many addresses it is', async () => {
+    const offers = ['S', 'L'].map((name, i) => ({ name, sku: `007-${name}`, price: 12 + i }));
+    const markup = `<script type="application/ld+json">${JSON.stringify({ '@type': 'Product', name: 'Socks', offers })}</script>`;
+    const [socks, bike] = [html('Socks', [], markup), html('Bike', [], '<p class="price">$90</p><button>Buy now</button>')];
+    const site = { '/socks': socks, '/sale/socks': socks, '/ad/one': bike, '/ad/two': bike };
+    const { exported } = await crawled({ '/': html('Shop', Object.keys(site)), ...site });
+    const { rows, told } = await exported('products', { fields: 'name,variant,price,depth' });
+    expect(rows().map(Object.values).sort()).toEqual([
+      ['Bike', null, 90, 1],
+      ['Bike', null, 90, 1],
+      ['Socks', 'L', 13, 1],
+      ['Socks', 'S', 12, 1],
+    ]);
+    expect(told).toEqual(['Found a product on 4 of 5 pages. Left out 2 rows that an earlier page gave too.']);
+  });
+
   it('gives what is newer than a cursor, a time or a duration', async () => {
     const site = shop();
     const { exported, crawl, url, dir } = await crawled(site);

@@ -1,4 +1,4 @@
-// The three exports that are tables.
+// The tables of pages, links and records.
 import { UsageError } from '../../base/errors.ts';
 import { LIGHT_EFFORT } from '../../corpus/work/pages.ts';
 import { reported, shareOfRange } from '../../corpus/work/progress.ts';

@@ -41,7 +41,7 @@ export function itemRows<Value>(
   run: ExportRun,
   results: AsyncIterable<Result<StoredPage, Value>[]>,
   columns: ItemColumn[],
-  itemsOf: (value: Value) => Row[],
+  itemsOf: (value: Value) => object[],
 ): AsyncGenerator<Row[]> {
   const ofPage = columns.filter(({ isPages }) => isPages);
   // The pages are chosen only when the first row is asked for.

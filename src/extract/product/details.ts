@@ -1,6 +1,7 @@
 // A product's brand, picture, rating and stock, where only the page's text gives them.
 
-import type { Node } from '../flat/document.ts';
+import type { FlatDocument, Node } from '../flat/document.ts';
+import { Hint } from '../flat/hints.ts';
 import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
@@ -26,6 +27,7 @@ const BRAND_LABELS = longSource`
 const findBrands = labelSearch(BRAND_LABELS);
 const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,])/;
 const LONGEST_BUTTON = 100;
+const BUTTON_HINTS = Hint.control | Hint.overlay | Hint.product;
 const NEAR = 0.15;
 const MOST_NEAR = 1000;
 
@@ -51,6 +53,17 @@ export function availabilityNamed(written: string | null): string | null {
   const known = AVAILABILITIES.find((availability) => availability.toLowerCase() === name);
   return (
     known ?? (name === 'oos' || OUT_OF_STOCK.test(fold(written ?? '')) ? 'OutOfStock' : /^available|instock/.test(name) ? 'InStock' : null)
+  );
+}
+
+/** Whether a button to buy with is anywhere on the page. */
+export function mentionsBuying(document: FlatDocument): boolean {
+  const isBuying = (text: string): boolean => text.length > 1 && text.length < LONGEST_BUTTON && BUY.test(fold(text));
+  const isButton = (element: Node): boolean => document.tag[element] === Tag.button || (document.hints[element] & BUTTON_HINTS) !== 0;
+  const buttons = [...document.all(Tag.button), ...document.all(Tag.a)].filter(isButton);
+  return (
+    buttons.some((button) => isBuying(document.textOf(button))) ||
+    document.all(Tag.input).some((input) => isBuying(document.attribute(input, 'value') ?? ''))
   );
 }
 

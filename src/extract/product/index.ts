@@ -1,13 +1,17 @@
+import { once } from '../../base/once.ts';
 import { type FlatDocument, NO_NODE } from '../flat/document.ts';
 import { metaTagsOf, titleOf } from '../flat/head.ts';
 import { type Markup, markupOf } from '../structured/markup.ts';
 import { currencyOf } from '../values/currency.ts';
 import { addressesOf, languageOf, linkResolver } from '../values/page.ts';
-import { availabilityNamed, shownBrand, shownDetails, shownImage } from './details.ts';
+import { availabilityNamed, mentionsBuying, shownBrand, shownDetails, shownImage } from './details.ts';
 import { Layout } from './layout.ts';
-import { choosePrice, isPriceList, shownPrices, showsAmount } from './price.ts';
+import { choosePrice, isPriceList, type ShownPrice, shownPrices, showsAmount } from './price.ts';
 import { findSku, showsAnyCode, showsLabelledCode } from './sku.ts';
-import { mayStateProduct, statedProduct, statesProduct } from './stated.ts';
+import type { Described } from './state/describe.ts';
+import { inUnits, productInState } from './state/index.ts';
+import { listsProducts, mayStateProduct, type Stated, statedProduct, statesProduct } from './stated.ts';
+import { selectedBy } from './variant.ts';
 
 export interface Product {
   name: string | null;
@@ -28,7 +32,7 @@ export interface Product {
 const TELLING_PRICE = 4.5;
 const TELLING_SKU = 4;
 
-const NO_MARKUP: Markup = { things: [], openGraph: () => null };
+const NO_MARKUP: Markup = { things: [], openGraph: () => null, openGraphs: () => [] };
 
 /** The country of the address, then those of the page's language: they say whose dollar or crown is meant. */
 function regionsOf(document: FlatDocument, addresses: string[]): string[] {
@@ -40,20 +44,66 @@ function regionsOf(document: FlatDocument, addresses: string[]): string[] {
   return [...countries.filter((country) => country !== 'co'), region, telling, isChinese ? 'zh' : ''];
 }
 
+const isArticle = (document: FlatDocument): boolean => metaTagsOf(document).get('og:type') === 'article';
+
 /** Most pages have none of the signs from which a product is found, and these are far cheaper to look for than to weigh. */
 function mayOfferProduct(document: FlatDocument, markup: Markup): boolean {
-  return statesProduct(markup) || showsAmount(document) || showsLabelledCode(document);
+  if (statesProduct(markup)) return true;
+  // Some shops' pages call themselves articles. Real ones mention amounts and numbers too, but have no button to buy with.
+  if (isArticle(document)) return mentionsBuying(document) && (showsAmount(document) || showsLabelledCode(document));
+  return showsAmount(document) || showsLabelledCode(document);
 }
 
-/** The product that a page is about, from its markup and its text. Null for other pages, lists of products among them. */
-export function findProduct(document: FlatDocument, url: string): Product | null {
+/** State fills the markup's gaps. It is trusted less than what the page shows, since its shapes are known to nobody but its shop. */
+function withState(stated: Stated, state: Described, shown: ShownPrice[], address: string | undefined): Stated {
+  const selected = selectedBy(address, state.variants);
+  if (stated.price !== null && !selected) return stated;
+  const variant = selected ?? state.variants.find(({ price }) => price !== null);
+  const [main, other] = selected || state.price === null ? [variant ?? state, state] : [state, variant ?? state];
+  const price = main.price ?? other.price;
+  const isContradicted = choosePrice(null, shown, false) !== null && !shown.some(({ amount, isFormer }) => amount === price && !isFormer);
+  const code = main.sku ?? other.sku;
+  return {
+    ...stated,
+    isProduct: stated.isProduct || state.name !== null,
+    name: stated.name ?? state.name,
+    // The page's text shows the first variant until a script has run.
+    price: selected || !isContradicted ? (price ?? stated.price) : null,
+    currency: stated.currency ?? main.currency ?? other.currency,
+    skus: [...stated.skus, ...(code ? [{ code, score: selected ? 12 : 3 }] : [])],
+    brand: stated.brand ?? state.brand,
+    image: selected?.images[0] ?? stated.image ?? state.images[0] ?? variant?.images[0] ?? null,
+    rating: stated.rating ?? state.rating,
+    availability: selected?.availability ?? stated.availability ?? main.availability ?? other.availability,
+  };
+}
+
+/** A page's product, and what it was worked out from. */
+export interface Reading {
+  product: Product;
+  markup: Markup;
+  stated: Stated;
+  layout: Layout;
+  state(): Described | null;
+  currencyOf(sign: string): string | null;
+}
+
+export function readProduct(document: FlatDocument, url: string): Reading | null {
   const markup = mayStateProduct(document) ? markupOf(document, url) : NO_MARKUP;
-  if (!mayOfferProduct(document, markup)) return null;
+  const rawState = once(() => productInState(document, url));
+  if (!mayOfferProduct(document, markup) && !rawState()?.name) return null;
   const addresses = addressesOf(document, url);
   const layout = new Layout(document, metaTagsOf(document).get('og:title') ?? titleOf(document) ?? '');
   const heading = layout.heading === NO_NODE ? null : document.textOf(layout.heading);
-  const stated = statedProduct(markup, `${layout.title} ${heading ?? ''}`, addresses);
+  const inMarkup = statedProduct(markup, `${layout.title} ${heading ?? ''}`, addresses);
   const shown = shownPrices(layout);
+  const state = once(() => {
+    const found = rawState();
+    return found && inUnits(found, [inMarkup.price ?? 0, ...shown.filter(({ score }) => score > 0).map(({ amount }) => amount)]);
+  });
+  const mayNeedState = inMarkup.price === null || (!inMarkup.isSelected && addresses[0]?.includes('?'));
+  const inState = mayNeedState ? state() : null;
+  const stated = inState ? withState(inMarkup, inState, shown, addresses[0]) : inMarkup;
   if (!stated.isProduct && choosePrice(null, shown, true) === null && !showsAnyCode(layout)) return null;
 
   const details = shownDetails(layout);
@@ -62,19 +112,29 @@ export function findProduct(document: FlatDocument, url: string): Product | null
   const sku = findSku(layout, stated.skus, addresses);
   const hasCode = sku !== null && sku.score >= TELLING_SKU;
   const isTelling = hasCode || (price !== null && (price.score >= TELLING_PRICE || details.canBuy));
-  if (!stated.isProduct && (!isTelling || (isPriceList(shown) && !hasCode))) return null;
+  if (!stated.isProduct && (!isTelling || listsProducts(markup) || (isPriceList(shown) && !hasCode))) return null;
+  // Categories call themselves products, to get stars in search results.
+  const isOnlyCalledProduct = stated.price === null && !hasCode && (price?.score ?? 0) < TELLING_PRICE;
+  if (isOnlyCalledProduct && isPriceList(shown)) return null;
 
   const name = stated.name ?? heading ?? (layout.title || null);
   const image = stated.image ?? metaTagsOf(document).get('og:image') ?? shownImage(layout, name ?? '');
+  const regions = once(() => regionsOf(document, addresses));
   const sign = stated.currency ?? price?.sign;
-  return {
+  const product = {
     name,
     price: price?.amount ?? null,
-    currency: sign ? currencyOf(sign, regionsOf(document, addresses)) : null,
+    currency: sign ? currencyOf(sign, regions()) : null,
     sku: sku?.code ?? null,
     brand: stated.brand ?? shownBrand(layout),
     image: image && linkResolver(document, url)(image),
     rating: stated.rating ?? details.rating,
     availability,
   };
+  return { product, markup, stated, layout, state, currencyOf: (written) => currencyOf(written, regions()) };
+}
+
+/** The product that a page is about, from its markup, its application state and its text. Null for other pages, lists among them. */
+export function findProduct(document: FlatDocument, url: string): Product | null {
+  return readProduct(document, url)?.product ?? null;
 }

@@ -9,6 +9,7 @@ import { flagged } from '../values/nodes.ts';
 import { parseAmount, parseNumber } from '../values/number.ts';
 import { shareIn } from './layout.ts';
 import type { Sku } from './sku.ts';
+import { MOST_VARIANTS } from './variant.ts';
 
 export interface Stated {
   /** Whether the markup calls this a product's page. */
@@ -21,16 +22,35 @@ export interface Stated {
   image: string | null;
   rating: number | null;
   availability: string | null;
+  /** The price is that of the product as a whole, and not the lowest of several or one variant's. */
+  isForAll: boolean;
+  /** The address names a variant that the markup has. */
+  isSelected: boolean;
+  /** The items that describe the product, and those of its variants. */
+  own: Thing[];
+  members: Thing[];
 }
 
 const PRODUCT = /^(product|productgroup|productmodel|individualproduct|someproducts|vehicle|car)$/;
 const PRODUCT_WORD = /product(?!i)|offers?\b|price:|["'/:](?:vehicle|car)["'&]/i;
+/** One more than the limit, so that a product which is over it is known to be. */
+const ALL_VARIANTS = MOST_VARIANTS + 1;
 const OTHER_PRODUCTS = longPattern()`
   ^(isrelatedto|issimilarto|isaccessoryorsparepartfor|isconsumablefor|itemlistelement|hasvariant|isvariantof|ispartof|
   hasoffercatalog|makesoffer)$`;
 
+/** Variants may stand beside their group, and name it or be named by it. */
+function looseVariants({ things }: Markup): Thing[] {
+  const groups = things.filter((thing) => thing.is(/^productgroup$/) && thing.path.length === 0);
+  if (groups.length !== 1) return [];
+  const named = new Set(groups[0].things('hasVariant', ALL_VARIANTS).flatMap((variant) => variant.texts('@id')));
+  const isMember = (thing: Thing): boolean =>
+    thing.values('isVariantOf').length > 0 || thing.text('inProductGroupWithID') !== null || named.has(thing.text('@id') ?? '');
+  return things.filter((thing) => thing.path.length === 0 && thing !== groups[0] && isMember(thing));
+}
+
 /** The items that describe the page's own product. Themes and review widgets often each write one. */
-function ownProducts({ things }: Markup, title: string): Thing[] {
+function ownProducts(things: Thing[], title: string): Thing[] {
   const products = things.filter(
     (thing) =>
       (thing.is(PRODUCT) || (thing.values('offers').length > 0 && !thing.is(/offer|event|page|site|organization|business|store/))) &&
@@ -47,12 +67,23 @@ function ownProducts({ things }: Markup, title: string): Thing[] {
   return isList ? [] : [best, ...others.filter((other) => shareIn(other.text('name') ?? '', best.text('name') ?? '') === 1)];
 }
 
-function offersOf(thing: Thing): Thing[] {
-  return [...thing.things('offers'), ...thing.things('offerDetails')].flatMap((offer) => [offer, ...offer.things('offers')]);
+export function offersOf(thing: Thing): Thing[] {
+  const offers = [...thing.things('offers', ALL_VARIANTS), ...thing.things('offerDetails')];
+  return offers.flatMap((offer, index) => (index < 10 ? [offer, ...offer.things('offers', ALL_VARIANTS)] : offer));
+}
+
+/** The first text that any of these things has under these names. */
+export function first(things: Thing[], ...names: string[]): string | null {
+  return things.find((thing) => thing.text(...names) !== null)?.text(...names) ?? null;
+}
+
+export function imagesOf(thing: Thing): string[] {
+  const described = thing.things('image').flatMap((image) => image.text('contentUrl', 'url') ?? []);
+  return described.length > 0 ? described : thing.texts('image');
 }
 
 /** An offer and its price specifications, without those that give a former price or a price by weight. */
-function pricedPartsOf(offer: Thing): Thing[] {
+export function pricedPartsOf(offer: Thing): Thing[] {
   const isCurrent = (part: Thing): boolean => !/list|strike|msrp|srp/i.test(part.text('priceType') ?? '');
   return [offer, ...offer.things('priceSpecification').filter(isCurrent)];
 }
@@ -71,7 +102,12 @@ function selectionBy(address: string | undefined): (thing: Thing) => number {
     ...[...part.texts('url'), ...part.texts('@id')].filter((link) => link.includes('?')).map(inLink),
     Number(part.texts('sku').some((code) => codes.includes(code))),
   ];
-  return (thing) => Math.max(0, ...[thing, ...offersOf(thing)].flatMap(inPart));
+  const known = new Map<Thing, number>();
+  return (thing) => {
+    const count = known.get(thing) ?? Math.max(0, ...[thing, ...offersOf(thing).slice(0, 100)].flatMap(inPart));
+    known.set(thing, count);
+    return count;
+  };
 }
 
 function ratingOf(products: Thing[]): number | null {
@@ -105,11 +141,21 @@ export function statesProduct({ things, openGraph }: Markup): boolean {
   );
 }
 
+/** Whether the markup has a list of products, as a category's page does. */
+export function listsProducts({ things }: Markup): boolean {
+  return things.filter((thing) => thing.is(PRODUCT) && thing.path[0] === 'itemlistelement').length >= 6;
+}
+
 export function statedProduct(markup: Markup, title: string, addresses: string[]): Stated {
-  const own = ownProducts(markup, title);
+  const loose = new Set(looseVariants(markup));
+  const own = ownProducts(
+    markup.things.filter((thing) => !loose.has(thing)),
+    title,
+  );
+  const members = own.length > 0 ? [...own.flatMap((product) => product.things('hasVariant', ALL_VARIANTS)), ...loose] : [];
   const selection = selectionBy(addresses[0]);
   const bySelection = (a: Thing, b: Thing): number => selection(b) - selection(a);
-  const [variant] = own.flatMap((product) => product.things('hasVariant')).sort(bySelection);
+  const [variant] = members.filter((one) => one.text('sku', 'name') !== null || offersOf(one).length > 0).sort(bySelection);
   const products = variant ? [...own, variant] : own;
   // What the address selects speaks before the product as a whole.
   const chosen = variant && selection(variant) > 0 ? [variant] : [];
@@ -118,7 +164,6 @@ export function statedProduct(markup: Markup, title: string, addresses: string[]
   const looseOffers = markup.things.filter((thing) => thing.is(/^(aggregate)?offer$/) && thing.path.length === 0);
   const offers = [...chosenOffers, ...ownOffers, ...(looseOffers.length <= 2 ? looseOffers : [])];
   const items = [...chosen, ...chosenOffers.slice(0, 1).flatMap((offer) => [offer, ...offer.things('itemOffered')]), ...products];
-  const first = (things: Thing[], ...names: string[]): string | null => things.map((thing) => thing.text(...names)).find(Boolean) ?? null;
   const priced = [...offers.flatMap(pricedPartsOf), ...products].filter((part) => parseAmount(part.text('price', 'lowPrice')));
   const graph = (...names: string[]): string | null => markup.openGraph(...names.flatMap((name) => [`product:${name}`, `og:${name}`]));
   const vote = (code: string | null, score: number): Sku[] =>
@@ -146,5 +191,9 @@ export function statedProduct(markup: Markup, title: string, addresses: string[]
       markup.openGraph('og:image'),
     rating: ratingOf(products),
     availability: first([...offers, ...products], 'availability') ?? graph('availability'),
+    isForAll: own.flatMap(offersOf).length === 1 && first(own.flatMap(offersOf).flatMap(pricedPartsOf), 'price') !== null,
+    isSelected: chosen.length + chosenOffers.length > 0,
+    own,
+    members,
   };
 }

@@ -49,8 +49,8 @@ export class Thing {
     return this.types.some((name) => type.test(name));
   }
 
-  values(name: string): unknown[] {
-    return listOf(this.properties[0].get(name.toLowerCase()) ?? this.properties[1].get(name.toLowerCase())).slice(0, MOST_VALUES);
+  values(name: string, most = MOST_VALUES): unknown[] {
+    return listOf(this.properties[0].get(name.toLowerCase()) ?? this.properties[1].get(name.toLowerCase())).slice(0, most);
   }
 
   texts(name: string): string[] {
@@ -64,8 +64,8 @@ export class Thing {
     return names.flatMap((name) => this.texts(name))[0] ?? null;
   }
 
-  things(name: string): Thing[] {
-    return this.values(name)
+  things(name: string, most = MOST_VALUES): Thing[] {
+    return this.values(name, most)
       .filter(isObject)
       .map((object) => new Thing(object, this.byId, [...this.path, name.toLowerCase()]));
   }
@@ -76,6 +76,8 @@ export interface Markup {
   things: Thing[];
   /** The first value under the first of these Open Graph names that has one. */
   openGraph(...names: string[]): string | null;
+  /** All the values under one name. */
+  openGraphs(name: string): string[];
 }
 
 const known = new WeakMap<FlatDocument, { url: string; markup: Markup }>();
@@ -105,5 +107,6 @@ function readMarkup(document: FlatDocument, url: string): Markup {
   return {
     things: found.slice(0, MOST_THINGS).map(([object, path]) => new Thing(object, byId, path)),
     openGraph: (...names) => names.flatMap((name) => openGraph[name] ?? []).find(Boolean) ?? null,
+    openGraphs: (name) => [openGraph[name] ?? []].flat().filter(Boolean),
   };
 }

@@ -59,7 +59,7 @@ export class Cells {
   }
 
   private cell(place: string, value: unknown, { name, type }: Column): string {
-    if (value === null || value === undefined || value === '') return '';
+    if (value === null || value === undefined || value === '' || (Array.isArray(value) && value.length === 0)) return '';
     if (typeof value === 'boolean') return `<c r="${place}" t="b"><v>${Number(value)}</v></c>`;
     if (typeof value === 'number' && Math.abs(value) < LARGEST_WHOLE) {
       // The general format would show twelve digits or more as 4.00638E+12.
