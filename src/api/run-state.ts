@@ -2,6 +2,7 @@
 import { formatDuration, plural } from '../base/units.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import type { Settings } from '../crawl/options/table.ts';
+import { wordingOf } from '../crawl/policy/reasons.ts';
 import { pausedHosts } from '../store/hosts.ts';
 import { silenceOfNodes } from '../store/postgres/roster.ts';
 import type { Status } from '../store/reader.ts';
@@ -54,6 +55,12 @@ function causeOfStop(last: LastRun | null): string | null {
   return last?.ending === 'done' || last?.ending === 'limit' ? 'URLs have been queued since it finished' : null;
 }
 
+function whyEmpty({ fetched, failedBy, skippedBy }: Status): string | null {
+  const commonest = (counts: Record<string, number>): string | undefined => Object.keys(counts).sort((a, b) => counts[b] - counts[a])[0];
+  const reason = commonest(failedBy) ?? commonest(skippedBy);
+  return fetched > 0 || reason === undefined ? null : `nothing was fetched (${wordingOf(reason)?.meaning ?? reason})`;
+}
+
 async function whileGone(store: Store, settings: Settings): Promise<RunState> {
   if (await store.recall('seeding')) return { state: 'stopped', stateDetail: 'it had not read all its seeds' };
   const [last, { due, paused, replays }] = [await lastRunOf(store), await store.outlook()];
@@ -64,7 +71,7 @@ async function whileGone(store: Store, settings: Settings): Promise<RunState> {
   if (isAtLimit && (!hasWork || last?.ending === 'limit')) {
     return { state: 'finished', stateDetail: `at its limit of ${plural(maxPages, 'page')}` };
   }
-  if (!hasWork) return { state: 'finished', stateDetail: null };
+  if (!hasWork) return { state: 'finished', stateDetail: whyEmpty(await store.status()) };
   const onlyPausesHold = due === null && paused && !last?.error;
   return { state: 'stopped', stateDetail: onlyPausesHold ? await describePauses(store) : causeOfStop(last) };
 }

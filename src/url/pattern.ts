@@ -5,6 +5,8 @@ import { pathStart } from './parse.ts';
 
 type Matcher = (url: string) => boolean;
 
+const pathGlob = (text: string): string => (text.endsWith('$') ? text.slice(0, -1) : `${text}*`);
+
 /**
  * A test for resolved URLs. `re:` starts a regular expression; a leading `/` matches the start of the path and query,
  * as in robots.txt; anything else matches the whole URL. `*` stands for any run of characters.
@@ -12,7 +14,7 @@ type Matcher = (url: string) => boolean;
 export function compilePattern(text: string): Matcher {
   if (text.startsWith('re:')) return compileExpression(text.slice('re:'.length));
   if (!text.startsWith('/')) return compileGlob(withResolvedOrigin(text));
-  const matches = compileGlob(text.endsWith('$') ? text.slice(0, -1) : `${text}*`);
+  const matches = compileGlob(pathGlob(text));
   return (url) => matches(url.slice(pathStart(url)));
 }
 
@@ -29,12 +31,13 @@ export function mayMatchBelow(text: string, folder: string): boolean {
   if (text.startsWith('re:')) return true;
   const afterScheme = (url: string): string => url.slice(url.indexOf('://'));
   const [glob, start] = text.startsWith('/')
-    ? [text.replace(/\$$/, ''), folder.slice(pathStart(folder))]
+    ? [pathGlob(text), folder.slice(pathStart(folder))]
     : text.startsWith('*://')
       ? [afterScheme(withResolvedOrigin(text)), afterScheme(folder)]
       : [withResolvedOrigin(text), folder];
-  const [fixed, prefix] = [normalizeEscapes(glob).split('*')[0], normalizeEscapes(start)];
-  return fixed.startsWith(prefix) || prefix.startsWith(fixed);
+  const [fixed, afterStar] = normalizeEscapes(glob).split('*');
+  const prefix = normalizeEscapes(start);
+  return fixed.startsWith(prefix) || (afterStar !== undefined && prefix.startsWith(fixed));
 }
 
 function compileExpression(source: string): Matcher {

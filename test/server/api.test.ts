@@ -7,11 +7,7 @@ import { launch } from '../support/command.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
 import { havePostgres, startPostgres } from '../support/postgres.ts';
 import { html, serveWeb, tree } from '../support/web.ts';
-import { clientOf, crawled, faultySite, served } from './support.ts';
-
-async function addressOf({ output }) {
-  return eventually(() => /Dashboard: (\S+)\n/.exec(output.stderr)?.[1]);
-}
+import { addressOf, clientOf, crawled, faultySite, served } from './support.ts';
 
 /** Calls every described operation, and holds each answer against its schema. */
 async function expectAnswersAsDescribed(ask, web) {
@@ -74,6 +70,7 @@ describe('the HTTP API', () => {
     expect(await add('urls=x')).toBe('400 The body is not JSON.');
     expect(await add({ urls: [at('/fine'), 'ftp://a.test/'] })).toMatch(/^400 URL 2: .*only http.*Nothing was added/);
     expect(await add({ urls: ['http://me:s3cret@a.test/'] })).toMatch(/^400 (?!.*s3cret).*password/);
+    expect(await add({ urls: [`${at('/a')} ${at('/b')}`] })).toMatch(/^400 .*more than one URL/);
     expect(await add({ urls: Array(10_001).fill('a.test') })).toMatch(/^400 urls: .*10000/);
     expect(await add('', { 'content-length': '2000001' })).toMatch(/^413 /);
     expect(await refused('/api/search?q=a&limit=101')).toMatch(/^400 limit: .*1 to 100/);
@@ -121,8 +118,16 @@ describe('the HTTP API', () => {
     const server = launch(['serve', ...crawl.where, '--port', 0]);
     const beside = clientOf(await addressOf(server));
     expect((await beside('/ui/hosts')).body.rows).toMatchObject([{ origin: web.url('a.test', '') }]);
+    const state = async () => (await beside('/api/status')).body.state;
+    node.child.kill('SIGKILL');
+    await node.ended;
+    await expect.poll(state, { timeout: 5000 }).toBe('stopped');
+    expect((await beside('/api/status')).body.nodes).toMatchObject([{ name: 'one', alive: false }]);
+    expect((await beside('/ui/resume', { body: {} })).status).toBe(200);
+    await eventually(async () => /running|waiting/.test(await state()));
     server.child.kill('SIGINT');
     expect((await server.ended).code).toBe(130);
+    expect(await crawl.status()).toMatchObject({ state: 'stopped', stateDetail: null });
   });
 
   it('keeps a hostile label inside its quotes', async () => {

@@ -1,7 +1,7 @@
 import http from 'node:http';
 import { onTestFinished } from 'vitest';
 import { serve } from '../../src/server/index.ts';
-import { crawlOf } from '../support/crawl.ts';
+import { crawlOf, eventually } from '../support/crawl.ts';
 import { html, serveWeb, words } from '../support/web.ts';
 
 export const HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script>';
@@ -32,6 +32,11 @@ export async function crawled(site = faultySite()) {
   const crawl = crawlOf(web);
   await crawl.crawl(web.url('a.test'), '--retries', '0');
   return { web, crawl };
+}
+
+/** Where a command that was launched serves its dashboard. */
+export function addressOf({ output }) {
+  return eventually(() => /Dashboard: (\S+)\n/.exec(output.stderr)?.[1]);
 }
 
 /** Requests to one server. Unlike `fetch`, it can send any Host. With `body` it is a POST. */

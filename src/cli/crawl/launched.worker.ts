@@ -11,6 +11,7 @@ const report = (message: Report): Promise<unknown> => new Promise((resolve) => p
 async function crawl({ urls, options, namesSeeds }: Order): Promise<void> {
   tuneEngine();
   const session = await Session.open(urls, options, { consumes: false, namesSeeds, warn });
+  session.run.isAttended = () => true;
   try {
     for (const event of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(event, () => session.stop());
     await report('started');

@@ -41,8 +41,12 @@ export class Launcher {
     });
   }
 
-  async close(): Promise<void> {
+  stop(): void {
     if (this.run?.child.connected) this.run.child.disconnect();
+  }
+
+  async close(): Promise<void> {
+    this.stop();
     await this.run?.ended;
   }
 }

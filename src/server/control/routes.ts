@@ -60,6 +60,8 @@ export function controlRoutes({ crawl, views, launcher, allowPrivate }: Parts): 
       return launch([], { ...optionsOf(choices), refresh });
     }),
     post('stop', {}, async () => {
+      // A process that is still starting would take the request for an old one.
+      launcher.stop();
       await requestStop(await crawl.store());
       return {};
     }),

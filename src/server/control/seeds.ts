@@ -26,9 +26,14 @@ function checked(text: string, read: (text: string) => Seed, where: string): See
   }
 }
 
+function sentSeed(text: string): Seed {
+  if (/\S\s+https?:\/\//i.test(text)) throw new UsageError('It holds more than one URL.');
+  return parseSeed(text);
+}
+
 export function sentSeeds(urls: string[]): Seed[] {
   try {
-    return urls.map((url, i) => checked(url, parseSeed, `URL ${i + 1}: `));
+    return urls.map((url, i) => checked(url, sentSeed, `URL ${i + 1}: `));
   } catch (error) {
     throw new UsageError(`${messageOf(error)} Nothing was added.`);
   }

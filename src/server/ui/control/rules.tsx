@@ -1,10 +1,9 @@
 // Removing URLs from the queue, and the rules that this leaves in force.
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../../base/errors.ts';
 import type { RemovalPreview, RulesInForce } from '../../control/shapes.ts';
 import { plural, shortUrl } from '../format.ts';
-import { Dialog, type Notice } from '../parts/dialogs.tsx';
+import { attempt, Dialog, type Notice } from '../parts/dialogs.tsx';
 import { Await } from '../parts/states.tsx';
 import { ask, useRemote } from '../state/client.ts';
 import { withQuery } from '../state/route.ts';
@@ -88,9 +87,8 @@ function exceptionsOf({ exceptions }: RulesInForce['removals'][number]): string 
 
 export function RulesDialog(): VNode {
   const rules = useRemote<RulesInForce>('ui/rules');
-  const [news, setNews] = useState<string>();
   async function lift(pattern: string): Promise<void> {
-    setNews(await undo(pattern).catch(messageOf));
+    await attempt(undo(pattern));
     rules.retry();
   }
   const row = (pattern: string, meaning: string, button?: VNode): VNode => (
@@ -121,7 +119,6 @@ export function RulesDialog(): VNode {
   return (
     <Dialog title="Rules in force">
       <Await remote={rules}>{list}</Await>
-      {news && <p role="status">{news}</p>}
     </Dialog>
   );
 }

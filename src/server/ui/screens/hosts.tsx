@@ -71,7 +71,7 @@ export function HostsScreen({ crawl }: { crawl: Overview }): VNode {
       cell: ({ origin, address }) => (
         <a class="stacked" href={linkTo('pages', { mode: 'url', q: `${origin}/` })} title={origin}>
           <bdi>{shortUrl(origin)}</bdi>
-          <span class="url">{[address ?? 'no address', origin.startsWith('http:') && 'http'].filter(Boolean).join(' · ')}</span>
+          <span class="url">{[address, origin.slice(0, origin.indexOf(':'))].filter(Boolean).join(' · ')}</span>
         </a>
       ),
     },

@@ -16,6 +16,10 @@ export function StartScreen({ setup }: { setup: Setup }): VNode {
     document.title = 'Start a crawl · Dragline';
   }, []);
 
+  function type(text: string): void {
+    setUrls(text);
+    setProgress({ busy });
+  }
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
     if (busy) return;
@@ -36,7 +40,7 @@ export function StartScreen({ setup }: { setup: Setup }): VNode {
           placeholder="https://example.org/shop/"
           spellcheck={false}
           autofocus
-          onInput={({ currentTarget }) => setUrls(currentTarget.value)}
+          onInput={({ currentTarget }) => type(currentTarget.value)}
           onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && event.currentTarget.form?.requestSubmit()}
         />
         <small>One URL a line.{!setup.allowsPrivate && ' A private address needs "dragline serve --allow-private".'}</small>
