@@ -162,7 +162,7 @@ describe.runIf(haveChromium())('controlling a crawl', { timeout: 120_000 }, () =
     const web = await serveWeb({ 'a.test': { '/': html('Home', [...numbered('/sql-', 6), '/café', '/other']) }, 'inner.test': {} });
     const at = (page) => web.url('a.test', page);
     const crawl = crawlOf(web);
-    await crawl.crawl(at('/'), '--max-pages', 1);
+    await crawl.crawl(at('/'), '--max-pages', 1, '--no-sitemaps');
     const server = await served({ dir: crawl.dir }, { token: 'sesame' });
     const { page, sees, click, enter } = await openTab(`${server.url}#/hosts`);
     await page.getByLabel('Token').fill('sesame');

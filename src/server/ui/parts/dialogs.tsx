@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact';
+import { type ComponentChildren, cloneElement, type VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/errors.ts';
 import { Shared, useShared } from '../state/shared.ts';
@@ -14,7 +14,10 @@ export interface Notice {
 const shown = new Shared<VNode | null>(null);
 const notice = new Shared<Notice | null>(null);
 
-export const show = (dialog: VNode): void => shown.set(dialog);
+let dialogsShown = 0;
+
+/** A dialog says that it has closed a frame later. The next may be shown by then, so each gets an element of its own. */
+export const show = (dialog: VNode): void => shown.set(cloneElement(dialog, { key: ++dialogsShown }));
 
 export function announce(news: string | Notice): void {
   const current = typeof news === 'string' ? { text: news } : news;
@@ -72,7 +75,7 @@ export function Dialog({ title, action, children }: DialogProps): VNode {
     }
   }
   return (
-    <dialog ref={dialog} aria-label={title} onClose={() => shown.set(null)}>
+    <dialog ref={dialog} aria-label={title} onClose={({ currentTarget }) => currentTarget.isConnected && shown.set(null)}>
       <form
         onSubmit={(event) => submit(event, event.currentTarget)}
         onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit(event, event.currentTarget)}
