@@ -23,6 +23,8 @@ export interface ExportOptions extends Filters, ContentChoice {
   schema?: string | SchemaJson;
   /** For changes, the field of the schema by which records are paired. */
   key?: string;
+  /** For chunks, the most characters in one. */
+  size?: number | string;
 }
 
 export interface Exported {
@@ -39,7 +41,7 @@ interface Round extends Pick<ExportRun, 'background'> {
 
 async function exportAs(
   run: ExportRun,
-  { what, fields, schema, key, format, formulaGuard, out: named }: ExportOptions,
+  { what, fields, schema, key, size, format, formulaGuard, out: named }: ExportOptions,
   drafts?: Drafts,
 ): Promise<number> {
   const out = named === '-' ? undefined : named;
@@ -53,8 +55,10 @@ async function exportAs(
     const { exportChanges } = await import('./changes/export.ts');
     return exportChanges(run, { fields, schema, key }, table());
   }
+  if (what === 'chunks') return (await import('./chunks/export.ts')).exportChunks(run, size, table());
   if (out === undefined) throw new UsageError(`A ${what} export needs --out, to name its ${what === 'wacz' ? 'file' : 'folder'}.`);
   if (what === 'wacz') return (await import('./wacz/export.ts')).exportWacz(run, out);
+  if (what === 'llms') return (await import('./llms/export.ts')).exportLlms(run, out);
   if (what === 'mirror') return (await import('./folder/mirror-export.ts')).exportMirror(run, out);
   return (await import('./folder/markdown-export.ts')).exportMarkdown(run, out, drafts);
 }
@@ -69,7 +73,9 @@ export async function exportCrawl(
   const choice = { content: options.content, omit: options.omit };
   if ((choice.content ?? choice.omit) !== undefined) (await import('../extract/content/choice.ts')).checkChoice(choice);
   const series = new ExportSeries(corpus.store, options);
-  const selection = new Selection(corpus, await corpus.store.cursor(), { ...options, since: await series.since() });
+  // Chunks are always of indexable pages, but must hear of a page that no longer is one.
+  const indexable = options.indexable && options.what !== 'chunks';
+  const selection = new Selection(corpus, await corpus.store.cursor(), { ...options, indexable, since: await series.since() });
   selection.criteria = { choice, markdown: options.what === 'markdown' || options.what === 'mirror' };
   const count = await exportAs({ corpus, selection, choice, warn, tell, background }, options, drafts);
   for (const warning of selection.warnings()) warn(warning);

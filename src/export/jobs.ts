@@ -29,6 +29,7 @@ export type Job =
   | { what: 'links' }
   | { what: 'products' }
   | { what: 'records'; schema: SchemaJson }
+  | { what: 'chunks'; size: number; prose: Prose }
   | { what: 'drafts'; prose: Prose }
   | { what: 'mirror'; out: string; catalogue: string };
 
@@ -38,6 +39,7 @@ export interface Products {
   links: Row[];
   products: ProductRow[];
   records: Row[] | null;
+  chunks: { rows: Row[]; shortfall: Shortfall | null } | null;
   drafts: Draft | null;
   mirror: { written: boolean };
 }
@@ -111,6 +113,15 @@ async function recordsStep(source: ContentSource, json: SchemaJson): Promise<Pag
   return viewStep(source, undefined, ({ url }, view) => (view.isHtml ? schema.apply(view.document(), url) : null));
 }
 
+async function chunksStep(source: ContentSource, size: number, { choice, samples }: Prose): Promise<PageStep<'chunks'>> {
+  const { chunksOf } = await import('./chunks/page-chunks.ts');
+  return viewStep(
+    source,
+    samples,
+    (page, view) => view.kind && { rows: chunksOf(page, view, choice, size), shortfall: view.shortfall(choice) },
+  );
+}
+
 async function draftsStep(source: ContentSource, { choice, samples }: Prose): Promise<PageStep<'drafts'>> {
   const { draftOf } = await import('./folder/markdown-draft.ts');
   return viewStep(source, samples, (page, view) => (view.kind ? draftOf(page, view, choice) : null));
@@ -136,6 +147,8 @@ export function stepFor(source: ContentSource, job: Job): Promise<PageStep<Job['
       return productsStep(source);
     case 'records':
       return recordsStep(source, job.schema);
+    case 'chunks':
+      return chunksStep(source, job.size, job.prose);
     case 'drafts':
       return draftsStep(source, job.prose);
     case 'mirror':

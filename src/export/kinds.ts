@@ -107,6 +107,18 @@ export const EXPORTS = {
     examples: ['--out docs', '--out docs --content main --omit .ad'],
     options: { ...FOLDER, ...CHOICE },
   },
+  chunks: {
+    summary: "each indexable page's Markdown in pieces, for a vector store: id, url, title, headings, markdown",
+    noun: 'chunk',
+    examples: ['> chunks.jsonl', '--size 1000 --since last --out changed.jsonl'],
+    options: { ...TABLE, ...CHOICE, size: { takes: 'n', help: 'the most characters in a chunk (default: 2000)' } },
+  },
+  llms: {
+    summary: 'llms.txt, llms-full.txt and the Markdown of each indexable page',
+    noun: 'page',
+    examples: ['--out for-agents'],
+    options: { ...FOLDER, ...CHOICE },
+  },
   mirror: { summary: 'a copy of the site to browse offline', noun: 'file', examples: ['--out site'], options: FOLDER },
   wacz: {
     summary: 'a web archive package, for replay',

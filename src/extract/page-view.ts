@@ -15,6 +15,7 @@ import type { MarkdownDraft } from './content/draft.ts';
 import { type MainContent, mainContent, plainContent, wholeContent } from './content/index.ts';
 import { parseMarkdown } from './content/markdown-source.ts';
 import { shortfallOf } from './content/shortfall.ts';
+import type { OutlinedMarkdown } from './content/write/sections.ts';
 import type { Conversion, DocumentFault } from './documents/conversion.ts';
 import type { AnyNode, Document, Element } from './dom.ts';
 import type { FlatDocument } from './flat/document.ts';
@@ -104,6 +105,10 @@ export class PageView {
 
   markdownDraft(choice?: ContentChoice): MarkdownDraft {
     return this.content(choice).markdownDraft();
+  }
+
+  outlinedMarkdown(choice?: ContentChoice): OutlinedMarkdown {
+    return this.content(choice).outlinedMarkdown();
   }
 
   /** Whether the content came out empty or nearly so; 'scripts' if rendering the page would probably help. */

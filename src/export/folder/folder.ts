@@ -100,7 +100,7 @@ export class Folder {
       }
     }
     await forEachPaced(catalogue.dropGone(), ({ name, url }) => {
-      if (!this.isOwn(withoutTag(url))) return;
+      if (!this.isOwn(url)) return;
       removeFile(this.out, name);
       this.counts.deleted++;
     });
@@ -114,9 +114,10 @@ export class Folder {
     }
   }
 
-  private isOwn(url: string): boolean {
+  /** Whether this part of the export writes the file of a page, which `identityOf` names. */
+  isOwn(identity: string): boolean {
     const { share } = this.run.selection;
-    return !share || isInShare(url, share);
+    return !share || isInShare(withoutTag(identity), share);
   }
 
   private wantedName(page: StoredPage): WantedName {

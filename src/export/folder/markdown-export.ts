@@ -55,14 +55,17 @@ async function writeFiles(run: ExportRun, folder: Folder, drafts: Drafts, count:
   failures.finish();
 }
 
+/** Gives its lines for the summary. */
+export async function fillWithMarkdown(run: ExportRun, folder: Folder, drafts: Drafts): Promise<string[]> {
+  const shortfalls = new Shortfalls(run.choice);
+  const count = await draftPages(run, folder, drafts, shortfalls);
+  await folder.settleNames();
+  await writeFiles(run, folder, drafts, count);
+  return shortfalls.summary();
+}
+
 /** `drafts` may hold those of an earlier export of the same crawl, with the same choice of content. */
 export function exportMarkdown(run: ExportRun, out: string, drafts?: Drafts): Promise<number> {
   if (!drafts) return Drafts.lend({ reused: false }, (own) => exportMarkdown(run, out, own));
-  return Folder.update(run, LAYOUTS.markdown, out, async (folder) => {
-    const shortfalls = new Shortfalls(run.choice);
-    const count = await draftPages(run, folder, drafts, shortfalls);
-    await folder.settleNames();
-    await writeFiles(run, folder, drafts, count);
-    return shortfalls.summary();
-  });
+  return Folder.update(run, LAYOUTS.markdown, out, (folder) => fillWithMarkdown(run, folder, drafts));
 }

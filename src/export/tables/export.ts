@@ -7,13 +7,13 @@ import type { SchemaJson } from '../../extract/schema/index.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { fieldPaths, fieldsOf, withParts } from '../field-paths.ts';
-import { type Column, type ContentField, DEFAULT_FIELDS, isContentField, isProseField, type Row, storedRow } from '../fields.ts';
+import { type Column, type ContentField, DEFAULT_FIELDS, isContentField, isProseField, type Row } from '../fields.ts';
 import { withInputs } from '../input-field.ts';
 import { needsBody } from '../jobs.ts';
 import type { ExportRun } from '../run.ts';
 import { isSuccess } from '../selection.ts';
 import { Shortfalls } from '../shortfalls.ts';
-import { warcPlaces } from '../warc-places.ts';
+import { storedRows } from '../warc-places.ts';
 import { proseOf, workOn } from '../work.ts';
 import { itemColumns, itemRows, schemaColumns } from './items.ts';
 import { type Destination, writeTable } from './write.ts';
@@ -49,8 +49,7 @@ export async function exportPages(run: ExportRun, asked: string | string[] | und
   selection.tellsChange = columns.some(({ name }) => name === 'change');
   if (!hasProse && (choice.content ?? choice.omit) !== undefined)
     run.warn('--content and --omit change only the fields text and markdown.');
-  const placeOf = fieldsOf(columns).includes('warc') ? await warcPlaces(corpus.store) : null;
-  const rowOf = (page: StoredPage): Row => (placeOf ? Object.assign(storedRow(page), { warc: placeOf(page) }) : storedRow(page));
+  const rowOf = await storedRows(corpus.store, columns);
   const selected = fieldsOf(columns).includes('title') ? withTitles(corpus, selection.pages()) : selection.pages();
   if (fields.length === 0) {
     const pages = reported(selected, 'Exporting', shareOfRange(selection.range), corpus.progress);

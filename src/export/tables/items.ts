@@ -4,9 +4,10 @@ import type { Schema } from '../../extract/schema/index.ts';
 import type { RuleJson } from '../../extract/schema/rule.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { type FieldPath, fieldPaths, withParts } from '../field-paths.ts';
-import { type Column, type ColumnType, isContentField, PAGE_COLUMNS, type Row, storedRow } from '../fields.ts';
+import { type Column, type ColumnType, isContentField, PAGE_COLUMNS, type Row } from '../fields.ts';
 import { withInputs } from '../input-field.ts';
 import type { ExportRun } from '../run.ts';
+import { storedRows } from '../warc-places.ts';
 
 function typeOf(rule: RuleJson | string): ColumnType {
   if (typeof rule === 'string') return 'text';
@@ -47,8 +48,9 @@ export function itemRows<Value>(
   // The pages are chosen only when the first row is asked for.
   run.selection.tellsChange = ofPage.some(({ field }) => field === 'change');
   async function* pages(): AsyncGenerator<Row[]> {
+    const rowOf = await storedRows(run.corpus.store, ofPage);
     for await (const batch of results)
-      yield batch.map(({ item, value }) => Object.assign(storedRow(item), { items: value === undefined ? [] : itemsOf(value) }));
+      yield batch.map(({ item, value }) => Object.assign(rowOf(item), { items: value === undefined ? [] : itemsOf(value) }));
   }
   async function* rows(): AsyncGenerator<Row[]> {
     for await (const batch of withInputs(run, pages(), ofPage)) {

@@ -11,7 +11,7 @@ import { ContentReader } from './read/reader.ts';
 import { fenced } from './write/escapes.ts';
 import { Links } from './write/links.ts';
 import { MarkdownFormat } from './write/markdown.ts';
-import { Sections } from './write/sections.ts';
+import { type OutlinedMarkdown, Sections } from './write/sections.ts';
 import { TEXT } from './write/text.ts';
 
 export interface MainContent {
@@ -19,6 +19,7 @@ export interface MainContent {
   text(): string;
   markdown(): string;
   markdownDraft(): MarkdownDraft;
+  outlinedMarkdown(): OutlinedMarkdown;
   /** About how many characters of text it has, counted up to `enough`. */
   length(enough: number): number;
 }
@@ -31,10 +32,10 @@ function linksOf(document: FlatDocument, url: string): Links {
 }
 
 export function contentOf(document: FlatDocument, url: string, chosen: Chosen): MainContent {
-  const write = (): { draft: string; sections: Sections } => {
+  const write = (linksWithin?: 'urls'): { draft: string; sections: Sections } => {
     const sections = new Sections(document);
     const format = new MarkdownFormat(linksOf(document, url), sections);
-    return { draft: format.finish(new ContentReader(document, chosen, format).read()), sections };
+    return { draft: format.finish(new ContentReader(document, chosen, format).read(), linksWithin), sections };
   };
   return {
     text() {
@@ -46,6 +47,10 @@ export function contentOf(document: FlatDocument, url: string, chosen: Chosen): 
     markdownDraft() {
       const { draft, sections } = write();
       return { draft, sections: sections.all() };
+    },
+    outlinedMarkdown() {
+      const { draft, sections } = write('urls');
+      return { markdown: completeDraft(draft), headings: sections.outline(), slugOf: (id) => sections.slugOf(id) };
     },
     length(enough) {
       let length = 0;
@@ -86,5 +91,11 @@ export function plainContent(written: string): MainContent {
   const unseen = /[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff]/g;
   const text = tidyCode(written.replace(unseen, '').replace(/\r\n?/g, '\n'));
   const markdown = (): string => text && fenced(text, '');
-  return { text: () => text, markdown, markdownDraft: () => ({ draft: markdown(), sections: new Map() }), length: () => text.length };
+  return {
+    text: () => text,
+    markdown,
+    markdownDraft: () => ({ draft: markdown(), sections: new Map() }),
+    outlinedMarkdown: () => ({ markdown: markdown(), headings: [], slugOf: () => undefined }),
+    length: () => text.length,
+  };
 }

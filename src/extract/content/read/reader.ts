@@ -164,7 +164,7 @@ export class ContentReader implements BlockReader {
     // A heading that links to itself, or back to the table of contents, is a control in that respect only.
     for (const run of runs) if (run.href?.startsWith('#')) run.href = undefined;
     this.level = Math.min(6, Math.max(level, this.signatureLevel + 1));
-    this.add(this.format.heading(this.level, runs, after));
+    this.add(this.format.heading(this.level, runs, after, element));
   }
 
   private readLabel(label: Node): void {
@@ -212,7 +212,9 @@ export class ContentReader implements BlockReader {
       this.level = Math.min(6, outerLevel + 1);
       this.signatureLevel = this.level;
       if (text !== '')
-        this.add(this.format.heading(this.level, [{ text, style: Style.code, href: undefined, hasSigns: true, source: undefined }], after));
+        this.add(
+          this.format.heading(this.level, [{ text, style: Style.code, href: undefined, hasSigns: true, source: undefined }], after, child),
+        );
     }
     this.level = outerLevel;
     this.signatureLevel = outerSignature;

@@ -34,11 +34,11 @@ export class MarkdownFormat implements Format {
     private readonly sections: Sections,
   ) {}
 
-  /** The blocks as one draft, in which links within the page lead to their sections. */
-  finish(blocks: string[]): string {
+  /** The blocks as one draft, in which links within the page lead to their sections, or else to the page on the web. */
+  finish(blocks: string[], linksWithin: 'slugs' | 'urls' = 'slugs'): string {
     const pieces = blocks.join('\n\n').split(FRAGMENT_MARK);
     for (let i = 1; i < pieces.length; i += 2) {
-      const slug = this.sections.slugOf(decodeFragment(pieces[i]));
+      const slug = linksWithin === 'slugs' && this.sections.slugOf(decodeFragment(pieces[i]));
       pieces[i] = slug ? destination(`#${slug}`) : `${ADDRESS_MARK}${this.links.own}#${pieces[i]}${ADDRESS_MARK}`;
     }
     return pieces.join('');
@@ -62,10 +62,10 @@ export class MarkdownFormat implements Format {
       .join('\n\n');
   }
 
-  heading(level: number, runs: Run[], after: Node): string {
+  heading(level: number, runs: Run[], after: Node, element: Node): string {
     const text = writeInline(runs, this.links).trim();
     if (text === '') return '';
-    this.sections.add(after, runs);
+    this.sections.add({ after, element, runs, draft: text });
     return `${'#'.repeat(level)} ${text.endsWith('#') ? text.replace(/(?<=^| )#+$/, '\\$&') : text}`;
   }
 
