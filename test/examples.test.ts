@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { serveSampleSite } from '../examples/site/serve.ts';
 import { builtFile } from '../src/base/built.ts';
+import { connectAgent } from './support/agent.ts';
 import { havePostgres, startPostgres } from './support/postgres.ts';
 import { scratch } from './support/scratch.ts';
 import { haveOpenpyxl, readWorkbook } from './support/workbook.ts';
@@ -57,6 +58,16 @@ it.skipIf(!haveOpenpyxl())('turns a shop into a workbook, with a row for each va
   expect(rows).toHaveLength(48);
   const [url, name] = [`${site.url}shop/item/hemp-rope-10-mm`, 'Hemp rope 10 mm'];
   expect(rows).toContainEqual([url, name, 91.2, 'USD', 'HEMP-10-50', '0200000000110', null, null, null, null, 'InStock', '50 m']);
+});
+
+it('gives an agent a manual', async () => {
+  const { cwd, stdout, stderr, code } = await example('manual-for-an-agent.sh', 'manual/');
+  expect(code, stderr).toBe(0);
+  const read = (name) => fs.readFileSync(path.join(cwd, name), 'utf8');
+  expect(read('manual/llms.txt')).toMatch(/^# Ropewalk\n[\s\S]*^- \[Bowline\]\(.*bowline\.md\): A fixed loop/m);
+  expect(read('chunks.jsonl')).toContain('"headings":["Bowline","Tying the bowline"]');
+  const { call } = await connectAgent(...JSON.parse(stdout).mcpServers.manual.args);
+  expect(await call('search', { query: 'fender' })).toContain(`${site.url}manual/clove-hitch`);
 });
 
 it('reports the broken link', async () => {

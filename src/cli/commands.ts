@@ -9,6 +9,7 @@ import { registerAdd, registerRemove } from './commands/frontier.ts';
 import { registerGraph } from './commands/graph.ts';
 import { registerLearn } from './commands/learn.ts';
 import { registerLinks } from './commands/links.ts';
+import { registerMcp } from './commands/mcp.ts';
 import { registerPause } from './commands/pause.ts';
 import { registerPlan } from './commands/plan.ts';
 import { registerRank } from './commands/rank.ts';
@@ -40,5 +41,6 @@ export const COMMANDS: ((program: Command) => void)[] = [
   registerAudit,
   registerSearch,
   registerServe,
+  registerMcp,
   registerPlan,
 ];

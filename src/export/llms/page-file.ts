@@ -50,7 +50,7 @@ export function firstSentence(markdown: string): string | null {
     if (/^(?:[#>|!]|[-*] |\d+\. |\s)/.test(paragraph)) continue;
     const linkless = paragraph.replace(/!\[[^\]]*\]\(\S*?\)|\[\^\w+\]|(?<!\\)\[((?:\\.|[^\]\\])*)\]\(\S*?\)/g, '$1');
     const text = linkless.replace(/`([^`]*)`|\\(.)|\*+/g, '$1$2').replace(/\s+/g, ' ');
-    const [sentence] = new RegExp(`^.{${LEAST_SUMMARY},}?(?:(?<!\\b\\p{L})[.!?](?= |$)|[。！？])`, 'u').exec(text) ?? [];
+    const [sentence] = new RegExp(`^.{${LEAST_SUMMARY},}?(?:(?<![ .]\\p{L})[.!?](?= |$)|[。！？])`, 'u').exec(text) ?? [];
     if (sentence) return sentence;
   }
   return null;

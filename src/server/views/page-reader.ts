@@ -33,7 +33,7 @@ export class PageReader {
     };
   }
 
-  private async templateFor(url: string): Promise<SiteTemplate> {
+  async templateFor(url: string): Promise<SiteTemplate> {
     const { origin } = new URL(url);
     const known = this.templates.get(origin);
     if (known && Date.now() < known.expires) return known.template;
