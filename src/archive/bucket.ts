@@ -1,33 +1,18 @@
 // An archive in S3, or in any storage that speaks its protocol.
 import { createHash } from 'node:crypto';
-import http from 'node:http';
-import https from 'node:https';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsV4Signer } from 'aws4fetch';
 import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts';
 import { isRetryableStatus } from '../net/status.ts';
 import { unescapeXml } from '../scan/xml.ts';
+import { abortUploads, PART_SIZE, uploadInParts } from './multipart.ts';
+import { chunksOf, isInMemory, type LongPiece, type Piece, sizeOf } from './pieces.ts';
 import type { RecordPlace } from './place.ts';
+import { streamedDigest } from './records.ts';
 import { bucketUrl, type Credentials, findS3Access, type S3Access } from './s3-access.ts';
+import { type Call, exchange, type Reply, textsOf } from './s3-call.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
-
-interface Call {
-  method: 'GET' | 'PUT' | 'DELETE';
-  /** A file's name, or none for the bucket itself. */
-  name?: string;
-  query?: Record<string, string>;
-  headers?: Record<string, string>;
-  body?: Buffer;
-  /** The statuses, other than success, that the caller knows what to do with. */
-  expected?: number[];
-}
-
-interface Reply {
-  status: number;
-  /** Where Amazon says that the bucket is. */
-  region: string | undefined;
-  body: Buffer;
-}
 
 const ATTEMPTS = 9;
 const FIRST_PAUSE = 200;
@@ -39,25 +24,12 @@ const PASSING_FAULTS = /^(RequestTimeout|ConditionalRequestConflict|BadDigest|In
 const STALE_CREDENTIALS = /^(ExpiredToken|InvalidToken|TokenRefreshRequired|InvalidAccessKeyId)$/;
 const UNTRUSTED = /CERT|^UNABLE_TO_VERIFY/;
 
-function textsOf(xml: string, tag: string): string[] {
-  return Array.from(xml.matchAll(new RegExp(`<${tag}>(.*?)</${tag}>`, 'gs')), ([, text]) => text);
-}
-
 const faultOf = ({ body }: Reply): string => textsOf(body.toString(), 'Code')[0] ?? '';
-
-function exchange(url: URL, options: https.RequestOptions, body: Buffer | undefined): Promise<Reply> {
-  return new Promise((resolve, reject) => {
-    const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
-      const region = /^[a-z\d-]+$/.exec(String(response.headers['x-amz-bucket-region'] ?? ''))?.[0];
-      response.toArray().then((chunks) => resolve({ status: response.statusCode ?? 0, region, body: Buffer.concat(chunks) }), reject);
-    });
-    request.on('error', reject).end(body);
-  });
-}
 
 export class Bucket implements Volume {
   readonly appendable = false;
   readonly commitEvery = { ms: 10_000, bytes: 64e6 };
+  readonly readSize: number = 8 * 2 ** 20;
   private readonly bucket: string;
   /** What every key begins with. */
   private readonly folder: string;
@@ -102,29 +74,25 @@ export class Bucket implements Volume {
     return status === 206 ? body : body.subarray(offset, offset + length);
   }
 
-  async write(name: string, _offset: number, pieces: Uint8Array[]): Promise<void> {
-    const body = Buffer.concat(pieces);
-    const { status } = await this.call({ method: 'PUT', name, body, headers: { 'if-none-match': '*' }, expected: [412, 501] });
-    // Some storage knows no conditional writes.
-    if (status === 501) await this.call({ method: 'PUT', name, body });
+  async write(name: string, _offset: number, pieces: Piece[]): Promise<void> {
+    if (await this.upload(name, pieces, false)) return;
     // The file may be our own, from an attempt whose answer was lost.
-    if (status === 412 && !(await this.read({ file: name, offset: 0, length: body.length + 1 }))?.equals(body)) {
-      throw new DraglineError(`${name} is in ${this.location} already. Give each crawl an --archive of its own.`);
-    }
+    const length = await this.lengthOf(name);
+    const stored = this.chunksAt({ file: name, offset: 0, length });
+    if (length === sizeOf(pieces) && (await streamedDigest(stored)) === (await streamedDigest(chunksOf(pieces)))) return;
+    if (length === 0) throw new DraglineError(`The upload of ${name} to ${this.location} was aborted. Run the command again: nothing is lost.`);
+    throw new DraglineError(`${name} is in ${this.location} already. Give each crawl an --archive of its own.`);
   }
 
-  async overwrite(name: string, offset: number, pieces: Uint8Array[]): Promise<void> {
-    const { body } = await this.call({ method: 'GET', name }, this.commitEvery.bytes);
-    Buffer.concat(pieces).copy(body, offset);
-    await this.call({ method: 'PUT', name, body });
+  async overwrite(name: string, offset: number, pieces: Piece[]): Promise<void> {
+    const end = offset + sizeOf(pieces);
+    const before = this.stretch({ file: name, offset: 0, length: offset });
+    const after = this.stretch({ file: name, offset: end, length: (await this.lengthOf(name)) - end });
+    await this.replace(name, [before, ...pieces, after]);
   }
 
-  /** Through memory, which is safe because a file here is never much larger than one commit. */
-  async copy(from: RecordPlace, name: string): Promise<void> {
-    const body = await this.read(from);
-    if (body?.length !== from.length)
-      throw new DraglineError(`${from.file} in ${this.location} is missing, or shorter than was committed.`);
-    await this.call({ method: 'PUT', name, body });
+  copy(from: RecordPlace, name: string): Promise<void> {
+    return this.replace(name, [this.stretch(from)]);
   }
 
   async rename(file: ArchiveFile, name: string): Promise<void> {
@@ -140,8 +108,47 @@ export class Bucket implements Volume {
     await this.call({ method: 'DELETE', name, expected: [404] });
   }
 
+  dropUnfinished(prefix: string): Promise<void> {
+    return abortUploads(this.call.bind(this), this.folder, prefix);
+  }
+
   async close(): Promise<void> {
     (await this.access?.catch(() => undefined))?.agent?.destroy();
+  }
+
+  /** Part of a file, which must have all of it. */
+  private stretch(place: RecordPlace): LongPiece {
+    return { length: place.length, chunks: () => this.chunksAt(place) };
+  }
+
+  private async *chunksAt({ file, offset, length }: RecordPlace): AsyncGenerator<Buffer> {
+    for (let done = 0; done < length; done += this.readSize) {
+      const wanted = Math.min(this.readSize, length - done);
+      const bytes = await this.read({ file, offset: offset + done, length: wanted });
+      if (bytes?.length !== wanted) throw new DraglineError(`${file} in ${this.location} is missing, or shorter than was committed.`);
+      yield bytes;
+    }
+  }
+
+  private async lengthOf(name: string): Promise<number> {
+    return (await this.list(name)).find((file) => file.name === name)?.length ?? 0;
+  }
+
+  /** False if it is in doubt whose file has the name now. */
+  private async upload(name: string, pieces: Piece[], mayReplace: boolean): Promise<boolean> {
+    const isAtHand = pieces.every(isInMemory);
+    if (!isAtHand && sizeOf(pieces) > PART_SIZE) return uploadInParts(this.call.bind(this), name, pieces, mayReplace);
+    const put: Call = { method: 'PUT', name, body: isAtHand ? Buffer.concat(pieces) : await buffer(chunksOf(pieces)) };
+    const { status } = await this.call(mayReplace ? put : { ...put, headers: { 'if-none-match': '*' }, expected: [412, 501] });
+    // Some storage knows no conditional writes.
+    if (status === 501) await this.call(put);
+    return status !== 412;
+  }
+
+  /** An upload in doubt has been completed by an attempt whose answer was lost, unless another program has aborted it. */
+  private async replace(name: string, pieces: Piece[]): Promise<void> {
+    if ((await this.upload(name, pieces, true)) || (await this.lengthOf(name)) === sizeOf(pieces)) return;
+    throw new DraglineError(`The upload of ${name} to ${this.location} was aborted. Run the command again: nothing is lost.`);
   }
 
   /** Tries again while the storage cannot be reached or reports a fault of its own, and with new credentials when they have run out. */
@@ -176,7 +183,7 @@ export class Bucket implements Volume {
           throw new DraglineError(`The certificate of ${this.location} is not trusted (${trouble}). Name its authority with --ca.`);
         }
       }
-      if (attempt >= this.attempts) {
+      if (attempt >= (call.attempts ?? this.attempts)) {
         throw new DraglineError(`Cannot reach ${this.location}: ${trouble}. Run the command again when it is back: nothing is lost.`);
       }
       await sleep(Math.min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** (attempt - 1)) * (0.5 + Math.random()));

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, DraglineError, messageOf } from '../base/errors.ts';
+import { chunksOf, inRuns, isInMemory, type Piece, sizeOf } from './pieces.ts';
 import type { RecordPlace } from './place.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 
@@ -38,9 +39,19 @@ async function writeAll(handle: fs.promises.FileHandle, pieces: Uint8Array[], of
   }
 }
 
+async function writePieces(handle: fs.promises.FileHandle, pieces: Piece[], offset: number): Promise<void> {
+  if (pieces.every(isInMemory)) return writeAll(handle, pieces, offset);
+  let position = offset;
+  for await (const run of inRuns(chunksOf(pieces), COPY_SIZE)) {
+    await writeAll(handle, run, position);
+    position += sizeOf(run);
+  }
+}
+
 export class Folder implements Volume {
   readonly appendable = true;
   readonly commitEvery = { ms: 100, bytes: 16e6 };
+  readonly readSize: number = 2 ** 20;
   /** Descriptors for reading, by file name, the oldest first. */
   private readonly readers = new Map<string, number>();
 
@@ -72,12 +83,12 @@ export class Folder implements Volume {
     return this.readFrom(place);
   }
 
-  write(name: string, offset: number, pieces: Uint8Array[]): Promise<void> {
+  write(name: string, offset: number, pieces: Piece[]): Promise<void> {
     return this.changing(async () => {
       const made = offset === 0 ? await fs.promises.mkdir(this.location, { recursive: true }) : undefined;
       await withFile(this.pathOf(name), offset === 0 ? 'wx' : 'r+', async (handle) => {
         try {
-          await writeAll(handle, pieces, offset);
+          await writePieces(handle, pieces, offset);
           await handle.datasync();
         } catch (error) {
           // Half a record would make the file unreadable until the next run recovers it.
@@ -90,9 +101,9 @@ export class Folder implements Volume {
     });
   }
 
-  overwrite(name: string, offset: number, pieces: Uint8Array[]): Promise<void> {
+  overwrite(name: string, offset: number, pieces: Piece[]): Promise<void> {
     return this.changing(() =>
-      withFile(this.pathOf(name), 'r+', (handle) => writeAll(handle, pieces, offset).then(() => handle.datasync())),
+      withFile(this.pathOf(name), 'r+', (handle) => writePieces(handle, pieces, offset).then(() => handle.datasync())),
     );
   }
 
@@ -135,6 +146,10 @@ export class Folder implements Volume {
       await fs.promises.rm(this.pathOf(name), { force: true });
       await syncFolder(this.location);
     });
+  }
+
+  async dropUnfinished(prefix: string): Promise<void> {
+    for (const { name } of await this.list(prefix)) if (name.endsWith('.partial')) await this.remove(name);
   }
 
   async close(): Promise<void> {

@@ -2,10 +2,10 @@
 import zlib from 'node:zlib';
 import { deflate } from './deflate.ts';
 
-const HEADER = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
-const STORED_BLOCK_SIZE = 0xffff;
-const BLOCK_HEAD_SIZE = 5;
-const TRAILER_SIZE = 8;
+export const HEADER: Buffer = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]);
+export const STORED_BLOCK_SIZE = 0xffff;
+export const BLOCK_HEAD_SIZE = 5;
+export const TRAILER_SIZE = 8;
 /** Few records pack better than this, so a larger stated size is more likely not one. */
 const MOST_PACKING = 30;
 
@@ -19,10 +19,22 @@ function trailerOf(pieces: Uint8Array[]): Buffer {
     if (piece.length > 0) checksum = zlib.crc32(piece, checksum);
     size += piece.length;
   }
-  const trailer = Buffer.allocUnsafe(TRAILER_SIZE);
-  trailer.writeUInt32LE(checksum, 0);
-  trailer.writeUInt32LE(size >>> 0, 4);
-  return trailer;
+  return trailer(checksum, size);
+}
+
+export function trailer(checksum: number, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(TRAILER_SIZE);
+  bytes.writeUInt32LE(checksum, 0);
+  bytes.writeUInt32LE(size >>> 0, 4);
+  return bytes;
+}
+
+export function storedBlockHead(size: number, isLast: boolean): Buffer {
+  const head = Buffer.allocUnsafe(BLOCK_HEAD_SIZE);
+  head[0] = isLast ? 1 : 0;
+  head.writeUInt16LE(size, 1);
+  head.writeUInt16LE(size ^ 0xffff, 3);
+  return head;
 }
 
 export function deflatedMember(pieces: Uint8Array[]): Uint8Array[] {
@@ -35,11 +47,7 @@ export function storedMember(pieces: Uint8Array[]): Uint8Array[] {
   for (const piece of pieces) {
     for (let at = 0; at < piece.length; at += STORED_BLOCK_SIZE) {
       const block = piece.length <= STORED_BLOCK_SIZE ? piece : piece.subarray(at, at + STORED_BLOCK_SIZE);
-      const head = Buffer.allocUnsafe(BLOCK_HEAD_SIZE);
-      head[0] = 0;
-      head.writeUInt16LE(block.length, 1);
-      head.writeUInt16LE(block.length ^ 0xffff, 3);
-      member.push(head, block);
+      member.push(storedBlockHead(block.length, false), block);
     }
   }
   // Marks the last block as such.
@@ -58,7 +66,7 @@ export function memberOfLength(length: number, content: (size: number) => Uint8A
 }
 
 /** Where the compressed data begins, after whichever optional fields the header has. */
-function dataStart(member: Buffer): number {
+export function dataStart(member: Buffer): number {
   const flags = member[3];
   let at = HEADER.length;
   if (flags & 4) at += 2 + member.readUInt16LE(at);
@@ -67,12 +75,13 @@ function dataStart(member: Buffer): number {
 }
 
 /** Unpacks and verifies the first member of `bytes`. `gunzipSync` would run on through the rest and not tell where each ends. */
-export function firstMember(bytes: Buffer): { content: Buffer; length: number } {
+export function firstMember(bytes: Buffer, maxOutputLength?: number): { content: Buffer; length: number } {
   const start = dataStart(bytes);
   // Where `bytes` are one member, their end states its size, and one chunk of that size saves joining many.
   const stated = bytes.readUInt32LE(Math.max(0, bytes.length - 4));
-  const chunkSize = stated > zlib.constants.Z_DEFAULT_CHUNK && stated < MOST_PACKING * bytes.length ? stated + 64 : undefined;
-  const inflated: unknown = zlib.inflateRawSync(bytes.subarray(start), { info: true, chunkSize });
+  const isLikely = stated > zlib.constants.Z_DEFAULT_CHUNK && stated < (maxOutputLength ?? stated + 1) && stated < MOST_PACKING * bytes.length;
+  const chunkSize = isLikely ? stated + 64 : undefined;
+  const inflated: unknown = zlib.inflateRawSync(bytes.subarray(start), { info: true, chunkSize, maxOutputLength });
   const { buffer: content, engine } = inflated as { buffer: Buffer; engine: zlib.InflateRaw };
   const length = start + engine.bytesWritten + TRAILER_SIZE;
   if (length > bytes.length) throw new Error('unexpected end of file');

@@ -1,13 +1,16 @@
+import { setImmediate } from 'node:timers/promises';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { DraglineError } from '../base/errors.ts';
 import { Folder } from './folder.ts';
 import { type RecordPlace, sealedName } from './place.ts';
 import { DamagedRecord, readRecords, type WarcRecord } from './reader.ts';
-import { packFiller } from './records.ts';
+import { readRecord } from './record-stream.ts';
+import { packFillers } from './records.ts';
 import { recoverFiles } from './recover.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 import { ArchiveWriter, type WriterOptions } from './writer.ts';
 
+const FIRST_READ = 512 * 1024;
 const USUAL_REQUEST = 16_384;
 const LONGEST_REQUEST = 4 * 2 ** 20;
 
@@ -24,10 +27,9 @@ export class Archive {
     this.commitEvery = volume.commitEvery;
   }
 
-  async read(place: RecordPlace): Promise<WarcRecord> {
-    const [record] = readRecords(await this.readStored(place), place.file, place.offset);
-    if (!record) throw new DamagedRecord(`There is no record at byte ${place.offset} of ${place.file}.`);
-    return record;
+  /** Of a large record this gives only the opening, and checks no more than that. */
+  read(place: RecordPlace): Promise<WarcRecord> {
+    return readRecord(this, place);
   }
 
   private async bytesAt(place: RecordPlace): Promise<Buffer | null> {
@@ -46,6 +48,16 @@ export class Archive {
     // With no file at all, the archive is more likely elsewhere than lost.
     if (!this.hasFiles) throw new DraglineError(`The archive's file ${place.file} ${fault}, as are all others. Check --archive.`);
     throw new DamagedRecord(`The archive's file ${place.file} ${fault}. Restore it from a backup, or run "dragline check --repair".`);
+  }
+
+  /** The same, a piece at a time. */
+  async *streamStored({ file, offset, length }: RecordPlace): AsyncGenerator<Buffer, void> {
+    // The first piece is small, since many readers want only the opening.
+    for (let done = 0, size = FIRST_READ; done < length; done += size, size = this.volume.readSize) {
+      yield await this.readStored({ file, offset: offset + done, length: Math.min(size, length - done) });
+      // A folder is read without a pause in which Ctrl-C or a request could be heard.
+      await setImmediate();
+    }
   }
 
   /** The record at `place` and, if one follows it, its request; both as they are stored. */
@@ -80,7 +92,7 @@ export class Archive {
   /** Puts a record that says nothing in place of damaged bytes, which are kept under another name. */
   async blankOut(place: RecordPlace): Promise<void> {
     await this.setAside(place);
-    await this.volume.overwrite(place.file, place.offset, packFiller(place.length, { compress: place.file.endsWith('.gz') }));
+    await this.volume.overwrite(place.file, place.offset, [packFillers(place.length, { compress: place.file.endsWith('.gz') })]);
   }
 
   /** Ends a file before its damaged tail, which is kept under another name. */

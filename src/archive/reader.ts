@@ -1,5 +1,5 @@
 // Reads WARC 1.0 and 1.1, ours and other tools': plain, gzipped by record, or gzipped as a whole.
-import { DraglineError, messageOf } from '../base/errors.ts';
+import { codeOf, DraglineError, messageOf } from '../base/errors.ts';
 import { firstMember, isGzip } from './gzip.ts';
 
 export interface WarcRecord {
@@ -7,6 +7,13 @@ export interface WarcRecord {
   /** By lower-case name. */
   headers: Record<string, string>;
   block: Buffer;
+  /** The record is too large for memory, and `block` is only its opening. */
+  isLarge?: true;
+}
+
+export interface RecordHeader extends Pick<WarcRecord, 'type' | 'headers'> {
+  blockAt: number;
+  blockLength: number;
 }
 
 /** `offset` and `length` are those of the record as stored, or of the gzip member that holds it. */
@@ -28,7 +35,18 @@ export class DamagedRecord extends DraglineError {
 
 const CUT_SHORT = /^(?:its header does not end|it is cut short|unexpected end of file)$/;
 
-const LONGEST_HEADER = 1 << 20;
+export const LONGEST_HEADER: number = 1 << 20;
+/** A record that is larger, as stored or as unpacked, is read a piece at a time. */
+export const LARGEST_IN_MEMORY: number = 8 * 2 ** 20;
+/** Enough for the longest head of a response, and to tell what its body is. */
+export const OPENING_SIZE: number = 320 * 1024;
+
+/** A record unpacks to more than was allowed. */
+export class LargeRecord extends Error {}
+
+export function damageAt({ file, offset }: { file: string; offset: number }, error: unknown): DamagedRecord {
+  return new DamagedRecord(`The record at byte ${offset} of ${file} is damaged: ${messageOf(error)}.`, CUT_SHORT.test(messageOf(error)));
+}
 
 function afterLineEnds(bytes: Buffer, start: number): number {
   let at = start;
@@ -36,7 +54,7 @@ function afterLineEnds(bytes: Buffer, start: number): number {
   return at;
 }
 
-function plainRecord(bytes: Buffer, offset: number): FoundRecord {
+export function recordHeader(bytes: Buffer, offset: number): RecordHeader {
   if (bytes.toString('latin1', offset, offset + 5) !== 'WARC/') throw new Error('no record begins there');
   const headers: Record<string, string> = {};
   let at = offset;
@@ -55,19 +73,27 @@ function plainRecord(bytes: Buffer, offset: number): FoundRecord {
     }
   }
   if (!/^\d+$/.test(headers['content-length'])) throw new Error('it has no Content-Length');
-  const end = at + Number(headers['content-length']);
-  if (end > bytes.length) throw new Error('it is cut short');
-  return { type: headers['warc-type'] ?? '', headers, block: bytes.subarray(at, end), offset, length: afterLineEnds(bytes, end) - offset };
+  return { type: headers['warc-type'] ?? '', headers, blockAt: at, blockLength: Number(headers['content-length']) };
 }
 
-/** Throws at the first damage, having yielded what came before. `file` and `start` say where `bytes` are from, for the message. */
-export function* readRecords(bytes: Buffer, file = 'the WARC file', start = 0): Generator<FoundRecord> {
+function plainRecord(bytes: Buffer, offset: number): FoundRecord {
+  const { type, headers, blockAt, blockLength } = recordHeader(bytes, offset);
+  const end = blockAt + blockLength;
+  if (end > bytes.length) throw new Error('it is cut short');
+  return { type, headers, block: bytes.subarray(blockAt, end), offset, length: afterLineEnds(bytes, end) - offset };
+}
+
+/**
+ * Throws at the first damage, having yielded what came before. `file` and `start` say where `bytes` are from, for the message.
+ * A member that unpacks to more than `largest` is a LargeRecord.
+ */
+export function* readRecords(bytes: Buffer, file = 'the WARC file', start = 0, largest?: number): Generator<FoundRecord> {
   let offset = afterLineEnds(bytes, 0);
   try {
     while (offset < bytes.length) {
       const rest = bytes.subarray(offset);
       if (isGzip(rest)) {
-        const { content, length } = firstMember(rest);
+        const { content, length } = firstMember(rest, largest);
         for (let at = afterLineEnds(content, 0); at < content.length; ) {
           const record = plainRecord(content, at);
           at += record.length;
@@ -81,9 +107,6 @@ export function* readRecords(bytes: Buffer, file = 'the WARC file', start = 0): 
       }
     }
   } catch (error) {
-    throw new DamagedRecord(
-      `The record at byte ${start + offset} of ${file} is damaged: ${messageOf(error)}.`,
-      CUT_SHORT.test(messageOf(error)),
-    );
+    throw codeOf(error) === 'ERR_BUFFER_TOO_LARGE' ? new LargeRecord() : damageAt({ file, offset: start + offset }, error);
   }
 }

@@ -2,7 +2,10 @@
 import crypto from 'node:crypto';
 import { VERSION } from '../base/built.ts';
 import { deflatedMember, memberOfLength, storedMember } from './gzip.ts';
+import type { LongPiece } from './pieces.ts';
 import type { WarcRecord } from './reader.ts';
+
+export { sizeOf } from './pieces.ts';
 
 export type Compression = 'gzip' | 'none';
 export type PackedRecord = Uint8Array[];
@@ -31,7 +34,7 @@ interface Packing {
 }
 
 const BASE32 = Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZ234567');
-const RECORD_END = Buffer.from('\r\n\r\n');
+export const RECORD_END: Buffer = Buffer.from('\r\n\r\n');
 const PROFILES = 'http://netpreserve.org/warc/1.1/revisit';
 const PACKED_ENCODING = /gzip|br|deflate|zstd/i;
 const PACKED_TYPE =
@@ -42,7 +45,17 @@ export const isGzipped = (compress: Packing['compress']): boolean => compress ==
 
 /** SHA-1 in base 32, which is what the tools that index and deduplicate web archives expect. */
 export function payloadDigest(body: Uint8Array): string {
-  const sum = crypto.hash('sha1', body, 'binary');
+  return labelledDigest(crypto.hash('sha1', body, 'binary'));
+}
+
+export async function streamedDigest(body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<string> {
+  const hash = crypto.createHash('sha1');
+  for await (const chunk of body) hash.update(chunk);
+  return labelledDigest(hash.digest('binary'));
+}
+
+/** `sum` holds one character for each byte. */
+function labelledDigest(sum: string): string {
   for (let i = 0, held = 0, bits = 0, written = 0; i < sum.length; i++) {
     held = (held << 8) | sum.charCodeAt(i);
     for (bits += 8; bits >= 5; bits -= 5) digits[written++] = BASE32[(held >>> (bits - 5)) & 31];
@@ -80,17 +93,26 @@ function requestRecord(exchange: ArchivedExchange, shared: string, responseId: s
   return smallRecord(opening('request', newId(), fields, exchange.request), packing);
 }
 
-export function packExchange(exchange: ArchivedExchange, packing: Packing & { digest: string }): PackedExchange {
-  const { head, wire, headers, truncated } = exchange;
+/** The text before a response's body of `size` bytes, and its request's whole record. */
+export function packAroundBody(
+  exchange: ArchivedExchange,
+  size: number,
+  packing: Packing & { digest: string },
+): { start: string; request: PackedRecord } {
   const id = newId();
   const shared = exchangeFields(exchange);
-  const cut = truncated ? `WARC-Truncated: ${truncated}\r\n` : '';
+  const cut = exchange.truncated ? `WARC-Truncated: ${exchange.truncated}\r\n` : '';
   const fields = `${shared}${cut}WARC-Payload-Digest: ${packing.digest}\r\nContent-Type: application/http; msgtype=response\r\n`;
-  const packed = PACKED_ENCODING.test(headers['content-encoding'] ?? '') || PACKED_TYPE.test(headers['content-type'] ?? '');
-  return {
-    response: largeRecord(opening('response', id, fields, head, wire.length), wire, packing, packed),
-    request: requestRecord(exchange, shared, id, packing),
-  };
+  return { start: opening('response', id, fields, exchange.head, size), request: requestRecord(exchange, shared, id, packing) };
+}
+
+export function isPackedAlready(headers: ArchivedExchange['headers']): boolean {
+  return PACKED_ENCODING.test(headers['content-encoding'] ?? '') || PACKED_TYPE.test(headers['content-type'] ?? '');
+}
+
+export function packExchange(exchange: ArchivedExchange, packing: Packing & { digest: string }): PackedExchange {
+  const { start, request } = packAroundBody(exchange, exchange.wire.length, packing);
+  return { response: largeRecord(start, exchange.wire, packing, isPackedAlready(exchange.headers)), request };
 }
 
 /** The record that holds a body. What is not known of it is null. */
@@ -140,6 +162,7 @@ export function optionsIn({ type, block }: WarcRecord): string | undefined {
 }
 
 export const SMALLEST_FILLER = 256;
+const LARGEST_FILLER = 4 * 2 ** 20;
 
 /** A record that takes exactly `length` bytes as stored, and holds only spaces. */
 export function packFiller(length: number, { compress }: Packing): PackedRecord {
@@ -155,8 +178,14 @@ export function packFiller(length: number, { compress }: Packing): PackedRecord 
   return isGzipped(compress) ? memberOfLength(length, record) : [record(length)];
 }
 
-export function sizeOf(record: PackedRecord): number {
-  let size = 0;
-  for (const piece of record) size += piece.length;
-  return size;
+/** As many such records as it takes to fill `length` bytes, of which only one is in memory at a time. */
+export function packFillers(length: number, packing: Packing): LongPiece {
+  const count = Math.ceil(length / LARGEST_FILLER);
+  const edge = (number: number): number => Math.floor((length * number) / count);
+  return {
+    length,
+    *chunks() {
+      for (let number = 0; number < count; number++) yield* packFiller(edge(number + 1) - edge(number), packing);
+    },
+  };
 }

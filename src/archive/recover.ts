@@ -15,6 +15,7 @@ export async function recoverFiles(volume: Volume, prefix: string, committed: Ar
   const notes: string[] = [];
   const lost = (what: string): number => notes.push(`${what} Restore it from a backup; \`dragline check\` lists the pages that it held.`);
 
+  await volume.dropUnfinished(`${prefix}-`);
   for (const file of (await volume.list(prefix)).filter(isOwn)) {
     const { name } = file;
     const length = expected.get(name) ?? 0;

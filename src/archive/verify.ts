@@ -1,8 +1,10 @@
-import { parseResponse } from '../net/message.ts';
+import { ByteReader } from '../base/byte-reader.ts';
+import { LONGEST_HEAD, parseResponse, streamBody } from '../net/message.ts';
 import type { Archive } from './open.ts';
 import type { RecordPlace } from './place.ts';
 import { DamagedRecord } from './reader.ts';
-import { payloadDigest } from './records.ts';
+import { blockOf } from './record-stream.ts';
+import { payloadDigest, streamedDigest } from './records.ts';
 
 /** What the store says that the archive holds for one version of a URL. */
 export interface Expected {
@@ -17,11 +19,12 @@ export interface Expected {
 export async function damageOf(archive: Archive, { url, digest, record, original, rendered }: Expected): Promise<string | null> {
   if (!record) return null;
   try {
-    const { headers, block } = await archive.read(record);
+    const response = await archive.read(record);
     const at = `byte ${record.offset} of ${record.file}`;
-    if (headers['warc-target-uri'] !== url) return `the record at ${at} is for another URL`;
-    const message = original ? (await archive.read(original)).block : block;
-    if (!bodyHasDigest(message, digest)) return `the body in the record at ${at} does not match its digest`;
+    if (response.headers['warc-target-uri'] !== url) return `the record at ${at} is for another URL`;
+    const holder = original ? await archive.read(original) : response;
+    const found = holder.isLarge ? await digestOfLong(blockOf(archive, original ?? record, holder)) : digestOf(holder.block);
+    if (found === null || found !== digest) return `the body in the record at ${at} does not match its digest`;
     return rendered && (await archive.read(rendered)).type !== 'conversion' ? 'the rendered page is missing' : null;
   } catch (error) {
     if (error instanceof DamagedRecord) return error.message;
@@ -29,11 +32,22 @@ export async function damageOf(archive: Archive, { url, digest, record, original
   }
 }
 
-/** `message` is an archived HTTP response, or what is left of one. */
-export function bodyHasDigest(message: Buffer, digest: string | null): boolean {
+/** Of the body in an archived HTTP response. Null if `message` is none. */
+export function digestOf(message: Buffer): string | null {
   try {
-    return payloadDigest(parseResponse(message).body) === digest;
+    return payloadDigest(parseResponse(message).body);
   } catch {
-    return false;
+    return null;
+  }
+}
+
+/** The same for a long one. A failure to read `message` is passed on. */
+export async function digestOfLong(message: AsyncIterable<Buffer>): Promise<string | null> {
+  const reader = new ByteReader(message);
+  try {
+    const isResponse = digestOf(await reader.peek(LONGEST_HEAD)) !== null;
+    return isResponse ? await streamedDigest(streamBody(reader.take())) : null;
+  } finally {
+    await reader.close();
   }
 }

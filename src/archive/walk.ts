@@ -1,10 +1,13 @@
 // Reads a whole file of the archive, a window at a time, and finds its way back to the records after damage.
+import { ByteReader, drain } from '../base/byte-reader.ts';
 import { messageOf } from '../base/errors.ts';
+import { MEMBER_START } from './gzip-stream.ts';
 import type { Archive } from './open.ts';
 import type { RecordPlace } from './place.ts';
-import { DamagedRecord, readRecords, type WarcRecord } from './reader.ts';
-import { payloadDigest } from './records.ts';
-import { bodyHasDigest } from './verify.ts';
+import { DamagedRecord, LARGEST_IN_MEMORY, LargeRecord, OPENING_SIZE, readRecords, type WarcRecord } from './reader.ts';
+import { streamRecord } from './record-stream.ts';
+import { payloadDigest, streamedDigest } from './records.ts';
+import { digestOf, digestOfLong } from './verify.ts';
 import type { ArchiveFile } from './volume.ts';
 
 /** A record, or a stretch of damage between records. */
@@ -12,17 +15,13 @@ export type Stretch = { place: RecordPlace; record: WarcRecord } | { place: Reco
 
 /** The first window is small, since a reader may look into many files at once. */
 const FIRST_WINDOW = 64 * 1024;
-const WINDOW = 8 * 2 ** 20;
-const LARGEST_RECORD = 2 ** 31 - 1;
-const MEMBER_START = Buffer.from([0x1f, 0x8b, 8]);
+const WINDOW = LARGEST_IN_MEMORY;
 const RECORD_START = Buffer.from('WARC/1.');
 
 /** With no gzip checksum, only the digest shows that a body has changed. */
-function checkDigest({ type, headers, block }: WarcRecord, { file, offset }: RecordPlace): void {
-  const digest = type === 'response' ? headers['warc-payload-digest'] : headers['warc-block-digest'];
-  if (digest === undefined) return;
-  if (type === 'response' ? bodyHasDigest(block, digest) : payloadDigest(block) === digest) return;
-  throw new DamagedRecord(`The record at byte ${offset} of ${file} does not match its digest.`);
+function checkDigest({ type, headers }: Omit<WarcRecord, 'block'>, found: string | null, { file, offset }: RecordPlace): void {
+  const stated = type === 'response' ? headers['warc-payload-digest'] : headers['warc-block-digest'];
+  if (stated !== undefined && stated !== found) throw new DamagedRecord(`The record at byte ${offset} of ${file} does not match its digest.`);
 }
 
 class FileWalk {
@@ -52,18 +51,40 @@ class FileWalk {
   async recordAt(offset: number): Promise<Stretch | string> {
     for (let size = 16; ; ) {
       const bytes = await this.from(offset, size);
-      const mayGrow = offset + bytes.length < this.file.length && bytes.length < LARGEST_RECORD;
+      const mayGrow = offset + bytes.length < this.file.length;
       try {
-        const [record] = readRecords(bytes, this.file.name, offset);
+        const [record] = readRecords(bytes, this.file.name, offset, LARGEST_IN_MEMORY);
         if (!record) return `There is no record at byte ${offset} of ${this.file.name}.`;
         const place = { file: this.file.name, offset, length: record.offset + record.length };
-        if (!this.gzipped) checkDigest(record, place);
+        if (!this.gzipped) checkDigest(record, (record.type === 'response' ? digestOf : payloadDigest)(record.block), place);
         // The line ends that close a plain record may lie beyond the window.
         if (place.length < bytes.length || !mayGrow) return { place, record };
       } catch (error) {
+        if (error instanceof LargeRecord) return this.largeRecordAt(offset);
         if (!(error instanceof DamagedRecord && error.cutShort && mayGrow)) return messageOf(error);
       }
-      size = Math.min(bytes.length * 4, LARGEST_RECORD);
+      if (bytes.length >= WINDOW) return this.largeRecordAt(offset);
+      size = WINDOW;
+    }
+  }
+
+  /** Reads it through, and keeps only its opening. */
+  private async largeRecordAt(offset: number): Promise<Stretch | string> {
+    const place = { file: this.file.name, offset, length: this.file.length - offset };
+    try {
+      const { type, headers, block } = await streamRecord(this.archive, place);
+      const reader = new ByteReader(
+        (async function* () {
+          place.length = yield* block;
+        })(),
+      );
+      const record: WarcRecord = { type, headers, block: Buffer.from((await reader.peek(OPENING_SIZE)).subarray(0, OPENING_SIZE)), isLarge: true };
+      if (!this.gzipped) checkDigest(record, await (type === 'response' ? digestOfLong : streamedDigest)(reader.take()), place);
+      await drain(reader.take());
+      return { place, record };
+    } catch (error) {
+      if (error instanceof DamagedRecord) return error.message;
+      throw error;
     }
   }
 

@@ -1,5 +1,6 @@
+import { type Piece, sizeOf } from './pieces.ts';
 import type { RecordPlace } from './place.ts';
-import { type Compression, isGzipped, type PackedRecord, packInfo, sizeOf } from './records.ts';
+import { type Compression, isGzipped, packInfo } from './records.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 
 export interface WriterOptions {
@@ -15,7 +16,7 @@ export interface WriterOptions {
 /** Records that wait to be added to a file at `offset`, which will make it `length` long. */
 interface Batch extends ArchiveFile {
   offset: number;
-  pieces: Uint8Array[];
+  pieces: Piece[];
 }
 
 const FILE_SIZE = 1e9;
@@ -26,7 +27,7 @@ export function fileNumber(name: string, prefix: string): number | null {
   return digits ? Number(digits) : null;
 }
 
-/** Holds records in memory until `sync()`, which writes each file's share in one call. */
+/** Holds records until `sync()`, which writes each file's share in one call. A long piece is not read before then. */
 export class ArchiveWriter {
   private nextNumber: number;
   private current: Batch | undefined;
@@ -45,7 +46,7 @@ export class ArchiveWriter {
     return this.filled.reduce((sum, batch) => sum + batch.length - batch.offset, (this.current?.length ?? 0) - (this.current?.offset ?? 0));
   }
 
-  append(record: PackedRecord): RecordPlace {
+  append(record: Piece[]): RecordPlace {
     const batch = this.current && this.current.length < (this.options.rollAt ?? FILE_SIZE) ? this.current : this.beginFile();
     const place = { file: batch.name, offset: batch.length, length: sizeOf(record) };
     for (const piece of record) batch.pieces.push(piece);
