@@ -1,6 +1,9 @@
+import { buffer } from 'node:stream/consumers';
+import type { RecordSource } from '../archive/record-stream.ts';
 import { DraglineError, messageOf } from '../base/errors.ts';
+import { readBody, readContent } from '../corpus/content.ts';
 import type { Content } from '../corpus/corpus.ts';
-import { holdContent } from '../corpus/held-content.ts';
+import { holdRecords } from '../corpus/held-content.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import type { Settings } from '../crawl/options/table.ts';
 import { storedRow } from '../export/fields.ts';
@@ -16,6 +19,8 @@ import type { StoredPage } from '../store/reader.ts';
 import { Follower, type Listener } from './follower.ts';
 import type { Match, Page } from './page.ts';
 
+/** Such a body is read anew each time, and has no limit to its size. */
+const LARGE_BODY = 1e6;
 const NOTHING: Content = { status: 0, headers: {}, body: Buffer.alloc(0) };
 /** While a crawl is young, its sites' templates are learnt again each time it has grown this much. */
 const RELEARN_AT = [8, 32, 256];
@@ -49,27 +54,28 @@ export class PageMaker {
 
   /** A page that reads the archive when it is asked to. */
   lazy(stored: StoredPage): Page {
-    return this.make(stored, async () => (await this.crawl.content(stored)) ?? NOTHING);
+    return this.make(stored, this.crawl.files);
   }
 
   /** A page that holds its bytes, and so outlives the crawl and its folder. */
   async loaded(stored: StoredPage): Promise<Page> {
     if (RELEARN_AT.includes(++this.made)) this.templates = undefined;
-    const read = await holdContent(this.crawl.files, stored);
-    return this.make(lacksTitle(stored) ? await withTitle(this.crawl, stored) : stored, async () => (await read()) ?? NOTHING);
+    const records = await holdRecords(this.crawl.files, stored);
+    return this.make(lacksTitle(stored) ? await withTitle(this.crawl, stored) : stored, records);
   }
 
   close(): void {
     this.follower.isClosed = true;
   }
 
-  private make(stored: StoredPage, read: () => Promise<Content>): Page {
+  private make(stored: StoredPage, records: RecordSource): Page {
     const { url } = stored;
-    const content = once(read);
+    const content = once(async () => (await readContent(records, stored)) ?? NOTHING);
+    const body = async (): Promise<Buffer> => (Number(stored.bytes) > LARGE_BODY ? buffer(readBody(records, stored)) : (await content()).body);
     const view = once(async () => new (await import('../extract/page-view.ts')).PageView({ url, ...(await content()) }));
     const fullView = once(async () => ((await view()).kind?.isConverted ? this.converted(url, await content()) : view()));
     const mainView = once(async () => Object.assign(await fullView(), { template: await this.templateFor(url) }));
-    const html = async (): Promise<string> => decodeText((await content()).body, (await content()).headers['content-type']);
+    const html = async (): Promise<string> => decodeText(await body(), (await content()).headers['content-type']);
     const viewWithEncoding = async (): Promise<{ view: PageView; encoding: string }> => {
       const { body, headers } = await content();
       return { view: await view(), encoding: typingEncoding(body, headers['content-type']) };
@@ -77,7 +83,7 @@ export class PageMaker {
     const methods: Omit<Page, keyof ReturnType<typeof storedRow> | 'cursor'> = {
       input: async () => (await (await this.inputs()).of([stored]))[0],
       headers: async () => (await content()).headers,
-      body: async () => (await content()).body,
+      body,
       html,
       json: async () => parseJson(await html(), stored),
       text: async (choice) => (await mainView()).text(choice),

@@ -7,8 +7,8 @@ export interface WarcRecord {
   /** By lower-case name. */
   headers: Record<string, string>;
   block: Buffer;
-  /** The record is too large for memory, and `block` is only its opening. */
-  isLarge?: true;
+  /** Set if the record is too large for memory, so that `block` is only its opening: the length of all of it. */
+  largeSize?: number;
 }
 
 export interface RecordHeader extends Pick<WarcRecord, 'type' | 'headers'> {

@@ -70,18 +70,18 @@ function smallRecord(stored: Buffer, { file, offset }: RecordPlace): WarcRecord 
 export async function readRecord(source: RecordSource, place: RecordPlace): Promise<WarcRecord> {
   const small = place.length <= LARGEST_IN_MEMORY && smallRecord(await source.readStored(place), place);
   if (small) return small;
-  const { type, headers, block } = await streamRecord(source, place);
-  return { type, headers, block: await firstBytes(block, OPENING_SIZE), isLarge: true };
+  const { type, headers, block, blockLength } = await streamRecord(source, place);
+  return { type, headers, block: await firstBytes(block, OPENING_SIZE), largeSize: blockLength };
 }
 
 /** The whole block of a record that `readRecord` has given. */
 export async function* blockOf(source: RecordSource, place: RecordPlace, record: WarcRecord): AsyncGenerator<Buffer, void> {
-  if (record.isLarge) yield* (await streamRecord(source, place)).block;
+  if (record.largeSize) yield* (await streamRecord(source, place)).block;
   else yield record.block;
 }
 
 /** The body of an archived response of any size, without chunk framing and still content-encoded. */
 export async function* payloadOf(source: RecordSource, place: RecordPlace, record: WarcRecord): AsyncGenerator<Buffer, void> {
-  if (record.isLarge) yield* streamBody(blockOf(source, place, record));
+  if (record.largeSize) yield* streamBody(blockOf(source, place, record));
   else yield parseResponse(record.block).body;
 }

@@ -23,7 +23,7 @@ export async function damageOf(archive: Archive, { url, digest, record, original
     const at = `byte ${record.offset} of ${record.file}`;
     if (response.headers['warc-target-uri'] !== url) return `the record at ${at} is for another URL`;
     const holder = original ? await archive.read(original) : response;
-    const found = holder.isLarge ? await digestOfLong(blockOf(archive, original ?? record, holder)) : digestOf(holder.block);
+    const found = holder.largeSize ? await digestOfLong(blockOf(archive, original ?? record, holder)) : digestOf(holder.block);
     if (found === null || found !== digest) return `the body in the record at ${at} does not match its digest`;
     return rendered && (await archive.read(rendered)).type !== 'conversion' ? 'the rendered page is missing' : null;
   } catch (error) {

@@ -72,13 +72,13 @@ class FileWalk {
   private async largeRecordAt(offset: number): Promise<Stretch | string> {
     const place = { file: this.file.name, offset, length: this.file.length - offset };
     try {
-      const { type, headers, block } = await streamRecord(this.archive, place);
+      const { type, headers, block, blockLength } = await streamRecord(this.archive, place);
       const reader = new ByteReader(
         (async function* () {
           place.length = yield* block;
         })(),
       );
-      const record: WarcRecord = { type, headers, block: Buffer.from((await reader.peek(OPENING_SIZE)).subarray(0, OPENING_SIZE)), isLarge: true };
+      const record: WarcRecord = { type, headers, block: Buffer.from((await reader.peek(OPENING_SIZE)).subarray(0, OPENING_SIZE)), largeSize: blockLength };
       if (!this.gzipped) checkDigest(record, await (type === 'response' ? digestOfLong : streamedDigest)(reader.take()), place);
       await drain(reader.take());
       return { place, record };

@@ -1,9 +1,16 @@
+import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
 import { isGzip } from '../archive/gzip.ts';
 import type { Archive } from '../archive/open.ts';
 import type { RecordPlace } from '../archive/place.ts';
+import { LARGEST_IN_MEMORY, OPENING_SIZE, type WarcRecord } from '../archive/reader.ts';
+import { blockOf, payloadOf, type RecordSource, readRecord } from '../archive/record-stream.ts';
+import { DraglineError } from '../base/errors.ts';
+import { formatSize } from '../base/units.ts';
 import { type ParsedResponse, parseResponse } from '../net/message.ts';
-import { decompressBody } from '../scan/decompress.ts';
+import { decompressBody, decompressChunks } from '../scan/decompress.ts';
+import { documentKind } from '../scan/kinds.ts';
+import { sniffMediaType } from '../scan/media-type.ts';
 import type { StoredPage } from '../store/reader.ts';
 import type { Content } from './corpus.ts';
 
@@ -13,6 +20,7 @@ export type ArchivedRecords = Pick<StoredPage, 'record' | 'original' | 'rendered
 const LARGEST_DECOMPRESSED = 64 * 2 ** 20;
 /** Of a longer record, this much is read for its headers. */
 const OPENING_BYTES = 4096;
+const TEXT_TYPE = /^text\/|json$|xml$|script$/;
 const BLANK_LINE = '\r\n\r\n';
 
 const asRendered = (headers: Content['headers']): Content['headers'] => ({ ...headers, 'content-type': 'text/html; charset=utf-8' });
@@ -21,25 +29,59 @@ function decompressed({ headers, body }: ParsedResponse): Buffer {
   return decompressBody(body, headers['content-encoding'], Math.max(LARGEST_DECOMPRESSED, body.length), headers['content-type']).body;
 }
 
+/** Of a body that is too large to hold, views need the opening if it is a video or the like, and cannot do without the rest if it is text. */
+function tooLarge({ headers, body }: ParsedResponse, size: number): Buffer {
+  const opening = decompressBody(body, headers['content-encoding'], OPENING_SIZE, headers['content-type']).body;
+  const mediaType = sniffMediaType(opening, headers['content-type']);
+  if (!documentKind(mediaType, opening) && !TEXT_TYPE.test(mediaType ?? '')) return opening;
+  throw new DraglineError(`It has ${formatSize(size)}, and at most ${formatSize(LARGEST_DECOMPRESSED)} is read as a document.`);
+}
+
+async function heldResponse(source: RecordSource, place: RecordPlace, record: WarcRecord, response: ParsedResponse): Promise<() => Buffer> {
+  const { largeSize } = record;
+  if (!largeSize) return () => decompressed(response);
+  if (largeSize > LARGEST_DECOMPRESSED) return () => tooLarge(response, largeSize);
+  const body = await buffer(payloadOf(source, place, record));
+  return () => decompressed({ ...response, body });
+}
+
 /** What views read: the response, or the page as the browser drew it. The body is decompressed when it is first asked for. */
-export async function readContent(
-  archive: Pick<Archive, 'read'>,
-  { record, original, rendered }: ArchivedRecords,
-): Promise<Content | null> {
+export async function readContent(source: RecordSource, { record, original, rendered }: ArchivedRecords): Promise<Content | null> {
   if (!record) return null;
-  const response = parseResponse((await archive.read(record)).block);
+  const own = await readRecord(source, record);
+  const response = parseResponse(own.block);
   const { status, headers } = response;
-  if (rendered) return { status, headers: asRendered(headers), body: (await archive.read(rendered)).block };
-  const holder = original ? parseResponse((await archive.read(original)).block) : response;
+  if (rendered) {
+    const page = await readRecord(source, rendered);
+    return { status, headers: asRendered(headers), body: page.largeSize ? await buffer(blockOf(source, rendered, page)) : page.block };
+  }
+  const holder = original ? await readRecord(source, original) : own;
+  const unpack = await heldResponse(source, original ?? record, holder, original ? parseResponse(holder.block) : response);
   let body: Buffer | undefined;
   return {
     status,
     headers,
     get body(): Buffer {
-      body ??= decompressed(holder);
+      body ??= unpack();
       return body;
     },
   };
+}
+
+/** The `body` of `readContent`, a piece at a time and with no limit to its size. */
+export async function* readBody(source: RecordSource, { record, original, rendered }: ArchivedRecords): AsyncGenerator<Buffer, void> {
+  const place = rendered ?? original ?? record;
+  if (!place) return;
+  const holder = await readRecord(source, place);
+  if (rendered) return yield* blockOf(source, place, holder);
+  const { headers, body } = parseResponse(holder.block);
+  const [encoding, type] = [headers['content-encoding'], headers['content-type']];
+  const small = holder.largeSize ? null : decompressBody(body, encoding, LARGEST_IN_MEMORY, type);
+  // Only this way keeps all that comes before a fault in the compressed data.
+  const isAllThereIs = small && (!small.truncated || small.body.length < LARGEST_IN_MEMORY);
+  if (isAllThereIs) return yield small.body;
+  const payload = payloadOf(source, place, holder);
+  yield* decompressChunks(payload, body, encoding, type)?.chunks ?? payload;
 }
 
 /** The start of a record's block, if the response's head ends within the record's opening. */

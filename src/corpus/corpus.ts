@@ -35,6 +35,9 @@ export interface Content {
   status: number;
   /** By lower-case name. For a rendered page, `content-type` says UTF-8 HTML. */
   headers: Record<string, string>;
-  /** Unchunked and unpacked, not yet decoded. For a rendered page, the DOM that the browser drew. */
+  /**
+   * Unchunked and unpacked, not yet decoded. For a rendered page, the DOM that the browser drew. Past 64 MiB it is only the opening
+   * of a video or the like, and for text it throws: `readBody` gives all of those.
+   */
   body: Buffer;
 }

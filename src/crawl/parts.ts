@@ -7,6 +7,7 @@ import type { Renderer } from '../render/renderer.ts';
 import type { VisitRow } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { Browser } from './fetch/browser.ts';
+import type { DownloadFolder } from './fetch/download-folder.ts';
 import { Fetcher } from './fetch/fetcher.ts';
 import type { Network } from './fetch/network.ts';
 import { Frontier } from './frontier/frontier.ts';
@@ -36,6 +37,7 @@ export interface Surroundings {
   lease: Lease;
   rules: Rules;
   network: Network;
+  downloads?: DownloadFolder;
   parser: ParserPool;
   renderer: Renderer | null;
   plugins: LoopPlugin[];
@@ -65,7 +67,7 @@ export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
   const traps = new TrapDetector(settings, rules);
   const frontier = new Frontier({ settings, clock, random, store, lease, network, rules, traps, loop, readBack, notify });
 
-  const fetcher = new Fetcher({ settings, clock, network, plugins });
+  const fetcher = new Fetcher({ settings, clock, network, downloads: surroundings.downloads, plugins });
   const session = new SessionKeeper({ settings, clock, rules, network, frontier, fetcher, parser, loop, notify });
   const browser = renderer && new Browser({ settings, renderer, subresources: frontier.subresources, loop, notify });
 

@@ -8,11 +8,13 @@ import { LeaseLost } from '../store/database.ts';
 import { patiently } from '../store/patience.ts';
 import { placesOf, type VisitRow } from '../store/rows.ts';
 import type { Delivery } from './delivery.ts';
+import { DownloadFolder } from './fetch/download-folder.ts';
 import { type Network, openNetwork } from './fetch/network.ts';
 import { type Activity, type Ending, Loop } from './loop.ts';
 import { archivedOptions, type Given, type Saved, settingsFrom } from './options/settings.ts';
 import type { Settings } from './options/table.ts';
 import { ParserPool } from './parse/parser-pool.ts';
+import type { Surroundings } from './parts.ts';
 import { isLoggedIn } from './policy/logout.ts';
 import type { LoopPlugin } from './policy/plugins.ts';
 import { Rules } from './policy/rules.ts';
@@ -21,6 +23,7 @@ import type { Configuration } from './setup/configure.ts';
 
 const TABS = 4;
 const TIME_TO_FINISH = 2000;
+const LONGEST_TIME_TO_FINISH = 86_400_000;
 /** Under a tenth of a second, so that with the commit's own time a kill costs about that much work. */
 const COMMIT_SHARE = 0.8;
 
@@ -69,7 +72,9 @@ export class Run {
     };
   }
 
+  /** The requests in flight get their timeout. A download that would take longer is left for the next run to continue. */
   stop(ending: Ending): void {
+    if (!this.stopping) setTimeout(() => this.network?.close(), Math.min(this.settings.timeout, LONGEST_TIME_TO_FINISH) + TIME_TO_FINISH).unref();
     this.stopping ??= ending;
     this.loop?.stop(ending);
   }
@@ -121,6 +126,7 @@ export class Run {
     const network = await openNetwork(settings, configuration.accounts);
     this.network = network;
     const parser = new ParserPool(settings);
+    const downloads = new DownloadFolder(crawl);
     let renderer: Renderer | null = null;
     try {
       if (settings.render !== 'never') {
@@ -135,14 +141,15 @@ export class Run {
         const { openSession } = await import('./login/sender.ts');
         await openSession(settings.login, { settings, clock: systemClock, network, rules });
       }
-      return await this.runLoop({ rules, network, parser, renderer });
+      return await this.runLoop({ rules, network, downloads, parser, renderer });
     } finally {
       network.close();
       await Promise.all([parser.close(), renderer?.close()]);
+      downloads.close();
     }
   }
 
-  private async runLoop(tools: { rules: Rules; network: Network; parser: ParserPool; renderer: Renderer | null }): Promise<Ending> {
+  private async runLoop(tools: Pick<Surroundings, 'rules' | 'network' | 'downloads' | 'parser' | 'renderer'>): Promise<Ending> {
     const { crawl, plugins, delivery, notify } = this.parts;
     const settings = withinFileLimit(this.settings, notify);
     const { store, files } = crawl;

@@ -1,4 +1,5 @@
 // The two ways in which a body arrives: as it is, or in chunks.
+import { BodyBytes, type BodyFile, LARGEST_BODY_IN_MEMORY, type OpenFile } from './body-file.ts';
 import { Bytes } from './bytes.ts';
 
 export type Truncation = 'length' | 'time' | 'disconnect';
@@ -9,12 +10,16 @@ export interface Body {
   /** As sent, chunk framing included. */
   wire: Buffer;
   body: Buffer;
+  /** Holds a large body, without its framing. `wire` and `body` are then empty. */
+  file: BodyFile | undefined;
   truncated: Truncation | null;
   /** The body ended just where its framing said, so the connection can carry another. */
   tidy: boolean;
 }
 
 export interface BodyReader {
+  /** The size of the body so far. */
+  readonly received: number;
   /** Takes more bytes, and returns the body if it is now whole or as long as it may be. */
   push(data: Buffer, start: number, end: number): Body | null;
   interrupt(cause: Interruption): Body;
@@ -26,20 +31,29 @@ const MAX_LINE = 8192;
 const LF = 10;
 
 export class PlainBody implements BodyReader {
-  private readonly bytes = new Bytes();
+  private readonly bytes: BodyBytes;
 
   /** With no `length`, the body runs until the connection closes. */
   constructor(
     private readonly length: number | null,
     private readonly maxSize: number,
+    open?: OpenFile,
   ) {
-    if (length !== null) this.bytes.reserve(Math.min(length, maxSize, MAX_RESERVE));
+    this.bytes = new BodyBytes(open);
+    const expected = Math.min(length ?? 0, maxSize);
+    if (open && expected > LARGEST_BODY_IN_MEMORY) this.bytes.spill(expected);
+    else this.bytes.reserve(Math.min(expected, MAX_RESERVE));
+  }
+
+  get received(): number {
+    return this.bytes.total;
   }
 
   push(data: Buffer, start: number, end: number): Body | null {
-    const stop = Math.min(end, start + Math.min(this.length ?? this.maxSize, this.maxSize) - this.bytes.length);
+    const stop = Math.min(end, start + Math.min(this.length ?? this.maxSize, this.maxSize) - this.bytes.total);
     if (stop > start) this.bytes.append(data, start, stop);
-    if (this.bytes.length === this.length) return this.finish(null, stop === end);
+    this.bytes.spill(this.bytes.length);
+    if (this.bytes.total === this.length) return this.finish(null, stop === end);
     return stop < end ? this.finish('length', false) : null;
   }
 
@@ -50,7 +64,7 @@ export class PlainBody implements BodyReader {
 
   private finish(truncated: Truncation | null, tidy: boolean): Body {
     const body = this.bytes.view();
-    return { wire: body, body, truncated, tidy };
+    return { wire: body, body, file: this.bytes.file, truncated, tidy };
   }
 }
 
@@ -63,7 +77,9 @@ export function frame(body: Buffer): Buffer {
 /** Strict WARC readers refuse broken framing, so a sloppy or unfinished body is framed anew; any other keeps its wire bytes. */
 export class ChunkedBody implements BodyReader {
   private readonly wire = new Bytes();
-  private readonly body = new Bytes();
+  private readonly body: BodyBytes;
+  /** How much has gone from the start of `wire`, as it does once the body is in a file. */
+  private dropped = 0;
   private expecting: 'size' | 'data' | 'gap' | 'trailer' = 'size';
   /** How much of `wire` has been understood. */
   private at = 0;
@@ -72,12 +88,21 @@ export class ChunkedBody implements BodyReader {
   /** Takes over when the body turns out not to be chunked at all, as happens behind careless proxies. */
   private plain: PlainBody | null = null;
 
-  constructor(private readonly maxSize: number) {}
+  constructor(
+    private readonly maxSize: number,
+    private readonly open?: OpenFile,
+  ) {
+    this.body = new BodyBytes(open);
+  }
+
+  get received(): number {
+    return this.plain?.received ?? this.body.total;
+  }
 
   push(data: Buffer, start: number, end: number): Body | null {
-    if (this.plain) return reframed(this.plain.push(data, start, end));
+    if (this.plain) return pushUnframed(this.plain, data, start, end);
     // Framing is not counted against the size limit, unless it outweighs the limit itself.
-    const room = 2 * this.maxSize + MAX_LINE - this.wire.length;
+    const room = 2 * this.maxSize + MAX_LINE - this.dropped - this.wire.length;
     this.wire.append(data, start, Math.min(end, start + room));
     this.body.reserve(end - start);
     const wire = this.wire.view();
@@ -97,23 +122,32 @@ export class ChunkedBody implements BodyReader {
         if (/cookie/i.test(line)) this.sloppy = true;
       } else if (!this.takeSize(line)) return this.giveUpFraming();
     }
-    return end - start > room ? this.cut('length') : null;
+    if (end - start > room) return this.cut('length');
+    this.spill();
+    return null;
+  }
+
+  private spill(): void {
+    this.body.spill(this.wire.length);
+    if (!this.body.file) return;
+    this.wire.keepFrom(this.at);
+    this.dropped += this.at;
+    this.at = 0;
   }
 
   interrupt(cause: Interruption): Body {
     if (!this.plain) {
       const rest = this.expecting === 'data' ? '' : this.wire.view().toString('latin1', this.at).trim();
       if (this.expecting === 'trailer' || rest === '0') return this.cut(null);
-      if (this.body.length > 0 || /^[\da-f]*(?:;.*)?$/i.test(rest)) return this.cut(cause === 'end' ? 'disconnect' : cause);
+      if (this.body.total > 0 || /^[\da-f]*(?:;.*)?$/i.test(rest)) return this.cut(cause === 'end' ? 'disconnect' : cause);
     }
-    const { body, truncated } = this.plain?.interrupt(cause) ?? this.giveUpFraming() ?? this.interrupt(cause);
-    return { wire: frame(body), body, truncated, tidy: false };
+    return { ...reframed(this.plain?.interrupt(cause) ?? this.giveUpFraming() ?? this.interrupt(cause)), tidy: false };
   }
 
   /** False when the size limit is passed. */
   private takeData(wire: Buffer): boolean {
     const available = Math.min(this.leftInChunk, wire.length - this.at);
-    const count = Math.min(available, this.maxSize - this.body.length);
+    const count = Math.min(available, this.maxSize - this.body.total);
     this.body.append(wire, this.at, this.at + count);
     this.at += count;
     this.leftInChunk -= count;
@@ -138,22 +172,30 @@ export class ChunkedBody implements BodyReader {
 
   private giveUpFraming(): Body | null {
     if (this.expecting === 'trailer') return this.cut(null);
-    if (this.body.length > 0) return this.cut('disconnect');
-    this.plain = new PlainBody(null, this.maxSize);
-    return reframed(this.plain.push(this.wire.view(), 0, this.wire.length));
+    if (this.body.total > 0 || this.body.file) return this.cut('disconnect');
+    this.plain = new PlainBody(null, this.maxSize, this.open);
+    return pushUnframed(this.plain, this.wire.view(), 0, this.wire.length);
   }
 
   private finish(wire: Buffer): Body {
     if (this.sloppy) return this.cut(null);
-    return { wire: wire.subarray(0, this.at), body: this.body.view(), truncated: null, tidy: this.at === wire.length };
+    const tidy = this.at === wire.length;
+    if (this.body.file) return { ...this.cut(null), tidy };
+    return { wire: wire.subarray(0, this.at), body: this.body.view(), file: undefined, truncated: null, tidy };
   }
 
   private cut(truncated: Truncation | null): Body {
+    this.body.spill(0);
     const body = this.body.view();
-    return { wire: frame(body), body, truncated, tidy: false };
+    return reframed({ wire: body, body, file: this.body.file, truncated, tidy: false });
   }
 }
 
-function reframed(plain: Body | null): Body | null {
-  return plain && { ...plain, wire: frame(plain.body) };
+function reframed(plain: Body): Body {
+  return plain.file ? plain : { ...plain, wire: frame(plain.body) };
+}
+
+function pushUnframed(reader: PlainBody, data: Buffer, start: number, end: number): Body | null {
+  const plain = reader.push(data, start, end);
+  return plain && reframed(plain);
 }

@@ -1,4 +1,6 @@
 const NO_BYTES: Buffer = Buffer.alloc(0);
+/** Twice what one read from a socket can bring. */
+const LARGEST_KEPT = 512 * 1024;
 
 /** A buffer that grows. It has its memory to itself, so what it holds can be transferred to another thread. */
 export class Bytes {
@@ -16,6 +18,13 @@ export class Bytes {
   append(source: Buffer, start: number, end: number): void {
     this.reserve(end - start);
     this.length += source.copy(this.buffer, this.length, start, end);
+  }
+
+  /** Drops the bytes before `start`. Views that were taken earlier are then no longer valid. */
+  keepFrom(start: number): void {
+    const rest = this.buffer.subarray(start, this.length);
+    if (this.buffer.length > LARGEST_KEPT) this.buffer = Buffer.allocUnsafeSlow(rest.length);
+    this.length = rest.copy(this.buffer);
   }
 
   view(): Buffer {

@@ -3,6 +3,7 @@ import net from 'node:net';
 import { endOfRound } from '../base/clock.ts';
 import { RecentMap } from '../base/recent-map.ts';
 import type { Truncation } from './body.ts';
+import type { BodyFile } from './body-file.ts';
 import type { Connection } from './connection.ts';
 import { CookieJar } from './cookies.ts';
 import { Dialler, proxyRefusal, type Route } from './dialler.ts';
@@ -21,7 +22,7 @@ export type { HttpRequest } from './request.ts';
 
 export interface ClientOptions extends TlsOptions {
   userAgent: string;
-  /** For a whole request, from dialling to the last byte. */
+  /** For a whole request, from dialling to the last byte, unless it is a download that keeps a fair pace. */
   timeout: number;
   headers: [string, string][];
   /** The text of a Netscape cookie file. */
@@ -49,7 +50,11 @@ export interface Exchange {
   wire: Buffer;
   /** Without chunk framing: the same object as `wire` when there was none. */
   body: Buffer;
+  /** Holds a large body, without chunk framing. `wire` and `body` are then empty. */
+  file?: BodyFile;
   truncated: Truncation | null;
+  /** It continued a download that had broken off, and added enough to be worth another try. */
+  madeHeadway?: boolean;
   /** For a request that a program queued: its tag without the `#`, or `GET` if it has none. */
   label?: string;
 }
@@ -133,7 +138,7 @@ export class HttpClient {
     let reply: Reply | undefined;
     // A kept connection that breaks leaves open whether the request arrived, so one that is sent once takes a new one.
     if (connection && !request.once) {
-      const reader = new ResponseReader(request.method ?? 'GET', request.maxSize, true);
+      const reader = new ResponseReader(request.method ?? 'GET', request.maxSize, true, request.spool);
       try {
         reply = await connection.exchange(bytes, reader);
       } catch (error) {
@@ -144,7 +149,7 @@ export class HttpClient {
     if (!connection || !reply || reply.head.status === 408) {
       connection?.abandon();
       connection = await this.connect({ site, via: proxy ?? address ?? site.hostname, key, deadline }, request.allowPrivate);
-      reply = await connection.exchange(bytes, new ResponseReader(request.method ?? 'GET', request.maxSize));
+      reply = await connection.exchange(bytes, new ResponseReader(request.method ?? 'GET', request.maxSize, false, request.spool));
     }
 
     const ended = performance.now();
@@ -166,6 +171,7 @@ export class HttpClient {
       head: head.text,
       wire: content.wire,
       body: content.body,
+      file: content.file,
       truncated: content.truncated,
     };
   }

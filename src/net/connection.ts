@@ -1,5 +1,6 @@
 import type net from 'node:net';
 import type { Interruption } from './body.ts';
+import { SpoolFailure } from './body-file.ts';
 import { explain, FetchError, type Stage, stopped } from './errors.ts';
 import type { Reply, ResponseReader } from './response-reader.ts';
 
@@ -22,10 +23,12 @@ export class Connection {
   private stage: Stage = 'connecting';
   private reader: ResponseReader | null = null;
   private resolve: ((reply: Reply) => void) | null = null;
-  private reject: ((error: FetchError) => void) | null = null;
+  private reject: ((error: FetchError | SpoolFailure) => void) | null = null;
 
   constructor(
     readonly key: string,
+    /** What a download that keeps a fair pace gains each time. */
+    private readonly timeout: number,
     private readonly onClose: (connection: Connection) => void,
   ) {}
 
@@ -78,6 +81,7 @@ export class Connection {
       try {
         const reply = this.reader.push(data, length);
         if (reply) this.deliver(reply);
+        else if (this.reader.hasKeptPace(this.timeout)) this.deadline = performance.now() + this.timeout;
       } catch (error) {
         this.fail(error);
       }
@@ -101,7 +105,7 @@ export class Connection {
   }
 
   private fail(error: unknown): void {
-    this.reject?.(explain(error, this.stage));
+    this.reject?.(error instanceof SpoolFailure ? error : explain(error, this.stage));
     this.reader = this.resolve = this.reject = null;
     this.socket?.destroy();
     if (this.closed) return;

@@ -18,7 +18,7 @@ export class Pool {
 
   /** A connection with no socket yet. */
   create(key: string, deadline: number): Connection {
-    const connection = new Connection(key, this.forget);
+    const connection = new Connection(key, this.timeout, this.forget);
     connection.deadline = deadline;
     this.all.add(connection);
     // The sweep waits for the poll phase: after a stall, responses that have already arrived are read before they are called late.

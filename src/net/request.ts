@@ -1,5 +1,6 @@
 // Writes a request twice over: as it is sent, and as it is archived, with its secrets masked.
 import { UsageError } from '../base/errors.ts';
+import type { Spool } from './body-file.ts';
 import { FetchError } from './errors.ts';
 import { HEADER_NAME, MASK } from './head.ts';
 
@@ -13,6 +14,8 @@ export interface HttpRequest {
   anonymous?: boolean;
   allowPrivate: boolean;
   maxSize: number;
+  /** Makes it a download: a large body goes to a file, and the timeout waits for one that keeps a fair pace. */
+  spool?: Spool;
   method?: string;
   headers?: Record<string, string>;
   body?: Buffer;

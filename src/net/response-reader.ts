@@ -1,5 +1,6 @@
 // Written by hand because node:http and undici refuse most sloppy responses, and neither gives the wire bytes that WARC keeps.
 import { type Body, type BodyReader, ChunkedBody, frame, type Interruption, PlainBody } from './body.ts';
+import type { Spool } from './body-file.ts';
 import { type Head, malformed, parseHead } from './head.ts';
 
 export interface Reply {
@@ -17,6 +18,9 @@ const HEAD_END = /\n\r?\n/;
 /** Stands in for the head of an HTTP/0.9 response, which has none. */
 const IMPLIED_HEAD = 'HTTP/1.0 200 OK\r\n\r\n';
 
+/** In bytes a millisecond. A body that states no length may be a live stream, which never ends, and those are mostly slower than this. */
+const FAIR_PACE = { knownLength: 10, unknownLength: 50 };
+
 /** Reads one response from bytes that arrive in pieces. The result does not depend on where the pieces were cut. */
 export class ResponseReader {
   /** Whether the start of a response has been seen. Until then, a failure on a reused connection is not this request's. */
@@ -28,13 +32,24 @@ export class ResponseReader {
   private tail = '';
   private inHead = false;
   private headBytes = 0;
+  private paceMark = 0;
 
   constructor(
     private readonly method: string,
     private readonly maxSize: number,
     /** On a reused connection, markup with no head is the tail of the response before. */
     private readonly reused = false,
+    private readonly spool?: Spool,
   ) {}
+
+  /** Whether a download has brought, since this last held, as much as a fair pace brings in `time`. */
+  hasKeptPace(time: number): boolean {
+    if (!this.spool || !this.head || !this.body) return false;
+    const pace = this.head.length === null ? FAIR_PACE.unknownLength : FAIR_PACE.knownLength;
+    if (this.body.received < this.paceMark + pace * time) return false;
+    this.paceMark = this.body.received;
+    return true;
+  }
 
   /** Returns the response once it is complete, and throws a FetchError if it is not HTTP. Keeps no reference to `data`. */
   push(data: Buffer, end: number): Reply | null {
@@ -46,7 +61,7 @@ export class ResponseReader {
     const { head } = this;
     const content = this.body.push(data, at, end);
     if (content === null) return null;
-    if (head.chunked && content.wire.length === 0) content.wire = frame(content.body);
+    if (head.chunked && content.wire.length === 0 && !content.file) content.wire = frame(content.body);
     return { head, content };
   }
 
@@ -99,6 +114,11 @@ export class ResponseReader {
     this.head = head;
     if (status === 101 || status === 204 || status === 304 || this.method === 'HEAD' || this.method === 'CONNECT') {
       this.body = new PlainBody(0, 0);
-    } else this.body = head.chunked ? new ChunkedBody(this.maxSize) : new PlainBody(head.length, this.maxSize);
+      return;
+    }
+    const { spool } = this;
+    const room = spool && status === 206 ? this.maxSize - spool.sizeBefore(head) : this.maxSize;
+    const open = spool && (() => spool.open(head));
+    this.body = head.chunked ? new ChunkedBody(room, open) : new PlainBody(head.length, room, open);
   }
 }

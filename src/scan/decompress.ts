@@ -1,5 +1,7 @@
 import { constants as limits } from 'node:buffer';
+import { pipeline, Readable } from 'node:stream';
 import zlib from 'node:zlib';
+import { codeOf } from '../base/errors.ts';
 import { isHtmlType, looksBinary, parseContentType, sniffMediaType } from './media-type.ts';
 import { salvage } from './salvage.ts';
 
@@ -11,7 +13,7 @@ export interface Decompressed {
 
 interface Codec {
   whole(compressed: Buffer, options: zlib.ZlibOptions): Buffer;
-  stream(): zlib.Gunzip;
+  stream(options?: zlib.ZlibOptions): zlib.Gunzip;
   /** Where the bare deflate data starts, inside a wrapper. */
   dataStart?(compressed: Buffer): number;
 }
@@ -45,6 +47,51 @@ export function decompressBody(body: Buffer, contentEncoding: string | undefined
     else if (codings.length === 0) break;
   }
   return result.body.length > maxSize ? { body: result.body.subarray(0, maxSize), truncated: true } : result;
+}
+
+/** `truncated` is known once the chunks have been read. */
+export interface DecompressedChunks {
+  chunks: AsyncGenerator<Buffer, void>;
+  truncated: boolean;
+}
+
+/** The layers that `decompressBody` would undo, the outermost first. */
+function codecsFor(opening: Buffer, contentEncoding: string | undefined, contentType: string | undefined): Codec[] {
+  const codings = contentEncoding?.toLowerCase().match(KNOWN_CODINGS) ?? [];
+  const codecs: Codec[] = [];
+  for (let layer = 0, start = opening; layer < MAX_LAYERS; layer++) {
+    const codec = codecFor(start, codings.pop(), contentType);
+    const inner = codec && decompressLayer(codec, start, LARGEST_CHUNK);
+    if (codec && inner) {
+      codecs.push(codec);
+      start = inner.body;
+    } else if (codings.length === 0) break;
+  }
+  return codecs;
+}
+
+/** `decompressBody` for a body that is too large for memory, of which `opening` is the start. Null if it is not compressed. */
+export function decompressChunks(
+  body: AsyncIterable<Buffer> | Iterable<Buffer>,
+  opening: Buffer,
+  contentEncoding: string | undefined,
+  contentType?: string,
+): DecompressedChunks | null {
+  const codecs = codecsFor(opening, contentEncoding, contentType);
+  if (codecs.length === 0) return null;
+  async function* chunks(): AsyncGenerator<Buffer, void> {
+    const layers = codecs.map((codec) => codec.stream({ chunkSize: LARGEST_CHUNK / 4 }));
+    pipeline([Readable.from(body, { objectMode: false }), ...layers], () => {});
+    try {
+      yield* layers[layers.length - 1];
+    } catch (error) {
+      // Any other error is one of reading the body.
+      if (!/^(?:Z_|ERR__ERROR_|ERR_BROTLI)/.test(codeOf(error) ?? '')) throw error;
+      result.truncated = true;
+    }
+  }
+  const result = { chunks: chunks(), truncated: false };
+  return result;
 }
 
 function isGzip(body: Uint8Array): boolean {

@@ -70,9 +70,9 @@ export class Browser {
     return render === 'always' || needsBrowser(facts) || (scriptsMatter && facts.scripts > 0);
   }
 
-  private async runPage({ url, status, headers, body: sent, startedAt }: Exchange, fetch: Fetch): Promise<Rendering> {
+  private async runPage({ url, status, headers, body: sent, file, startedAt }: Exchange, fetch: Fetch): Promise<Rendering> {
     const { maxSize, assets, userAgent: agent, compress } = this.needs.settings;
-    const { body } = decompressBody(sent, headers['content-encoding'], maxSize, headers['content-type']);
+    const { body } = decompressBody(file?.readWhole() ?? sent, headers['content-encoding'], maxSize, headers['content-type']);
     const { html, shortfall } = await this.needs.renderer.render({ url, status, headers, body }, fetch);
     if (shortfall) this.tell(url, shortfall);
     const renderedHeaders = { 'content-type': 'text/html; charset=utf-8', 'x-robots-tag': headers['x-robots-tag'] ?? '' };

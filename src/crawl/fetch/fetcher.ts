@@ -7,6 +7,8 @@ import type { Settings } from '../options/table.ts';
 import type { LoopPlugin } from '../policy/plugins.ts';
 import { fromQueue, isSentOnce } from '../policy/requests.ts';
 import { maxSizeOf } from '../policy/sitemaps.ts';
+import { type Send, withDownloads } from './download.ts';
+import type { DownloadFolder } from './download-folder.ts';
 import type { Network } from './network.ts';
 import { wrapFetch } from './plugin-fetch.ts';
 
@@ -15,6 +17,8 @@ interface Needs {
   clock: Clock;
   network: Pick<Network, 'send'>;
   plugins: LoopPlugin[];
+  /** Without it, every body is held in memory. */
+  downloads?: DownloadFolder;
 }
 
 /** Makes a task's one request, through the plugins. It follows no redirect and tries nothing again: each of those is a new task. */
@@ -23,13 +27,19 @@ export class Fetcher {
   readonly pending = new Map<Promise<Exchange>, string>();
   private readonly settings: Settings;
   private readonly network: Needs['network'];
-  private readonly send: (request: HttpRequest) => Promise<Exchange>;
+  private readonly send: Send;
+  private readonly download: Send;
 
-  constructor({ settings, clock, network, plugins }: Needs) {
+  constructor({ settings, clock, network, plugins, downloads }: Needs) {
     this.settings = settings;
     this.network = network;
-    const send = wrapFetch(plugins, (request) => network.send(request), { clock, timeout: settings.timeout });
-    this.send = settings.login === null ? send : (request) => this.track(request, send(request));
+    const direct: Send = (request) => network.send(request);
+    const wrapped = (inner: Send): Send => {
+      const send = wrapFetch(plugins, inner, { clock, timeout: settings.timeout });
+      return settings.login === null ? send : (request) => this.track(request, send(request));
+    };
+    this.send = wrapped(direct);
+    this.download = downloads ? wrapped(withDownloads(downloads, direct)) : this.send;
   }
 
   /** Never rejects. */
@@ -40,7 +50,8 @@ export class Fetcher {
       const { address, named, allowPrivate } = task.route;
       const anonymous = wanted.anonymous || task.route.anonymous;
       const request = { url, method, headers, body, archivesBody, once, maxSize, anonymous, address, named, allowPrivate };
-      const exchange = await (wanted.secret ? this.network.send(request) : this.send(request));
+      const send = 'entry' in task ? this.download : this.send;
+      const exchange = await (wanted.secret ? this.network.send(request) : send(request));
       if (wanted.label) exchange.label = wanted.label;
       return { exchange };
     } catch (error) {

@@ -22,13 +22,13 @@ export class Backoff {
   private usual = Number.POSITIVE_INFINITY;
   private recent = 0;
 
-  afterResponse({ status, headers, elapsed, wire }: Exchange, firstTry: boolean, now: number): { pause: number; why: string } {
+  afterResponse({ status, headers, elapsed, wire, file }: Exchange, firstTry: boolean, now: number): { pause: number; why: string } {
     // Some servers put the header on every page, where it asks for nothing.
     const asked = status < 300 ? null : retryAfter(headers, now);
     if (asked !== null) return { pause: Math.min(asked, LONGEST_RETRY_AFTER), why: 'Retry-After' };
     if (status === 429) return { pause: this.afterRateLimit(now - elapsed, now), why: 'status 429' };
     if (status >= 500) return { pause: this.afterError(firstTry), why: 'errors' };
-    return { pause: this.afterSuccess(wire.length < LARGE_BODY ? elapsed : 0), why: 'a slow server' };
+    return { pause: this.afterSuccess((file ?? wire).length < LARGE_BODY ? elapsed : 0), why: 'a slow server' };
   }
 
   /** A server that takes four times as long as it used to gets twice its answering time off. */

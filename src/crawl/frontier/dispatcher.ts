@@ -152,6 +152,7 @@ export class Dispatcher {
     const failure = failureOfResponse(result.exchange);
     if (!failure) host.health.pages?.succeeded();
     const stands = !failure || retrier.treat({ host, entry, startedAt }, failure) === 'record';
+    if (!stands) result.exchange.file?.release();
     return stands ? { entry, exchange: result.exchange } : null;
   }
 

@@ -53,10 +53,10 @@ export class Journal {
     this.open(entry.origin).outcomes.push({ entry, state, refusal, due: null, tries: 0, asked: false });
   }
 
-  /** `asked` says that a request was sent, and uses up a try. */
-  postpone(entry: Entry, due: number, { refusal, asked }: { refusal?: Refusal; asked: boolean }): void {
+  /** `asked` says that a request was sent, which as a rule uses up a try. */
+  postpone(entry: Entry, due: number, { refusal, asked, usesTry = asked }: { refusal?: Refusal; asked: boolean; usesTry?: boolean }): void {
     const state = entry.state === 'fetched' ? 'fetched' : 'queued';
-    this.open(entry.origin).outcomes.push({ entry, state, refusal, due, tries: entry.tries + (asked ? 1 : 0), asked });
+    this.open(entry.origin).outcomes.push({ entry, state, refusal, due, tries: entry.tries + (usesTry ? 1 : 0), asked });
   }
 
   archive(exchange: Exchange): void {

@@ -56,6 +56,12 @@ export class Retrier {
       case 'requeue as tried':
         journal.postpone(entry, (error instanceof Abandoned && error.until) || startedAt, { asked: remedy === 'requeue as tried' });
         break;
+      case 'continue':
+        journal.postpone(entry, clock.now(), { refusal, asked: true, usesTry: false });
+        break;
+      case 'end the run':
+        this.needs.loop.abort(error);
+        break;
       case 'fail':
         journal.fail(entry, refusal, { asked: true });
         break;

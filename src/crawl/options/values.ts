@@ -9,7 +9,7 @@ import { compilePattern } from '../../url/pattern.ts';
 
 export type Reader<Value> = (value: unknown, flag: string) => Value;
 
-const LARGEST_SIZE = 1e9;
+const LARGEST_SIZE = 1e12;
 
 function scalar(value: unknown, flag: string): string | number {
   if (typeof value === 'string' || typeof value === 'number') return value;
@@ -41,7 +41,7 @@ export function count(least: number, most?: number): Reader<number> {
 
 export const size: Reader<number> = (value, flag) => {
   const bytes = parseSize(scalar(value, flag), flag);
-  if (bytes < 1 || bytes > LARGEST_SIZE) throw new UsageError(`${flag} must be from 1 byte to 1GB, since a response is held in memory.`);
+  if (bytes < 1 || bytes > LARGEST_SIZE) throw new UsageError(`${flag} must be from 1 byte to 1TB.`);
   return bytes;
 };
 

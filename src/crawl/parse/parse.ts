@@ -1,4 +1,5 @@
-import { packExchange, payloadDigest } from '../../archive/records.ts';
+import type { Piece } from '../../archive/pieces.ts';
+import { type PackedExchange, packExchange, payloadDigest } from '../../archive/records.ts';
 import type { Exchange } from '../../net/client.ts';
 import { type Facts, scanDocument } from '../../scan/document.ts';
 import { type BlockPage, blockPageOf } from './block-pages.ts';
@@ -21,11 +22,11 @@ export interface ParseResult {
   facts: Facts;
   /** A bot challenge or a login page stands where the content should be. */
   blockPage: BlockPage | null;
-  records: { response: Uint8Array[]; request: Uint8Array[] };
+  records: { response: Piece[]; request: Uint8Array[] };
 }
 
 /** All the work that grows with the size of a response. It needs no state, so any thread can do it. */
-export function parse({ exchange, maxSize, assets, linkTexts, routes, agent, compress, chain }: ParseJob): ParseResult {
+export function parse({ exchange, maxSize, assets, linkTexts, routes, agent, compress, chain }: ParseJob): ParseResult & { records: PackedExchange } {
   const { url, status, headers, body } = exchange;
   const digest = payloadDigest(body);
   const facts = scanDocument({ url, headers, body, maxSize, assets, linkTexts, routes, agent });

@@ -2,6 +2,7 @@ import { performance } from 'node:perf_hooks';
 import type { Piscina } from 'piscina';
 import { type Clock, systemClock, withDeadline } from '../../base/clock.ts';
 import { areThreadsWorthIt, startThreads } from '../../base/threads.ts';
+import { LARGEST_BODY_IN_MEMORY } from '../../net/body-file.ts';
 import type { Exchange } from '../../net/client.ts';
 import type { Entry } from '../../store/batch.ts';
 import type { Settings } from '../options/table.ts';
@@ -9,6 +10,7 @@ import { Abandoned } from '../policy/failures.ts';
 import { maxSizeOf } from '../policy/sitemaps.ts';
 import { Overflow } from './overflow.ts';
 import { type ParseJob, type ParseResult, parse } from './parse.ts';
+import { mayBeLarge, parseLarge } from './parse-large.ts';
 import { movable, type Parcel, standalone, Unwrapper } from './transfer.ts';
 
 /** Below this size, as sent, handing a page over costs the main thread as much as parsing it. */
@@ -23,7 +25,7 @@ class ParsingTimeout extends Error {}
 
 /** Parses responses on this thread, and on others as well once there is more work than it can do. */
 export class ParserPool {
-  /** The size of the responses that other threads have in hand. */
+  /** The size of the responses that other threads have in hand, or that wait for their turn. */
   pendingBytes = 0;
   private pendingJobs = 0;
   private spent = 0;
@@ -31,6 +33,7 @@ export class ParserPool {
   private usesThreads = false;
   private pool: Piscina<unknown, Parcel> | undefined;
   private starting: Promise<void> | undefined;
+  private lastLarge: Promise<unknown> = Promise.resolve();
   private readonly workers: number;
   private readonly loadAtStart = performance.eventLoopUtilization();
   private readonly unwrapper = new Unwrapper();
@@ -58,6 +61,7 @@ export class ParserPool {
     const linkTexts = this.settings.lookFor.length > 0;
     const routes = this.settings.render !== 'never';
     const job = { exchange, maxSize, assets, linkTexts, routes, agent, compress: compress === 'gzip', chain: entry.notes.chain ?? [] };
+    if (mayBeLarge(job)) return this.parseInTurn(job);
     const began = performance.now();
     if (this.usesThreads && exchange.wire.length >= SMALLEST_FOR_THREAD && this.overflow.includesNext(began)) {
       this.starting ??= this.start();
@@ -67,6 +71,20 @@ export class ParserPool {
     this.spent += performance.now() - began;
     this.done++;
     return parsed;
+  }
+
+  /** One at a time, since each may be a document that is read into memory. */
+  private async parseInTurn(job: ParseJob): Promise<ParseResult> {
+    const parsed = this.lastLarge.then(() => parseLarge(job));
+    this.lastLarge = parsed.catch(() => {});
+    // What waits in a file counts too, or a fast network would fill the disk with it.
+    const size = job.exchange.file ? LARGEST_BODY_IN_MEMORY : job.exchange.wire.length;
+    this.pendingBytes += size;
+    try {
+      return await parsed;
+    } finally {
+      this.pendingBytes -= size;
+    }
   }
 
   private async start(): Promise<void> {
@@ -106,6 +124,7 @@ export class ParserPool {
 
   async close(): Promise<void> {
     await this.starting;
+    await this.lastLarge;
     await this.pool?.destroy();
   }
 }

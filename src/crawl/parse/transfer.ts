@@ -1,3 +1,4 @@
+import type { PackedExchange } from '../../archive/records.ts';
 import { RecentMap } from '../../base/recent-map.ts';
 import type { Facts } from '../../scan/document.ts';
 import { type Link, toLink } from '../../url/parse.ts';
@@ -6,11 +7,12 @@ import type { ParseResult } from './parse.ts';
 const RECENT_LINKS = 20_000;
 
 /** A result between threads. Its links are bare URLs, since strings are cloned several times faster than objects. */
-export interface Parcel extends Omit<ParseResult, 'facts'> {
+export interface Parcel extends Omit<ParseResult, 'facts' | 'records'> {
+  records: PackedExchange;
   facts: Omit<Facts, 'links' | 'assets'> & { links: string[]; assets: string[] };
 }
 
-export function toParcel({ facts, records, ...rest }: ParseResult): Parcel {
+export function toParcel({ facts, records, ...rest }: Omit<ParseResult, 'records'> & { records: PackedExchange }): Parcel {
   return {
     ...rest,
     facts: { ...facts, links: facts.links.map(({ url }) => url), assets: facts.assets.map(({ url }) => url) },

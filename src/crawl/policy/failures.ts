@@ -1,6 +1,7 @@
 // What can go wrong with one URL's request, and what is done about it.
 
 import { messageOf } from '../../base/errors.ts';
+import { SpoolFailure } from '../../net/body-file.ts';
 import type { Exchange } from '../../net/client.ts';
 import { FetchError } from '../../net/errors.ts';
 import { isRetryableStatus } from '../../net/status.ts';
@@ -23,6 +24,10 @@ export type Remedy =
   | 'requeue'
   /** The same, but the request has reached the server and so counts as a try. */
   | 'requeue as tried'
+  /** Queue it again at once to fetch the rest of its body, with no try used. */
+  | 'continue'
+  /** End the run, since no other URL would fare better. */
+  | 'end the run'
   /** Store the response as it is. */
   | 'record'
   | 'fail'
@@ -44,6 +49,8 @@ export const TREATMENTS = {
   'server error': { withTriesLeft: 'retry', onLastTry: 'record', doubtHostAfter: 8, countsAgainstHost: true },
   'asked to wait': { withTriesLeft: 'retry', onLastTry: 'record', doubtHostAfter: 8 },
   'body broke off': { withTriesLeft: 'retry', onLastTry: 'record', doubtHostAfter: 8 },
+  'body broke off further on': { withTriesLeft: 'continue', onLastTry: 'continue' },
+  'no room for the body': { withTriesLeft: 'end the run', onLastTry: 'end the run' },
   'no response': { withTriesLeft: 'retry', onLastTry: 'fail if host lives', doubtHostAfter: 3, countsAgainstHost: true },
   'unusable response': { withTriesLeft: 'fail', onLastTry: 'fail', doubtHostAfter: 3, countsAgainstHost: true },
   'never sent': { withTriesLeft: 'blame host', onLastTry: 'blame host' },
@@ -68,7 +75,8 @@ export function brokeOff({ truncated }: Pick<Exchange, 'truncated'>): boolean {
 export function failureOfResponse(exchange: Pick<Exchange, 'status' | 'truncated'> & Partial<Exchange>): Failure | null {
   if (brokeOff(exchange)) {
     const reason = exchange.truncated === 'time' ? 'timeout' : 'reset';
-    return { ...TREATMENTS['body broke off'], refusal: { reason, detail: 'the response broke off' } };
+    const kind = exchange.madeHeadway ? 'body broke off further on' : 'body broke off';
+    return { ...TREATMENTS[kind], refusal: { reason, detail: 'the response broke off' } };
   }
   if (!isRetryableStatus(exchange.status)) return null;
   const kind = exchange.status === 429 || exchange.headers?.['retry-after'] ? 'asked to wait' : 'server error';
@@ -78,6 +86,7 @@ export function failureOfResponse(exchange: Pick<Exchange, 'status' | 'truncated
 
 function kindOf(error: unknown): keyof typeof TREATMENTS {
   if (error instanceof Abandoned) return 'abandoned';
+  if (error instanceof SpoolFailure) return 'no room for the body';
   if (!(error instanceof FetchError)) return 'our code threw';
   if (!error.connected && error.reason !== 'protocol') return 'never sent';
   if (error.reason === 'local') return 'cut off by us';

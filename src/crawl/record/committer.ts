@@ -77,6 +77,8 @@ export class Committer {
     lease.check();
     this.taken = null;
     const changes = recorder.record(taken, duplicates);
-    return { ...changes, writer: lease.writer, number: this.number + 1, lastVisit: recorder.lastVisit, files: await archive.sync() };
+    const files = await archive.sync();
+    for (const { exchange } of taken.pages) exchange.file?.release();
+    return { ...changes, writer: lease.writer, number: this.number + 1, lastVisit: recorder.lastVisit, files };
   }
 }

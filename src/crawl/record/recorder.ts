@@ -37,6 +37,8 @@ function refusalOf({ exchange, parsed, rendering }: FetchedPage, hop: Hop | { er
 
 function isUnchanged({ exchange, parsed, rendering }: FetchedPage, good: VisitRow): boolean {
   if (exchange.status === 304) return true;
+  // The same compressed bytes may be cut by one size limit and whole under another.
+  if (good.truncated && !exchange.truncated && !parsed.facts.truncated) return false;
   return exchange.status === 200 && good.status === 200 && good.digest === parsed.digest && !rendering;
 }
 
@@ -101,7 +103,8 @@ export class Recorder {
     const next = target === null ? null : nextHop(entry, target, exchange.status);
     const refusal = refusalOf(page, next) ?? undefined;
     const good = entry.state === 'fetched' ? entry.previous : null;
-    if (good && !refusal && brokeOff(exchange)) {
+    const isLongerPart = good?.truncated && parsed.bytes > Number(good.bytes);
+    if (good && !refusal && brokeOff(exchange) && !isLongerPart) {
       // Half a page would pass for a change.
       this.needs.archiver.failedRevisit(page);
       return this.outcome(entry, { state: 'fetched', asked: true });

@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.ts';
+import { messageOf } from '../../base/errors.ts';
 import type { ArchivedRecords } from '../../corpus/content.ts';
 import type { Content } from '../../corpus/corpus.ts';
 import { scanDocument } from '../../scan/document.ts';
@@ -15,6 +16,8 @@ const REPLAYS_AT_ONCE = 200;
 /** Other processes mark pages too, and tell nobody. */
 const LOOK_EVERY = 250;
 const MEDIA = /^(image|video|audio|font)\//;
+const TEXT = /^text\/|xml$|script$|gzip$/;
+const LARGE_BODY = 50e6;
 
 interface Needs {
   settings: Settings;
@@ -65,6 +68,8 @@ export class Replayer {
       version.redirect === null || version.error === 'login' ? null : nextHop(source.entry, version.redirect, Number(version.status));
     if (hop && 'link' in hop && !hop.returns) links.followRedirect(source, hop);
     if (version.status === null || version.status >= 300 || MEDIA.test(version.contentType ?? '')) return;
+    const isLargeDownload = Number(version.bytes) > LARGE_BODY && !TEXT.test(version.contentType ?? '');
+    if (isLargeDownload) return;
     const content = await this.contentOf(version);
     if (!content) return;
     const { 'content-encoding': _decompressed, ...headers } = content.headers;
@@ -78,9 +83,10 @@ export class Replayer {
   private async contentOf(version: VisitRow): Promise<Content | null> {
     const { readBack, notify } = this.needs;
     try {
-      return await readBack(placesOf(version));
-    } catch {
-      notify('replay', `The archive lacks ${version.url}, so its links cannot be followed again. "dragline check" names the damage.`);
+      const content = await readBack(placesOf(version));
+      return content && { ...content };
+    } catch (error) {
+      notify('replay', `The links of ${version.url} cannot be followed again. ${messageOf(error)}`);
       return null;
     }
   }
