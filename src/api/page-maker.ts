@@ -71,7 +71,8 @@ export class PageMaker {
   private make(stored: StoredPage, records: RecordSource): Page {
     const { url } = stored;
     const content = once(async () => (await readContent(records, stored)) ?? NOTHING);
-    const body = async (): Promise<Buffer> => (Number(stored.bytes) > LARGE_BODY ? buffer(readBody(records, stored)) : (await content()).body);
+    const body = async (): Promise<Buffer> =>
+      Number(stored.bytes) > LARGE_BODY ? buffer(readBody(records, stored)) : (await content()).body;
     const view = once(async () => new (await import('../extract/page-view.ts')).PageView({ url, ...(await content()) }));
     const fullView = once(async () => ((await view()).kind?.isConverted ? this.converted(url, await content()) : view()));
     const mainView = once(async () => Object.assign(await fullView(), { template: await this.templateFor(url) }));

@@ -80,7 +80,8 @@ export class Bucket implements Volume {
     const length = await this.lengthOf(name);
     const stored = this.chunksAt({ file: name, offset: 0, length });
     if (length === sizeOf(pieces) && (await streamedDigest(stored)) === (await streamedDigest(chunksOf(pieces)))) return;
-    if (length === 0) throw new DraglineError(`The upload of ${name} to ${this.location} was aborted. Run the command again: nothing is lost.`);
+    if (length === 0)
+      throw new DraglineError(`The upload of ${name} to ${this.location} was aborted. Run the command again: nothing is lost.`);
     throw new DraglineError(`${name} is in ${this.location} already. Give each crawl an --archive of its own.`);
   }
 

@@ -2,7 +2,17 @@
 import zlib from 'node:zlib';
 import type { ByteReader } from '../base/byte-reader.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
-import { BLOCK_HEAD_SIZE, dataStart, firstMember, HEADER, isGzip, STORED_BLOCK_SIZE, storedBlockHead, TRAILER_SIZE, trailer } from './gzip.ts';
+import {
+  BLOCK_HEAD_SIZE,
+  dataStart,
+  firstMember,
+  HEADER,
+  isGzip,
+  STORED_BLOCK_SIZE,
+  storedBlockHead,
+  TRAILER_SIZE,
+  trailer,
+} from './gzip.ts';
 import { chunksOf, inRuns, type LongPiece, type Piece, sizeOf } from './pieces.ts';
 
 export const MEMBER_START: Buffer = Buffer.from([0x1f, 0x8b, 8]);

@@ -79,7 +79,8 @@ export function firstMember(bytes: Buffer, maxOutputLength?: number): { content:
   const start = dataStart(bytes);
   // Where `bytes` are one member, their end states its size, and one chunk of that size saves joining many.
   const stated = bytes.readUInt32LE(Math.max(0, bytes.length - 4));
-  const isLikely = stated > zlib.constants.Z_DEFAULT_CHUNK && stated < (maxOutputLength ?? stated + 1) && stated < MOST_PACKING * bytes.length;
+  const isLikely =
+    stated > zlib.constants.Z_DEFAULT_CHUNK && stated < (maxOutputLength ?? stated + 1) && stated < MOST_PACKING * bytes.length;
   const chunkSize = isLikely ? stated + 64 : undefined;
   const inflated: unknown = zlib.inflateRawSync(bytes.subarray(start), { info: true, chunkSize, maxOutputLength });
   const { buffer: content, engine } = inflated as { buffer: Buffer; engine: zlib.InflateRaw };

@@ -1,6 +1,7 @@
 // The record of a response whose body is in a file.
 import { pipeline } from 'node:stream/promises';
 import zlib from 'node:zlib';
+import { firstBytes } from '../base/byte-reader.ts';
 import type { BodyFile } from '../net/body-file.ts';
 import { deflate } from './deflate.ts';
 import { longStoredMember } from './gzip-stream.ts';
@@ -11,6 +12,7 @@ import { type ArchivedExchange, isPackedAlready, type PackedRecord, packAroundBo
 const HTTP_CHUNK = 2 ** 20;
 /** A body whose opening does not shrink to this share is stored as it is. */
 const WORTH_PACKING = 0.9;
+const SAMPLE_SIZE = 256 * 1024;
 const LINE_END = Buffer.from('\r\n');
 const LAST_CHUNK = Buffer.from('0\r\n\r\n');
 
@@ -39,16 +41,17 @@ async function deflatedTo(file: BodyFile, record: Piece[]): Promise<LongPiece> {
   return file;
 }
 
-/** The pieces read from `file`, which must last until they are written. `opening` is the start of its bytes. */
+/** The pieces read from `file`, which must last until they are written. */
 export async function packLongExchange(
   exchange: ArchivedExchange,
-  { file, opening }: { file: BodyFile; opening: Buffer },
+  file: BodyFile,
   packing: { digest: string; compress: boolean },
 ): Promise<{ response: Piece[]; request: PackedRecord }> {
   const wire = /chunked/i.test(exchange.headers['transfer-encoding'] ?? '') ? framed(file) : file;
   const { start, request } = packAroundBody(exchange, wire.length, packing);
   const record = [Buffer.from(start, 'latin1'), wire, RECORD_END];
   if (!packing.compress) return { response: record, request };
+  const opening = await firstBytes(file.chunks(), SAMPLE_SIZE);
   const packsWell = !isPackedAlready(exchange.headers) && sizeOf(deflate([opening])) < WORTH_PACKING * opening.length;
   return { response: [packsWell ? await deflatedTo(file.companion('.gz'), record) : longStoredMember(record)], request };
 }

@@ -5,7 +5,18 @@ import { parseResponse, streamBody } from '../net/message.ts';
 import { isGzip } from './gzip.ts';
 import { memberContent } from './gzip-stream.ts';
 import type { RecordPlace } from './place.ts';
-import { DamagedRecord, damageAt, LARGEST_IN_MEMORY, LargeRecord, LONGEST_HEADER, OPENING_SIZE, type RecordHeader, readRecords, recordHeader, type WarcRecord } from './reader.ts';
+import {
+  DamagedRecord,
+  damageAt,
+  LARGEST_IN_MEMORY,
+  LargeRecord,
+  LONGEST_HEADER,
+  OPENING_SIZE,
+  type RecordHeader,
+  readRecords,
+  recordHeader,
+  type WarcRecord,
+} from './reader.ts';
 
 export const LINE_ENDS: number[] = [0x0d, 0x0a];
 

@@ -21,7 +21,8 @@ const RECORD_START = Buffer.from('WARC/1.');
 /** With no gzip checksum, only the digest shows that a body has changed. */
 function checkDigest({ type, headers }: Omit<WarcRecord, 'block'>, found: string | null, { file, offset }: RecordPlace): void {
   const stated = type === 'response' ? headers['warc-payload-digest'] : headers['warc-block-digest'];
-  if (stated !== undefined && stated !== found) throw new DamagedRecord(`The record at byte ${offset} of ${file} does not match its digest.`);
+  if (stated !== undefined && stated !== found)
+    throw new DamagedRecord(`The record at byte ${offset} of ${file} does not match its digest.`);
 }
 
 class FileWalk {
@@ -78,7 +79,12 @@ class FileWalk {
           place.length = yield* block;
         })(),
       );
-      const record: WarcRecord = { type, headers, block: Buffer.from((await reader.peek(OPENING_SIZE)).subarray(0, OPENING_SIZE)), largeSize: blockLength };
+      const record: WarcRecord = {
+        type,
+        headers,
+        block: Buffer.from((await reader.peek(OPENING_SIZE)).subarray(0, OPENING_SIZE)),
+        largeSize: blockLength,
+      };
       if (!this.gzipped) checkDigest(record, await (type === 'response' ? digestOfLong : streamedDigest)(reader.take()), place);
       await drain(reader.take());
       return { place, record };

@@ -97,11 +97,22 @@ export function endOfRound(): Promise<void> {
   return round;
 }
 
-/** Rejects with `late()` if `work` has not ended in time. The work itself is not stopped. */
-export function withDeadline<Result>(clock: Clock, wait: number, work: () => Result | Promise<Result>, late: () => Error): Promise<Result> {
+/** Rejects with `late()` if `work` has not ended in time. The work itself is not stopped. `excusedUntil` may then name a later time. */
+export function withDeadline<Result>(
+  clock: Clock,
+  wait: number,
+  work: () => Result | Promise<Result>,
+  late: () => Error,
+  excusedUntil = (): number => 0,
+): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const cancel = clock.at(clock.now() + wait, () => reject(late()));
-    new Promise<Result>((begin) => begin(work())).then(resolve, reject).finally(cancel);
+    const expire = (): void => {
+      const time = excusedUntil();
+      if (time > clock.now()) cancel = clock.at(time, expire);
+      else reject(late());
+    };
+    let cancel = clock.at(clock.now() + wait, expire);
+    new Promise<Result>((begin) => begin(work())).then(resolve, reject).finally(() => cancel());
   });
 }
 

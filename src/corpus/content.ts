@@ -17,7 +17,7 @@ import type { Content } from './corpus.ts';
 export type ArchivedRecords = Pick<StoredPage, 'record' | 'original' | 'rendered'>;
 
 /** The archive holds a compressed body as it came, so one that was cut while it was crawled must be cut again when it is read. */
-const LARGEST_DECOMPRESSED = 64 * 2 ** 20;
+export const LARGEST_DECOMPRESSED: number = 64 * 2 ** 20;
 /** Of a longer record, this much is read for its headers. */
 const OPENING_BYTES = 4096;
 const TEXT_TYPE = /^text\/|json$|xml$|script$/;

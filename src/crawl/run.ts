@@ -74,7 +74,8 @@ export class Run {
 
   /** The requests in flight get their timeout. A download that would take longer is left for the next run to continue. */
   stop(ending: Ending): void {
-    if (!this.stopping) setTimeout(() => this.network?.close(), Math.min(this.settings.timeout, LONGEST_TIME_TO_FINISH) + TIME_TO_FINISH).unref();
+    if (!this.stopping)
+      setTimeout(() => this.network?.close(), Math.min(this.settings.timeout, LONGEST_TIME_TO_FINISH) + TIME_TO_FINISH).unref();
     this.stopping ??= ending;
     this.loop?.stop(ending);
   }

@@ -1,6 +1,7 @@
 // Which of a crawl's pages an export covers.
 import { setImmediate } from 'node:timers/promises';
 import type { Corpus } from '../corpus/corpus.ts';
+import { CutFiles } from '../corpus/cut-files.ts';
 import type { Range } from '../corpus/work/progress.ts';
 import { parseCursor } from '../store/pages.ts';
 import type { Kind, StoredPage } from '../store/reader.ts';
@@ -46,6 +47,8 @@ export class Selection {
   criteria: Criteria = {};
   /** The field `change` is wanted, which may take a look at the archive. */
   tellsChange = false;
+  /** Among the pages of the last pass. */
+  private cut = new CutFiles();
   private readonly patterns: { text: string; matches: (url: string) => boolean; used: boolean }[];
 
   /** Pages stored after `cursor` are left for the next export, so that one given that cursor neither repeats nor misses any. */
@@ -74,10 +77,12 @@ export class Selection {
   /** The same, with the pages that have been stored again since then but may be as they were. */
   async *captures(keep: (page: StoredPage) => boolean = () => true, needed?: Kind[]): AsyncGenerator<StoredPage[]> {
     const query = { ...this.range, replacedLater: true, kinds: needed && ['page' as const, ...needed] };
+    this.cut = new CutFiles();
     for await (const pages of unhurried(this.corpus.store.pages(query))) {
       let kept = pages.filter((page) => (this.covers(page) || needed?.includes(page.kind)) && keep(page));
       // A running crawl has stored some again. The next export will compare them with what they were at this one's cursor.
       if (kept.some(({ replaced }) => replaced)) kept = await new History(this.corpus).newestAt(kept, parseCursor(this.cursor));
+      for (const page of kept) this.cut.note(page);
       if (kept.length > 0) yield kept;
     }
   }
@@ -91,9 +96,11 @@ export class Selection {
   warnings(): string[] {
     const { since, part } = this.filters;
     const among = (part === undefined ? '' : ` of part ${part}`) + (since === undefined ? '' : ` since ${since}`);
-    return this.patterns
+    const unused = this.patterns
       .filter(({ used }) => !used)
       .map(({ text }) => `--only "${text}" matched no page${among}. A pattern covers the whole URL, or starts with / to match a path.`);
+    const cut = this.cut.lines(', so the export has only the start').join('\n');
+    return cut ? [...unused, cut] : unused;
   }
 
   private covers(page: StoredPage): boolean {

@@ -2,6 +2,7 @@ import type { Link } from '../url/parse.ts';
 import type { BandIndex } from './bands.ts';
 import type { Changes, Commit, Metadata, Outcome, Receipt } from './batch.ts';
 import { noteClock } from './clock.ts';
+import { CUT_COUNTER } from './cut.ts';
 import { forUpdate, LeaseLost, type Sql } from './database.ts';
 import { moveDuplicates, regroup } from './duplicates.ts';
 import { Ledger } from './ledger.ts';
@@ -44,6 +45,7 @@ function versionsOf(ledger: Ledger, { entry, visit, unlike, notes }: Outcome): V
     if (previous && entry.asked) countVersion(ledger, previous, -1);
     countVersion(ledger, visit, 1);
   }
+  if (visit.truncated) ledger.count(CUT_COUNTER, 1);
   visit.host = ledger.hostId(entry.origin);
   if (!previous || previous.id === visit.id) return [visit];
   return [{ ...previous, replaced: unlike ? Replaced.byUnlike : Replaced.byLike }, visit];

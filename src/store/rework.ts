@@ -15,6 +15,8 @@ export type Rework =
   /** Queue again what was refused for one of these reasons. The rules judge it anew as it leaves the queue. */
   | { task: 'reconsider'; reasons: string[]; origin?: string; matches?: (url: string) => boolean }
   | { task: 'retry' }
+  /** Fetch again what was cut short. */
+  | { task: 'complete' }
   /** Move waiting pages to the lane that `laneOf` gives, if any. */
   | { task: 'rank'; laneOf: (url: string) => number | undefined }
   | { task: 'remove'; pattern: string; matches: (url: string) => boolean }
@@ -33,6 +35,11 @@ function planOf(work: Rework, now: number): { where: string; edit: Edit } {
       };
     case 'retry':
       return { where: "u.state = 'failed'", edit: (row) => requeued(row, now) };
+    case 'complete':
+      return {
+        where: `u.state = 'fetched' AND u.kind IN ('page', 'asset') AND (SELECT truncated FROM visits WHERE id = u.visit) = 1`,
+        edit: (row) => requeued(row, now),
+      };
     case 'rank':
       return {
         where: `u.state = 'queued' AND u.kind = 'page' AND u.lane < ${CHORE_LANE}`,

@@ -3,8 +3,10 @@ import { placeFlags } from '../../api/place-flags.ts';
 import type { Session } from '../../api/session.ts';
 import { formatCount, formatDuration, formatSize, plural } from '../../base/units.ts';
 import type { Place } from '../../corpus/corpus.ts';
+import { CutFiles, MOST_CUT_NAMED } from '../../corpus/cut-files.ts';
 import type { Ending } from '../../crawl/loop.ts';
 import { wordingOf } from '../../crawl/policy/reasons.ts';
+import { readCut } from '../../store/cut.ts';
 import type { Status } from '../../store/reader.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -38,6 +40,8 @@ async function leftOut(store: Store, status: Status, outOfScope: number): Promis
     const example = recent.find(({ error }) => error !== null);
     if (example) lines.push(`    For example ${example.url.slice(0, 200)}: ${example.detail}`);
   }
+  const cut = await readCut(store.database, MOST_CUT_NAMED);
+  lines.push(...new CutFiles(cut.count, cut.first).lines().map((line) => `  ${line}`));
   const refused = largestFirst(status.statuses).filter(([code]) => /^4(?!29)/.test(code));
   if (refused.length > 0)
     lines.push(`  Answered with an error: ${refused.map(([code, count]) => `${formatCount(count)} × ${code}`).join(', ')}.`);

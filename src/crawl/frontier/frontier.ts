@@ -56,6 +56,7 @@ export class Frontier {
   /** The response could not be parsed or rendered after all. */
   reject({ entry, exchange }: Download, error: unknown): void {
     const { hosts, retrier } = this.parts;
+    exchange.file?.release();
     retrier.treat({ host: hosts.obtain(entry.origin), entry, startedAt: exchange.startedAt }, failureOfError(error), error);
   }
 

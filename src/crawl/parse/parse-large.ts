@@ -1,7 +1,7 @@
 // What `parse` does, for a body that is in a file or unpacks to too much. Only a document is ever whole in memory.
 import { packLongExchange } from '../../archive/long-records.ts';
-import { packExchange, streamedDigest } from '../../archive/records.ts';
-import { firstBytes } from '../../base/byte-reader.ts';
+import { streamedDigest } from '../../archive/records.ts';
+import { ByteReader, firstBytes } from '../../base/byte-reader.ts';
 import { decompressChunks } from '../../scan/decompress.ts';
 import { type Facts, scanDocument } from '../../scan/document.ts';
 import { blockPageOf } from './block-pages.ts';
@@ -18,40 +18,46 @@ export function mayBeLarge({ exchange: { file, headers, body }, maxSize }: Parse
   return file !== undefined || (maxSize > LARGEST_BLIND_SCAN && ('content-encoding' in headers || body[0] === 0x1f));
 }
 
-const chunksIn = ({ exchange }: ParseJob): AsyncIterable<Buffer> | Buffer[] => exchange.file?.chunks() ?? [exchange.body];
+/** Gives a body from its start, each time that it is called. */
+export type BodyReading = () => AsyncIterable<Buffer> | Buffer[];
 
 /** Whether the body unpacks to more than the size limit, or breaks off within. */
-async function isCutWhenUnpacked(job: ParseJob, opening: Buffer): Promise<boolean> {
-  const { headers } = job.exchange;
-  const unpacked = decompressChunks(chunksIn(job), opening, headers['content-encoding'], headers['content-type']);
+async function isCutWhenUnpacked({ exchange: { headers }, maxSize }: ParseJob, read: BodyReading, opening: Buffer): Promise<boolean> {
+  const unpacked = decompressChunks(read(), opening, headers['content-encoding'], headers['content-type']);
   if (!unpacked) return false;
   let size = 0;
   for await (const chunk of unpacked.chunks) {
     size += chunk.length;
-    if (size > job.maxSize) return true;
+    if (size > maxSize) return true;
   }
   return unpacked.truncated;
 }
 
-async function scan(job: ParseJob, opening: Buffer): Promise<{ facts: Facts; body: Buffer }> {
+async function scan(job: ParseJob, read: BodyReading, opening: Buffer): Promise<{ facts: Facts; body: Buffer }> {
   const { url, headers } = job.exchange;
   const glance = scanDocument({ ...job, url, headers, body: opening, maxSize: Math.min(job.maxSize, OPENING_SIZE) });
-  if (glance.format === 'other') return { facts: { ...glance, truncated: await isCutWhenUnpacked(job, opening) }, body: opening };
-  const body = await firstBytes(chunksIn(job), LARGEST_SCAN);
+  if (glance.format === 'other') return { facts: { ...glance, truncated: await isCutWhenUnpacked(job, read, opening) }, body: opening };
+  const body = await firstBytes(read(), LARGEST_SCAN);
   return { facts: scanDocument({ ...job, url, headers, body, maxSize: Math.min(job.maxSize, LARGEST_SCAN) }), body };
 }
 
+/** All but the records, for a body that `read` gives in place of the exchange's. */
+export async function examineLarge(job: ParseJob, read: BodyReading): Promise<Omit<ParseResult, 'records'>> {
+  const { url, status, headers } = job.exchange;
+  const { facts, body } = await scan(job, read, await firstBytes(read(), OPENING_SIZE));
+  const blockPage = blockPageOf({ url, status, headers, body, facts, redirectedFrom: job.chain });
+  const reader = new ByteReader(read());
+  const digest = await streamedDigest(reader.take());
+  return { bytes: reader.position, digest, facts, blockPage };
+}
+
 export async function parseLarge(job: ParseJob): Promise<ParseResult> {
-  const { exchange, compress, chain } = job;
-  const { url, status, headers, file } = exchange;
+  const { exchange, compress } = job;
+  const { file, body } = exchange;
   if (!file) {
     const parsed = parse({ ...job, maxSize: LARGEST_BLIND_SCAN });
-    if (!parsed.facts.truncated) return parsed;
+    return parsed.facts.truncated ? { ...parsed, ...(await examineLarge(job, () => [body])) } : parsed;
   }
-  const opening = await firstBytes(chunksIn(job), OPENING_SIZE);
-  const { facts, body } = await scan(job, opening);
-  const blockPage = blockPageOf({ url, status, headers, body, facts, redirectedFrom: chain });
-  const packing = { digest: await streamedDigest(chunksIn(job)), compress };
-  const records = file ? await packLongExchange(exchange, { file, opening }, packing) : packExchange(exchange, packing);
-  return { bytes: (file ?? exchange.body).length, digest: packing.digest, facts, blockPage, records };
+  const examined = await examineLarge(job, () => file.chunks());
+  return { ...examined, records: await packLongExchange(exchange, file, { digest: examined.digest, compress }) };
 }

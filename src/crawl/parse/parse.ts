@@ -26,7 +26,8 @@ export interface ParseResult {
 }
 
 /** All the work that grows with the size of a response. It needs no state, so any thread can do it. */
-export function parse({ exchange, maxSize, assets, linkTexts, routes, agent, compress, chain }: ParseJob): ParseResult & { records: PackedExchange } {
+export function parse(job: ParseJob): ParseResult & { records: PackedExchange } {
+  const { exchange, maxSize, assets, linkTexts, routes, agent, compress, chain } = job;
   const { url, status, headers, body } = exchange;
   const digest = payloadDigest(body);
   const facts = scanDocument({ url, headers, body, maxSize, assets, linkTexts, routes, agent });

@@ -44,8 +44,13 @@ export interface LoopPlugin {
 /** A plugin failed on one page. */
 export class PluginError extends Error {}
 
-export function callPlugin<Result>(clock: Clock, timeout: number, hook: () => Result | Promise<Result>): Promise<Result> {
-  return withDeadline(clock, timeout, hook, () => new PluginError('a plugin did not answer within --timeout'));
+export function callPlugin<Result>(
+  clock: Clock,
+  timeout: number,
+  hook: () => Result | Promise<Result>,
+  excusedUntil?: () => number,
+): Promise<Result> {
+  return withDeadline(clock, timeout, hook, () => new PluginError('a plugin did not answer within --timeout'), excusedUntil);
 }
 
 /** The plugins' say on each link. A hook that fails is passed over, with a warning. */

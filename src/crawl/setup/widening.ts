@@ -50,8 +50,9 @@ const WIDENINGS: Record<Input, Widening> = {
   maxPages: NOTHING,
   maxTime: NOTHING,
   maxWait: NOTHING,
-  // What these change needs a new request, which --refresh or --retry-failed makes.
+  // When it grows, `reschedule` queues what was cut.
   maxSize: NOTHING,
+  // What these change needs a new request, which --refresh or --retry-failed makes.
   render: NOTHING,
   click: NOTHING,
   waitFor: NOTHING,

@@ -1,5 +1,6 @@
 // What each kind of folder export holds, and under which extensions.
 import { dependsOnBody, mayBeHtml, possibleKindOf } from '../../scan/kinds.ts';
+import { isHtmlType } from '../../scan/media-type.ts';
 import type { Kind, StoredPage } from '../../store/reader.ts';
 import { isSuccess } from '../selection.ts';
 
@@ -48,6 +49,9 @@ function mirrorExtension({ contentType }: StoredPage, own: string): string {
   return own || (DEFAULT_EXTENSIONS.find(([pattern]) => pattern.test(type))?.[1] ?? '');
 }
 
+/** Half a video or a script would pass for the file. Half a page can still be read, and leads to the others. */
+const isMirrored = (page: StoredPage): boolean => isSuccess(page) && (!page.truncated || isHtmlType(page.contentType));
+
 export const LAYOUTS: Record<'markdown' | 'mirror', Layout> = {
   markdown: {
     manifest: '.dragline-markdown',
@@ -61,7 +65,7 @@ export const LAYOUTS: Record<'markdown' | 'mirror', Layout> = {
     manifest: '.dragline-mirror',
     mergesTwins: false,
     needed: ['asset', 'resource'],
-    holds: isSuccess,
+    holds: isMirrored,
     isSureOfFile: () => true,
     extension: mirrorExtension,
   },

@@ -15,12 +15,12 @@ export interface Draft {
 }
 
 /** The time of the fetch is left out of the front matter, so that a file changes only when its page does. */
-export function draftOf({ url, title: stored }: StoredPage, view: PageView, choice: ContentChoice): Draft {
+export function draftOf({ url, title: stored, truncated }: StoredPage, view: PageView, choice: ContentChoice): Draft {
   const title = view.kind?.isConverted ? view.title() : stored;
   const missing = view.fault && DOCUMENT_FAULTS[view.fault];
   // A JSON string is also a YAML string, whatever it holds.
   const { headline, ...meta } = view.meta();
-  const frontMatter = Object.entries({ url, title, headline: headline === title ? null : headline, ...meta, missing }).flatMap(
+  const frontMatter = Object.entries({ url, title, headline: headline === title ? null : headline, ...meta, missing, truncated }).flatMap(
     ([name, value]) => (value ? `${name}: ${escapeControls(JSON.stringify(value))}\n` : []),
   );
   const { draft, sections } = view.markdownDraft(choice);

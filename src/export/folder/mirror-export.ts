@@ -1,9 +1,11 @@
 // A copy of the site. Every file is named before any is written, so that links can be rewritten.
 import path from 'node:path';
+import { CutFiles } from '../../corpus/cut-files.ts';
 import { LIGHT_EFFORT } from '../../corpus/work/pages.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import type { ExportRun } from '../run.ts';
+import { isSuccess } from '../selection.ts';
 import { workOn } from '../work.ts';
 import { Folder } from './folder.ts';
 import { LAYOUTS } from './layouts.ts';
@@ -13,8 +15,13 @@ const effort = ({ contentType }: StoredPage): number => (mayBeHtml(contentType) 
 export function exportMirror(run: ExportRun, out: string): Promise<number> {
   return Folder.update(run, LAYOUTS.mirror, out, async (folder) => {
     let entrance: string | null = null;
-    for await (const pages of folder.selected()) {
+    const leftOut = new CutFiles();
+    for await (const pages of run.selection.pages(isSuccess, LAYOUTS.mirror.needed)) {
       for (const page of pages) {
+        if (!LAYOUTS.mirror.holds(page)) {
+          leftOut.note(page);
+          continue;
+        }
         const name = folder.nameFor(page);
         if (page.kind === 'page') entrance ??= name;
       }
@@ -23,6 +30,8 @@ export function exportMirror(run: ExportRun, out: string): Promise<number> {
     for await (const results of workOn(run, folder.selected(), { what: 'mirror', out, catalogue: folder.catalogue.file }, effort)) {
       for (const { value } of results) if (value) folder.count(value.written);
     }
+    const cut = leftOut.lines(' and left out of the mirror');
+    if (cut.length > 0) run.warn(cut.join('\n'));
     return entrance ? [`Open ${path.join(out, entrance)} in a browser.`] : [];
   });
 }
