@@ -77,11 +77,11 @@ export class Bucket implements Volume {
   async write(name: string, _offset: number, pieces: Piece[]): Promise<void> {
     if (await this.upload(name, pieces, false)) return;
     // The file may be our own, from an attempt whose answer was lost.
-    const length = await this.lengthOf(name);
+    const length = sizeOf(pieces);
+    const end = await this.read({ file: name, offset: length - 1, length: 2 });
+    if (!end) throw this.aborted(name);
     const stored = this.chunksAt({ file: name, offset: 0, length });
-    if (length === sizeOf(pieces) && (await streamedDigest(stored)) === (await streamedDigest(chunksOf(pieces)))) return;
-    if (length === 0)
-      throw new DraglineError(`The upload of ${name} to ${this.location} was aborted. Run the command again: nothing is lost.`);
+    if (end.length === 1 && (await streamedDigest(stored)) === (await streamedDigest(chunksOf(pieces)))) return;
     throw new DraglineError(`${name} is in ${this.location} already. Give each crawl an --archive of its own.`);
   }
 
@@ -149,7 +149,11 @@ export class Bucket implements Volume {
   /** An upload in doubt has been completed by an attempt whose answer was lost, unless another program has aborted it. */
   private async replace(name: string, pieces: Piece[]): Promise<void> {
     if ((await this.upload(name, pieces, true)) || (await this.lengthOf(name)) === sizeOf(pieces)) return;
-    throw new DraglineError(`The upload of ${name} to ${this.location} was aborted. Run the command again: nothing is lost.`);
+    throw this.aborted(name);
+  }
+
+  private aborted(name: string): DraglineError {
+    return new DraglineError(`The upload of ${name} to ${this.location} was aborted. Run the command again: nothing is lost.`);
   }
 
   /** Tries again while the storage cannot be reached or reports a fault of its own, and with new credentials when they have run out. */

@@ -13,7 +13,6 @@ import type { Samples } from '../extract/templates.ts';
 import { mayBeJson } from '../scan/json-types.ts';
 import { type DocumentKind, possibleKind, possibleKindOf } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
-import { identityOf } from '../url/request-tag.ts';
 import { type ContentField, isProseField, type Row } from './fields.ts';
 import type { Draft } from './folder/markdown-draft.ts';
 import type { Shortfall } from './shortfalls.ts';
@@ -127,16 +126,6 @@ async function draftsStep(source: ContentSource, { choice, samples }: Prose): Pr
   return viewStep(source, samples, (page, view) => (view.kind ? draftOf(page, view, choice) : null));
 }
 
-async function mirrorStep(source: ContentSource, out: string, catalogue: string): Promise<PageStep<'mirror'>> {
-  const { mirrorFile } = await import('./folder/mirror.ts');
-  const files = new (await import('./folder/files.ts')).Files(out, catalogue);
-  const step = contentStep(source, (page, content) => {
-    const name = files.nameOf(identityOf(page));
-    return { written: files.write(name, mirrorFile(page, content, files.linksFrom(name, 'ids'))) };
-  });
-  return { ...step, close: () => files.close() };
-}
-
 export function stepFor(source: ContentSource, job: Job): Promise<PageStep<Job['what']>> {
   switch (job.what) {
     case 'pages':
@@ -152,6 +141,6 @@ export function stepFor(source: ContentSource, job: Job): Promise<PageStep<Job['
     case 'drafts':
       return draftsStep(source, job.prose);
     case 'mirror':
-      return mirrorStep(source, job.out, job.catalogue);
+      return import('./folder/mirror-step.ts').then(({ mirrorStep }) => mirrorStep(source, job.out, job.catalogue));
   }
 }

@@ -1,9 +1,12 @@
 // What an archive does wherever it is kept.
+import { randomBytes } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
 import { mendFile } from '../../src/archive/mend.ts';
 import { Archive } from '../../src/archive/open.ts';
 import { readRecords } from '../../src/archive/reader.ts';
-import { bodyOf, noise, packed } from './samples.ts';
+import { payloadOf } from '../../src/archive/record-stream.ts';
+import { bodyOf, noise, packed, packedLong } from './samples.ts';
 
 export function behavesAsAnArchive(newVolume) {
   async function opened() {
@@ -39,6 +42,29 @@ export function behavesAsAnArchive(newVolume) {
     const records = [...readRecords(await archive.readStored(whole({ ...file, length })))];
     expect(records.map(({ type }) => type)).toEqual(['warcinfo', 'response', 'metadata', 'response']);
     expect(records[3].offset).toBe(places[2].offset);
+  });
+
+  it.each(['gzip', 'none'])('writes, reads, mends and sets aside a record too large for memory, with compression %s', async (compress) => {
+    const { volume, archive, writer } = await opened();
+    const own = writer({ compress });
+    const body = randomBytes(18e6);
+    const long = await packedLong(body, compress);
+    const places = [long, packed('after', compress).response].map((record) => own.append(record));
+    const [file] = await own.sync();
+    const record = await archive.read(places[0]);
+    expect(record.block.length).toBeLessThan(1e6);
+    expect((await buffer(payloadOf(archive, places[0], record))).equals(body)).toBe(true);
+    expect(await mendFile(archive, file)).toEqual({ length: file.length, faults: [] });
+
+    const rival = writer({ compress });
+    rival.append(long);
+    await expect(rival.sync()).rejects.toThrow(/a-00001/);
+
+    await volume.overwrite(file.name, 17e6, [Buffer.alloc(40)]);
+    expect((await mendFile(archive, file)).faults).toHaveLength(1);
+    expect(await mendFile(archive, file)).toEqual({ length: file.length, faults: [] });
+    expect(bodyOf(await archive.read(places[1])).toString()).toBe('after');
+    expect((await volume.list('')).find(({ name }) => name.endsWith('.damaged')).length).toBe(places[0].length);
   });
 
   it('counts in a sync only what came before it', async () => {

@@ -1,4 +1,7 @@
+import { packLongExchange } from '../../src/archive/long-records.ts';
 import { packExchange, payloadDigest } from '../../src/archive/records.ts';
+import { BodyFile } from '../../src/net/body-file.ts';
+import { scratchFile } from '../support/scratch.ts';
 
 export function exchangeOf(body, extra = {}) {
   return {
@@ -29,4 +32,11 @@ export function noise(length, seed = 1) {
     state = (state * 48271) % 2147483647;
     return state >> 8;
   });
+}
+
+/** The record of a response whose body is in a file. */
+export async function packedLong(body, compress = 'gzip', extra = {}) {
+  const file = new BodyFile(scratchFile('body', body), body.length);
+  const packing = { digest: payloadDigest(body), compress: compress === 'gzip' };
+  return (await packLongExchange(exchangeOf('', extra), file, packing)).response;
 }

@@ -51,6 +51,31 @@ function madeUp(response: PluginResponse, request: HttpRequest, real: Exchange |
   };
 }
 
+/** A body that is in a file is read only if a plugin looks at it. */
+class ShownResponse {
+  readonly response: PluginResponse;
+  private body: PluginResponse['body'] | undefined;
+  private original: Buffer | undefined;
+
+  constructor(readonly real: Exchange) {
+    const read = (): PluginResponse['body'] => {
+      this.original ??= real.file?.readWhole() ?? real.body;
+      return this.body ?? this.original;
+    };
+    const write = (body: PluginResponse['body']): void => {
+      this.body = body ?? '';
+    };
+    const shown = { status: real.status, headers: { ...real.headers }, body: real.body };
+    this.response = Object.defineProperty(shown, 'body', { get: read, set: write, enumerable: true, configurable: true });
+  }
+
+  isUnchangedIn(answer: PluginResponse): boolean {
+    const { real } = this;
+    if (answer?.status !== real.status || JSON.stringify(answer.headers) !== JSON.stringify(real.headers)) return false;
+    return (answer === this.response && this.body === undefined) || (answer.body !== undefined && answer.body === this.original);
+  }
+}
+
 /** Puts the plugins' `fetch` hooks around `send`, the first plugin outermost. */
 export function wrapFetch(
   plugins: LoopPlugin[],
@@ -60,7 +85,9 @@ export function wrapFetch(
   const hooks = plugins.filter((plugin) => plugin.fetch);
   if (hooks.length === 0) return send;
   return async (request) => {
-    let real: Exchange | undefined;
+    let shown: ShownResponse | undefined;
+    let answeredAt = 0;
+    let awaited = 0;
     let failure: unknown;
     let open = true;
     const through = async (index: number, asked: PluginRequest): Promise<PluginResponse> => {
@@ -70,21 +97,29 @@ export function wrapFetch(
       const url = new URL(asked.url);
       if (!open || url.origin !== new URL(request.url).origin)
         throw new PluginError('next() must be called in time, and for the same origin');
-      real = await send({ ...request, url: url.href, method: asked.method ?? request.method, headers: asked.headers }).catch((error) => {
-        failure = error;
-        throw error;
-      });
-      return { status: real.status, headers: { ...real.headers }, body: real.body };
+      awaited++;
+      const real = await send({ ...request, url: url.href, method: asked.method ?? request.method, headers: asked.headers })
+        .catch((error) => {
+          failure = error;
+          throw error;
+        })
+        .finally(() => {
+          awaited--;
+          answeredAt = clock.now();
+        });
+      shown = new ShownResponse(real);
+      return shown.response;
     };
     try {
       const body = request.body && { body: Buffer.from(request.body) };
       const first = { url: request.url, method: request.method ?? 'GET', headers: { ...request.headers }, ...body };
-      // The request has a deadline of its own, which must come first.
-      const response = await callPlugin(clock, 2 * timeout, () => through(0, first));
-      const same = real && response?.status === real.status && response.body === real.body;
-      return real && same && JSON.stringify(response.headers) === JSON.stringify(real.headers)
-        ? { ...real, url: request.url }
-        : madeUp(response, request, real, clock.now());
+      // The request has a deadline of its own, which must come first, and which a download may push far out.
+      const excusedUntil = (): number => (awaited > 0 ? clock.now() : answeredAt) + timeout;
+      const response = await callPlugin(clock, 2 * timeout, () => through(0, first), excusedUntil);
+      if (shown?.isUnchangedIn(response)) return { ...shown.real, url: request.url };
+      const exchange = madeUp(response, request, shown?.real, clock.now());
+      shown?.real.file?.release();
+      return exchange;
     } catch (error) {
       throw error === failure ? error : new PluginError(messageOf(error));
     } finally {

@@ -1,6 +1,7 @@
 // Fills an empty store from the archive, by recording its responses as if they had just been fetched.
-
+import { buffer } from 'node:stream/consumers';
 import type { Archive } from '../../archive/open.ts';
+import { blockOf, payloadOf } from '../../archive/record-stream.ts';
 import { systemClock } from '../../base/clock.ts';
 import type { Exchange } from '../../net/client.ts';
 import { type ParsedResponse, parseResponse } from '../../net/message.ts';
@@ -14,6 +15,7 @@ import type { Rendering } from '../fetch/browser.ts';
 import { ContentMemory } from '../fingerprint/memory.ts';
 import type { Settings } from '../options/table.ts';
 import { parse } from '../parse/parse.ts';
+import { examineLarge, mayBeLarge } from '../parse/parse-large.ts';
 import { LinkHooks } from '../policy/plugins.ts';
 import { nextHop, redirectTarget } from '../policy/redirects.ts';
 import { Rules } from '../policy/rules.ts';
@@ -29,6 +31,8 @@ import { Orphans } from './orphans.ts';
 import { linkOf } from './queued-request.ts';
 
 const WINDOW = { fetches: 200, bytes: 16e6 };
+
+const NO_RECORDS = { response: [], request: [] };
 
 const idOf = ({ origin, key }: Link): string => origin + key;
 
@@ -127,16 +131,24 @@ export class Rebuilder {
     const response = parseResponse(fetch.response.block);
     if (!known && this.orphans.isSideRequest(fetch, response)) return;
     const held = holder && (placesOf(holder).original ?? placesOf(holder).record);
-    if (held) response.body = parseResponse((await archive.read(held)).block).body;
+    const source = held ? { ...(await archive.read(held)), place: held } : fetch.response;
+    if (held) response.body = parseResponse(source.block).body;
 
     const entry = { ...(known ?? this.adopt(round, fetch)), url: fetch.url };
     const exchange = exchangeOf(fetch, response);
     const scan = { maxSize: maxSizeOf(entry, settings), assets: settings.assets || guessesOptions, agent: settings.userAgent };
-    const parsed = parse({ exchange, ...scan, compress: false, chain: entry.notes.chain ?? [] });
+    const job = { exchange, ...scan, compress: false, chain: entry.notes.chain ?? [] };
+    const isLarge = source.largeSize !== undefined || mayBeLarge(job);
+    const parsed = isLarge
+      ? { ...(await examineLarge(job, () => payloadOf(archive, source.place, source))), records: NO_RECORDS }
+      : parse(job);
     const headers = { 'content-type': 'text/html; charset=utf-8', 'x-robots-tag': response.headers['x-robots-tag'] ?? '' };
     const { conversion } = fetch;
     const rendering: Rendering | null = conversion
-      ? { facts: scanDocument({ url: fetch.url, headers, body: conversion.block, ...scan, routes: true }), record: [] }
+      ? {
+          facts: scanDocument({ url: fetch.url, headers, body: await buffer(blockOf(archive, conversion.place, conversion)), ...scan, routes: true }),
+          record: [],
+        }
       : null;
     const page = fingerprint(this.memory, { entry, exchange }, parsed, rendering);
     this.archiver.places.set(page, {
