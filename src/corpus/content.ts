@@ -5,6 +5,7 @@ import type { Archive } from '../archive/open.ts';
 import type { RecordPlace } from '../archive/place.ts';
 import { LARGEST_IN_MEMORY, OPENING_SIZE, type WarcRecord } from '../archive/reader.ts';
 import { blockOf, payloadOf, type RecordSource, readRecord } from '../archive/record-stream.ts';
+import { ByteReader } from '../base/byte-reader.ts';
 import { DraglineError } from '../base/errors.ts';
 import { formatSize } from '../base/units.ts';
 import { type ParsedResponse, parseResponse } from '../net/message.ts';
@@ -68,8 +69,12 @@ export async function readContent(source: RecordSource, { record, original, rend
   };
 }
 
-/** The `body` of `readContent`, a piece at a time and with no limit to its size. */
-export async function* readBody(source: RecordSource, { record, original, rendered }: ArchivedRecords): AsyncGenerator<Buffer, void> {
+/** The `body` of `readContent`, a piece at a time. It has no limit to its size, unless the crawl has cut it. */
+export async function* readBody(
+  source: RecordSource,
+  page: ArchivedRecords & Partial<Pick<StoredPage, 'truncated' | 'bytes'>>,
+): AsyncGenerator<Buffer, void> {
+  const { record, original, rendered, truncated, bytes } = page;
   const place = rendered ?? original ?? record;
   if (!place) return;
   const holder = await readRecord(source, place);
@@ -81,7 +86,12 @@ export async function* readBody(source: RecordSource, { record, original, render
   const isAllThereIs = small && (!small.truncated || small.body.length < LARGEST_IN_MEMORY);
   if (isAllThereIs) return yield small.body;
   const payload = payloadOf(source, place, holder);
-  yield* decompressChunks(payload, body, encoding, type)?.chunks ?? payload;
+  const unpacked = new ByteReader(decompressChunks(payload, body, encoding, type)?.chunks ?? payload);
+  try {
+    yield* unpacked.take(truncated ? Math.max(LARGEST_DECOMPRESSED, bytes ?? 0) : undefined);
+  } finally {
+    await unpacked.close();
+  }
 }
 
 /** The start of a record's block, if the response's head ends within the record's opening. */

@@ -6,10 +6,12 @@ import { describe, expect, it } from 'vitest';
 import { WARCParser } from 'warcio';
 import { checkCrawl } from '../../src/api/check.ts';
 import { repairCrawl } from '../../src/api/repair.ts';
+import { readRecords } from '../../src/archive/reader.ts';
 import { payloadDigest } from '../../src/archive/records.ts';
 import { openCorpus } from '../../src/corpus/open.ts';
 import { exportCrawl } from '../../src/export/index.ts';
 import { crawl, open } from '../../src/index.ts';
+import { parseResponse } from '../../src/net/message.ts';
 import { sharedDatabase } from '../cluster/support.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
 import { havePostgres } from '../support/postgres.ts';
@@ -85,7 +87,7 @@ it.each(['gzip', 'none'])('takes large bodies of every framing through the archi
     '/twin.mp4': typed('video/mp4', VIDEO),
     '/chunked.bin': { headers: { 'content-type': 'application/x-thing' }, body: bodies['chunked.bin'] },
     '/table.csv': typed('text/csv', table),
-    '/packed.csv': typed('text/csv', zlib.gzipSync(table), { 'content-encoding': 'gzip' }),
+    '/packed.csv': typed('text/csv', zlib.deflateSync(table), { 'content-encoding': 'deflate' }),
     '/packed.bin': typed('application/x-thing', zlib.gzipSync(OTHER, { level: 1 }), { 'content-encoding': 'gzip' }),
   });
   const [home, ...files] = await run({ compress, maxSize: '2GB' });
@@ -105,6 +107,19 @@ it.each(['gzip', 'none'])('takes large bodies of every framing through the archi
   const { out, fileOf } = await exported('mirror');
   for (const [name, body] of Object.entries(bodies)) expect(fs.readFileSync(fileOf(name)).equals(body), name).toBe(true);
   expect((await exported('mirror', out)).said).toContain('0 written, 7 unchanged');
+
+  const wacz = fs.readFileSync((await exported('wacz', path.join(scratch(), 'a.wacz'))).out);
+  const records = wacz.subarray(30 + wacz.readUInt16LE(26) + wacz.readUInt16LE(28));
+  const lines = wacz
+    .toString('latin1', wacz.length - 20_000)
+    .match(/\{"url":[^\n]*"offset"[^\n]*\}/g)
+    .map((line) => JSON.parse(line));
+  for (const [name, body] of Object.entries(bodies)) {
+    const { offset, length } = lines.find(({ url }) => url.endsWith(`/${name}`));
+    const [record] = readRecords(records.subarray(Number(offset), Number(offset) + Number(length)));
+    const response = parseResponse(record.block);
+    expect((response.headers['content-encoding'] ? zlib.gunzipSync(response.body) : response.body).equals(body), name).toBe(true);
+  }
 });
 
 it('waits for a download that keeps a fair pace, through a plugin too, and not for a trickle', async () => {

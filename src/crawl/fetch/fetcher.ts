@@ -50,7 +50,7 @@ export class Fetcher {
       const { address, named, allowPrivate } = task.route;
       const anonymous = wanted.anonymous || task.route.anonymous;
       const request = { url, method, headers, body, archivesBody, once, maxSize, anonymous, address, named, allowPrivate };
-      const send = 'entry' in task ? this.download : this.send;
+      const send = wanted.isDownload ? this.download : this.send;
       const exchange = await (wanted.secret ? this.network.send(request) : send(request));
       if (wanted.label) exchange.label = wanted.label;
       return { exchange };
@@ -61,7 +61,13 @@ export class Fetcher {
 
   requestFor(entry: Entry): SideRequest {
     const { request, anonymous } = entry.notes;
-    const plain = { url: entry.url, headers: this.conditionsFor(entry), maxSize: maxSizeOf(entry, this.settings), anonymous };
+    const plain = {
+      url: entry.url,
+      headers: this.conditionsFor(entry),
+      maxSize: maxSizeOf(entry, this.settings),
+      anonymous,
+      isDownload: true,
+    };
     if (!request) return plain;
     const fromUser = this.settings.header.map(([name]) => name.toLowerCase());
     const { method, headers, body } = fromQueue(request, fromUser);

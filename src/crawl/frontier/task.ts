@@ -4,6 +4,8 @@ import type { Entry } from '../../store/batch.ts';
 
 /** A request that is not for a queued URL: robots.txt, a probe, or one that a page in the browser makes. */
 export type SideRequest = Pick<HttpRequest, 'url' | 'method' | 'headers' | 'body' | 'maxSize' | 'anonymous' | 'archivesBody' | 'once'> & {
+  /** It is for a queued URL after all, so its body may go to a file, and be continued after a break. */
+  isDownload?: boolean;
   /** Part of a login, which no plugin sees. */
   secret?: boolean;
   /** What the archive marks the exchange with. */

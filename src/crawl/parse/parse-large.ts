@@ -4,6 +4,7 @@ import { streamedDigest } from '../../archive/records.ts';
 import { ByteReader, firstBytes } from '../../base/byte-reader.ts';
 import { decompressChunks } from '../../scan/decompress.ts';
 import { type Facts, scanDocument } from '../../scan/document.ts';
+import { isScript } from '../../scan/modules.ts';
 import { blockPageOf } from './block-pages.ts';
 import { type ParseJob, type ParseResult, parse } from './parse.ts';
 
@@ -36,7 +37,9 @@ async function isCutWhenUnpacked({ exchange: { headers }, maxSize }: ParseJob, r
 async function scan(job: ParseJob, read: BodyReading, opening: Buffer): Promise<{ facts: Facts; body: Buffer }> {
   const { url, headers } = job.exchange;
   const glance = scanDocument({ ...job, url, headers, body: opening, maxSize: Math.min(job.maxSize, OPENING_SIZE) });
-  if (glance.format === 'other') return { facts: { ...glance, truncated: await isCutWhenUnpacked(job, read, opening) }, body: opening };
+  const mayImport = job.assets && isScript(glance.mediaType);
+  if (glance.format === 'other' && !mayImport)
+    return { facts: { ...glance, truncated: await isCutWhenUnpacked(job, read, opening) }, body: opening };
   const body = await firstBytes(read(), LARGEST_SCAN);
   return { facts: scanDocument({ ...job, url, headers, body, maxSize: Math.min(job.maxSize, LARGEST_SCAN) }), body };
 }

@@ -146,7 +146,13 @@ export class Rebuilder {
     const { conversion } = fetch;
     const rendering: Rendering | null = conversion
       ? {
-          facts: scanDocument({ url: fetch.url, headers, body: await buffer(blockOf(archive, conversion.place, conversion)), ...scan, routes: true }),
+          facts: scanDocument({
+            url: fetch.url,
+            headers,
+            body: await buffer(blockOf(archive, conversion.place, conversion)),
+            ...scan,
+            routes: true,
+          }),
           record: [],
         }
       : null;

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { makeZip } from 'client-zip';
 import { type Archive, openArchive } from '../../archive/open.ts';
+import { chunksOf, inRuns, isInMemory, type Piece } from '../../archive/pieces.ts';
 import type { RecordPlace } from '../../archive/place.ts';
 import { packInfo, sizeOf } from '../../archive/records.ts';
 import { VERSION } from '../../base/built.ts';
@@ -19,6 +20,7 @@ import { indexLine, lookupOf } from './index-line.ts';
 const WARC_NAME = 'data.warc.gz';
 /** Reads in flight at once, which hides the distance to a bucket. */
 const READS_AT_ONCE = 8;
+const WRITE_SIZE = 2 ** 20;
 /** A page may have been given a script that was fetched this long before it, for another. */
 const SHARED_FOR = 3_600_000;
 const TABLES = `
@@ -99,14 +101,15 @@ class Package {
     for (let at = 0; at < all.length; at += READS_AT_ONCE) {
       const sources = all.slice(at, at + READS_AT_ONCE);
       const reads = await Promise.allSettled(sources.map(({ record, original }) => captureOf(archive, record as RecordPlace, original)));
-      const members: Uint8Array[] = [];
+      const members: Piece[] = [];
       for (const [i, read] of reads.entries()) {
         this.failures.note(sources[i], read.status === 'rejected' ? read.reason : undefined);
         if (read.status === 'rejected') continue;
         onRead?.(sources[i], read.value);
         if (this.index(read.value)) members.push(...read.value.members);
       }
-      if (members.length > 0) yield Buffer.concat(members);
+      if (!members.every(isInMemory)) for await (const run of inRuns(chunksOf(members), WRITE_SIZE)) yield Buffer.concat(run);
+      else if (members.length > 0) yield Buffer.concat(members);
     }
   }
 
