@@ -7,9 +7,8 @@ import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts'
 import { isRetryableStatus } from '../net/status.ts';
 import { unescapeXml } from '../scan/xml.ts';
 import { abortUploads, PART_SIZE, uploadInParts } from './multipart.ts';
-import { chunksOf, isInMemory, type LongPiece, type Piece, sizeOf } from './pieces.ts';
+import { chunksOf, inRuns, isInMemory, type LongPiece, type Piece, sizeOf } from './pieces.ts';
 import type { RecordPlace } from './place.ts';
-import { streamedDigest } from './records.ts';
 import { bucketUrl, type Credentials, findS3Access, type S3Access } from './s3-access.ts';
 import { type Call, exchange, type Reply, textsOf } from './s3-call.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
@@ -77,12 +76,16 @@ export class Bucket implements Volume {
   async write(name: string, _offset: number, pieces: Piece[]): Promise<void> {
     if (await this.upload(name, pieces, false)) return;
     // The file may be our own, from an attempt whose answer was lost.
-    const length = sizeOf(pieces);
-    const end = await this.read({ file: name, offset: length - 1, length: 2 });
-    if (!end) throw this.aborted(name);
-    const stored = this.chunksAt({ file: name, offset: 0, length });
-    if (end.length === 1 && (await streamedDigest(stored)) === (await streamedDigest(chunksOf(pieces)))) return;
-    throw new DraglineError(`${name} is in ${this.location} already. Give each crawl an --archive of its own.`);
+    let offset = 0;
+    for await (const run of inRuns(chunksOf(pieces), this.readSize)) {
+      const own = Buffer.concat(run);
+      // One byte more shows a file that only begins alike.
+      const isLast = offset + own.length === sizeOf(pieces);
+      const stored = await this.read({ file: name, offset, length: own.length + (isLast ? 1 : 0) });
+      if (!stored) throw this.aborted(name);
+      if (!stored.equals(own)) throw new DraglineError(`${name} is in ${this.location} already. Give each crawl an --archive of its own.`);
+      offset += own.length;
+    }
   }
 
   async overwrite(name: string, offset: number, pieces: Piece[]): Promise<void> {

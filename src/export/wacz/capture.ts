@@ -35,8 +35,8 @@ export interface Capture {
 
 /** A body that would unpack to more is left as it came. */
 const LARGEST_UNPACKED = 256 * 2 ** 20;
-const FRAMING = /^(?:content-length|transfer-encoding):.*\n/gim;
-const ENCODING = /^content-encoding:.*\n/gim;
+const FRAMING = /^(?:content-length|transfer-encoding):[^\n]*\n/gim;
+const ENCODING = /^content-encoding:[^\n]*\n/gim;
 
 /** Gives a body from its start, each time that it is called. */
 type Reading = () => AsyncIterable<Buffer>;
