@@ -8,6 +8,7 @@ import { Robots } from '../scan/robots.ts';
 import type { State } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
 import { toLink } from '../url/parse.ts';
+import { tagIn } from '../url/request-tag.ts';
 import { routeIn } from '../url/route.ts';
 
 const LONGEST_CHAIN = 1000;
@@ -46,8 +47,9 @@ async function judge(store: Store, url: string): Promise<Refusal | null> {
 export async function explain(store: Store, typed: string): Promise<Why> {
   const { url, httpFallback } = parseSeed(typed);
   const spellings = httpFallback ? [url, url.replace('https:', 'http:')] : [url];
-  const found = await store.lookup(spellings.map((spelling) => spelling + routeIn(typed)));
-  const known = found.find((one) => one && one.reason !== 'https') ?? found[0] ?? (await store.lastRequestTo(url));
+  const tag = tagIn(typed);
+  const found = await store.lookup(spellings.map((spelling) => spelling + (tag || routeIn(typed))));
+  const known = found.find((one) => one && one.reason !== 'https') ?? found[0] ?? (tag ? null : await store.lastRequestTo(url));
   if (!known) {
     const { reason = null, detail = null } = (await judge(store, url)) ?? {};
     return { url, state: reason ? 'skipped' : 'unknown', reason, detail, via: null, depth: null, status: null, listed: null, chain: [] };
@@ -62,7 +64,7 @@ export async function explain(store: Store, typed: string): Promise<Why> {
   }
   const { state, reason, detail, via, depth, page } = known;
   return {
-    url: known.url,
+    url: known.url + tag,
     state,
     reason,
     detail,

@@ -3,6 +3,7 @@ import type { Corpus } from '../corpus/corpus.ts';
 import { IndexDatabase } from '../corpus/indexes/database.ts';
 import { exclusively, indexFile } from '../corpus/indexes/folder.ts';
 import { LinkTable } from '../graph/link-table.ts';
+import { tagIn, withoutTag } from '../url/request-tag.ts';
 import { readQuery } from './query.ts';
 import { rankMatches } from './ranking.ts';
 import { damagedUrls, SCHEMA, SEARCH_VERSION } from './schema.ts';
@@ -12,6 +13,8 @@ export { DEEPEST_RESULT } from './ranking.ts';
 
 export interface SearchResult extends Snippet {
   url: string;
+  /** Only for the answer to a POST. Added to `url`, it names that answer among the others. */
+  tag?: string;
   title: string | null;
   /** Higher is better. Only the scores of one query can be compared. */
   score: number;
@@ -42,7 +45,8 @@ function find(database: IndexDatabase, typed: string, { limit = 10, offset = 0 }
         'SELECT url, title, body FROM pages JOIN texts USING (id) WHERE id = ?',
         id,
       );
-      return { url, title, ...snippetOf(body, query.phrases), score: Number(score.toPrecision(5)) };
+      const tag = tagIn(url);
+      return { url: withoutTag(url), ...(tag && { tag }), title, ...snippetOf(body, query.phrases), score: Number(score.toPrecision(5)) };
     });
   }
   return [];

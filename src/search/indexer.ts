@@ -138,7 +138,7 @@ export class Indexer {
        ON CONFLICT (key) DO UPDATE SET version = ?2, url = ?3, title = ?4, family = ?5 RETURNING id`,
       key,
       version,
-      page.url,
+      identityOf(page),
       title,
       page.duplicateOf ? this.familyOf(keyOf(page.duplicateOf)) : key,
     );

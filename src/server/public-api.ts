@@ -44,6 +44,7 @@ const why = z.object({
 
 const searchResult = z.object({
   url: z.string(),
+  tag: z.string().optional().describe('For the answer to a POST: added to the URL, it names that answer.'),
   title: text,
   snippet: z.string().describe('Plain text, never markup.'),
   highlights: z.array(z.tuple([count, count])).describe('The start and end of each match in the snippet, in UTF-16 units.'),

@@ -16,7 +16,7 @@ export type Rework =
   | { task: 'reconsider'; reasons: string[]; origin?: string; matches?: (url: string) => boolean }
   | { task: 'retry' }
   /** Fetch again what was cut short. */
-  | { task: 'complete' }
+  | { task: 'complete'; repeatsPosts: boolean }
   /** Move waiting pages to the lane that `laneOf` gives, if any. */
   | { task: 'rank'; laneOf: (url: string) => number | undefined }
   | { task: 'remove'; pattern: string; matches: (url: string) => boolean }
@@ -38,7 +38,7 @@ function planOf(work: Rework, now: number): { where: string; edit: Edit } {
     case 'complete':
       return {
         where: `u.state = 'fetched' AND u.kind IN ('page', 'asset') AND (SELECT truncated FROM visits WHERE id = u.visit) = 1`,
-        edit: (row) => requeued(row, now),
+        edit: (row) => (tagIn(row.key) && !work.repeatsPosts ? row : requeued(row, now)),
       };
     case 'rank':
       return {

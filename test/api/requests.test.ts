@@ -88,7 +88,11 @@ it('keeps the answers of one URL apart in every view, in a refresh and in a rebu
     expect(kinds.sort()).toEqual(['find', 'find@GET', 'find@POST', 'find@POST']);
     expect(allBytesIn(out)).toMatch(/Found q=a.*Found q=b|Found q=b.*Found q=a/s);
   }
-  expect((await stored.search('walrus')).map(({ url }) => url)).toEqual([find, find, find, find]);
+  const results = await stored.search('walrus');
+  expect(results.map(({ url }) => url)).toEqual([find, find, find, find]);
+  for (const { url, tag = '', title } of results) {
+    expect((await stored.versions((await stored.why(url + tag)).url))[0].title).toBe(title);
+  }
   const [source] = await stored.links(web.url('a.test', '/item?q=b'), { in: true });
   expect(await stored.links(source.url)).toEqual([{ url: web.url('a.test', '/item?q=b') }]);
   expect((await stored.versions(source.url)).map(({ title }) => title)).toEqual(['Found q=b']);
@@ -132,6 +136,14 @@ it('sends a POST again only if the server did nothing, or the user says so', asy
   expect(log.sort()).toEqual(['GET /', 'POST /broken', 'POST /busy', 'POST /busy', 'POST /cut']);
   expect(pages.flatMap(({ error }) => error ?? []).sort()).toEqual(['http', 'reset']);
   expect((await run(undefined, { retryFailed: true })).map(({ status }) => status)).toEqual([200, 200]);
+});
+
+it('does not repeat a POST for a larger maxSize, though its answer was cut', async () => {
+  const { log, run } = await site((url) => (url === '/' ? undefined : json('x'.repeat(3000))));
+  await run((page) => page.follow('/api', { json: 1 }), { maxSize: 2000 });
+  await run(undefined, { maxSize: 4000 });
+  expect(log).toEqual(['GET /', 'POST /api 1']);
+  expect(await run(undefined, { retryFailed: true })).toMatchObject([{ truncated: false }]);
 });
 
 it('sends credentials without storing them, and a login by form keeps the crawl from logging out', async () => {

@@ -95,7 +95,7 @@ async function reschedule(store: Store, before: Settings, { settings: after, cha
   const now = Date.now();
   if (changed.has('priority')) await store.rework({ task: 'rank', laneOf: lanesBy(before, after) }, now);
   if (after.retryFailed) await store.rework({ task: 'retry' }, now);
-  if (after.retryFailed || after.maxSize > before.maxSize) await store.rework({ task: 'complete' }, now);
+  if (after.retryFailed || after.maxSize > before.maxSize) await store.rework({ task: 'complete', repeatsPosts: after.retryFailed }, now);
 
   if (before.continuous && !after.continuous) await store.rework({ task: 'cancelRevisits' }, now);
   if (after.continuous && (changed.has('continuous') || changed.has('minRevisit') || changed.has('maxRevisit'))) {

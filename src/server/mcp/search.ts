@@ -1,9 +1,11 @@
 // The tool `search`: the best pages, each with the section that is most worth reading.
+
 import { DraglineError } from '../../base/errors.ts';
 import type { OpenCrawl } from '../../corpus/open.ts';
 import { openSearch, type SearchIndex } from '../../search/index.ts';
 import { readQuery } from '../../search/query.ts';
 import { termsOf } from '../../search/terms.ts';
+import { identityOf } from '../../url/request-tag.ts';
 import { fitting, LONGEST_ANSWER, label, PATIENCE, within } from './answers.ts';
 import type { NamedSection, Shelf } from './shelf.ts';
 
@@ -53,7 +55,9 @@ export class Searcher {
     const terms = [...new Set(readQuery(query)[0].phrases.flat())];
     const end = performance.now() + TIME_FOR_SECTIONS;
     const lines: string[] = [];
-    for (const { url, title, snippet } of results) {
+    for (const result of results) {
+      const { title, snippet } = result;
+      const url = identityOf(result);
       // `read` says what is wrong with a page that cannot be opened.
       const page = performance.now() < end ? await within(end - performance.now(), this.shelf.open(url)).catch(() => undefined) : undefined;
       const best = page && page.sections.length > 1 ? bestSection(page.sections, terms) : undefined;
