@@ -32,6 +32,9 @@ export class BadCertificate extends FetchError {
   }
 }
 
+/** The server took the connection and broke off the handshake without a cause. It may be under strain, or refuse us every time. */
+export class BrokenHandshake extends FetchError {}
+
 const SYSTEM_ERRORS: Record<string, [FetchReason, string]> = {
   ECONNREFUSED: ['refused', 'the connection was refused'],
   ECONNRESET: ['reset', 'the connection was closed before a response'],
@@ -62,7 +65,10 @@ const CERTIFICATE_ERRORS: Record<string, string> = {
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: `the certificate comes from an unknown authority: ${UNTRUSTED}`,
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: `the certificate's issuer is unknown, or the server left out an intermediate certificate: ${UNTRUSTED}`,
 };
-const NOTHING_IN_COMMON = 'the server has no cipher in common with us, or wants a client certificate; --insecure allows weak ciphers';
+const OTHER_CLIENT = "--insecure allows old versions and weak ciphers, and a plugin's fetch() can use another client";
+const NOTHING_IN_COMMON = `the server has no cipher in common with our TLS, or wants a client certificate; ${OTHER_CLIENT}`;
+const CLIENT_CERTIFICATE = "the server asks for a TLS client certificate, which only a plugin's fetch() can send";
+const TOO_WEAK = "the server's TLS key or signature is too weak, which --insecure allows";
 const TLS_ERRORS: Record<string, string> = {
   ERR_SSL_WRONG_VERSION_NUMBER: 'the server does not speak TLS on this port: try http://',
   ERR_SSL_PACKET_LENGTH_TOO_LONG: 'the server does not speak TLS on this port: try http://',
@@ -71,9 +77,26 @@ const TLS_ERRORS: Record<string, string> = {
   // OpenSSL 3.2 renamed this one.
   ERR_SSL_SSLV3_ALERT_HANDSHAKE_FAILURE: NOTHING_IN_COMMON,
   'ERR_SSL_SSL/TLS_ALERT_HANDSHAKE_FAILURE': NOTHING_IN_COMMON,
-  ERR_SSL_TLSV1_UNRECOGNIZED_NAME: 'the server has no certificate for this name',
-  ERR_SSL_TLSV13_ALERT_CERTIFICATE_REQUIRED: 'the server asks for a client certificate',
+  ERR_SSL_TLSV1_UNRECOGNIZED_NAME: 'the server has no TLS certificate for this name: check the host, with and without www., or try http://',
+  ERR_SSL_TLSV1_ALERT_INSUFFICIENT_SECURITY: NOTHING_IN_COMMON,
+  ERR_SSL_TLSV13_ALERT_CERTIFICATE_REQUIRED: CLIENT_CERTIFICATE,
+  ERR_SSL_DH_KEY_TOO_SMALL: TOO_WEAK,
+  ERR_SSL_EE_KEY_TOO_SMALL: TOO_WEAK,
+  ERR_SSL_WRONG_SIGNATURE_TYPE: TOO_WEAK,
+  ERR_SSL_LEGACY_SIGALG_DISALLOWED_OR_UNSUPPORTED: TOO_WEAK,
 };
+/** These may come from a server under strain, or from a bad line. Any other alert is a refusal, which the next try would meet too. */
+const PASSING_ALERT = /INTERNAL_ERROR|BAD_RECORD_MAC|USER_CANCELLED/;
+
+function explainTls(code: string, cause: string, connected: boolean): FetchError {
+  const isRefusal = code.includes('_ALERT_') && !PASSING_ALERT.test(code);
+  if (!isRefusal && !connected) return new BrokenHandshake('tls', `TLS failed: ${cause}; the server may have no certificate for this name`);
+  if (!isRefusal) return new FetchError('tls', `TLS failed: ${cause}`, { connected });
+  const message = /CERTIFICATE|UNKNOWN_CA/.test(code)
+    ? CLIENT_CERTIFICATE
+    : `the server refuses our TLS handshake (${cause}); ${OTHER_CLIENT}`;
+  return new FetchError('tls', message, { retryable: false, connected });
+}
 
 /** How far a connection had come when it failed. */
 export type Stage = 'connecting' | 'handshaking' | 'waiting';
@@ -86,15 +109,15 @@ export function explain(error: unknown, stage: Stage): FetchError {
   if (code in SYSTEM_ERRORS) {
     const [reason, message] = SYSTEM_ERRORS[code];
     const cutHandshake = stage === 'handshaking' && reason === 'reset';
-    return new FetchError(reason, cutHandshake ? 'the connection was closed during the TLS handshake' : message, { connected });
+    if (cutHandshake) return new BrokenHandshake(reason, `the connection was closed during the TLS handshake; ${OTHER_CLIENT}`);
+    return new FetchError(reason, message, { connected });
   }
   if (code in CERTIFICATE_ERRORS) return new BadCertificate(CERTIFICATE_ERRORS[code], INCOMPLETE_CHAIN.test(code));
   if (code in TLS_ERRORS) return new FetchError('tls', TLS_ERRORS[code], { retryable: false, connected });
   if (stage === 'handshaking' || code.startsWith('ERR_SSL_')) {
     const cause = (error as { reason?: string }).reason ?? messageOf(error);
-    // A bad certificate stays bad, while an alert may come from a server under strain.
     if (!code.startsWith('ERR_SSL_')) return new BadCertificate(`TLS failed: ${cause}`);
-    return new FetchError('tls', `TLS failed: ${cause}`, { connected });
+    return explainTls(code, cause, connected);
   }
   return new FetchError(connected ? 'reset' : 'unreachable', messageOf(error), { connected });
 }

@@ -1,5 +1,5 @@
 import type { Clock } from '../../base/clock.ts';
-import { BadCertificate, type FetchError } from '../../net/errors.ts';
+import { BadCertificate, BrokenHandshake, type FetchError } from '../../net/errors.ts';
 import type { Settings } from '../options/table.ts';
 import type { Refusal } from '../policy/reasons.ts';
 import { backoffAfter } from './backoff.ts';
@@ -106,7 +106,8 @@ export class HostHealth {
     if (!error.retryable && !isDenied) return this.giveUp(host, 'failed', refusalOf(error));
     if (health.hasAnswered) outages.fellSilent(host);
     const othersAnswered = error.reason !== 'dns' && health.failedAt > 0 && outages.workedAt > health.failedAt;
-    if (this.retryLater(host, error.message)) return;
+    const hadItsRetry = refusesHandshake(host, error) && health.failures > 0;
+    if (!hadItsRetry && this.retryLater(host, error.message)) return;
 
     const network = othersAnswered ? 'works' : await outages.probe(host, error);
     if (network === 'works') this.blameHost(host, error);
@@ -150,7 +151,7 @@ export class HostHealth {
   private judgeAlone(host: Host, error: FetchError): void {
     const { outages } = this.needs;
     const { hasAnswered } = host.health;
-    const reached = error.connected || error.reason === 'refused';
+    const reached = error.connected || error.reason === 'refused' || refusesHandshake(host, error);
     if ((hasAnswered || !reached) && this.retryLater(host, error.message, ROUNDS_OF_DOUBT)) return;
     if (reached || (!hasAnswered && outages.responses > 0)) {
       this.giveUp(host, 'failed', refusalOf(error));
@@ -163,6 +164,11 @@ export class HostHealth {
 
 function refusalOf(error: FetchError): Omit<Verdict, 'state' | 'until'> {
   return { reason: error.reason, detail: error.message, badCertificate: error instanceof BadCertificate };
+}
+
+/** A host that has never answered and keeps breaking off the handshake does not want our TLS, so it gets one retry only. */
+function refusesHandshake({ health }: Host, error: FetchError): boolean {
+  return error instanceof BrokenHandshake && !health.hasAnswered;
 }
 
 /** All that the host has queued is seeds with no scheme, which need no retries over https. */
