@@ -76,6 +76,6 @@ export function assemble(surroundings: Surroundings, loop: LoopHandle): Parts {
   const archiver = new WarcArchiver(archive, settings.compress === 'gzip');
   const recorder = new Recorder({ settings, clock, archiver, links, traps }, lease.writer.lastVisit);
   const committer = new Committer({ clock, store, archive, lease, recorder, isIntact });
-  const replayer = new Replayer({ settings, clock, store, rules, frontier, links, readBack, notify });
+  const replayer = new Replayer({ settings, clock, store, rules, frontier, traps, links, readBack, notify });
   return { frontier, fetcher, session, parser, browser, batch, links, committer, replayer };
 }

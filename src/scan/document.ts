@@ -38,6 +38,8 @@ export interface Facts {
   nofollow: boolean;
   /** Without repeats. */
   links: Link[];
+  /** The URLs of those with `rel=nofollow`, if any. */
+  nofollowLinks: Set<string> | null;
   /** By URL, what the links say. Only if asked for. */
   linkTexts?: Map<string, string[]>;
   /** Without repeats; empty unless asked for. */
@@ -62,17 +64,14 @@ export function scanDocument(request: ScanRequest): Facts {
   const isListing = looksLikeListing(body, facts.mediaType) && readListing(request, decompressed, facts);
   const dialect = isListing ? null : htmlDialect(body, facts.mediaType);
   if (dialect !== null) {
-    const page = new HtmlPage(
-      url,
-      body,
-      contentType,
-      dialect | (request.assets ? WANT_ASSETS : 0) | (request.linkTexts ? WANT_ANCHOR_TEXT : 0),
-    );
+    const page = new HtmlPage(url, body, contentType, dialect | (request.assets ? WANT_ASSETS : 0));
     readPage(page, facts);
     facts.links = page.links(refresh, request.routes);
     if (request.assets) facts.assets = page.assets();
-    if (request.linkTexts) facts.linkTexts = page.linkTexts();
+    facts.nofollowLinks = page.nofollowLinks();
     forbidden |= page.forbidden(agent);
+    // A scan keeps either the text or its fingerprint.
+    if (request.linkTexts) facts.linkTexts = new HtmlPage(url, body, contentType, dialect | WANT_ANCHOR_TEXT).linkTexts();
   } else {
     if (refresh !== null) facts.links.push(toLink(refresh));
     if (!isListing && facts.mediaType === 'text/css') facts.format = 'css';
@@ -97,6 +96,7 @@ function noFacts(mediaType: string | null, truncated: boolean): Facts {
     noindex: false,
     nofollow: false,
     links: [],
+    nofollowLinks: null,
     assets: [],
     entries: [],
     listed: null,

@@ -101,6 +101,11 @@ export class HtmlPage {
     }
   }
 
+  nofollowLinks(): Set<string> | null {
+    if (this.scanner.count(protocol.NOFOLLOW_LINKS) === 0) return null;
+    return new Set(this.resolveAll(protocol.LINK, protocol.NOFOLLOW).map(({ url }) => url));
+  }
+
   /** By URL. The page must have been scanned with `WANT_ANCHOR_TEXT`. */
   linkTexts(): Map<string, string[]> {
     const texts = new Map<string, string[]>();
@@ -123,10 +128,10 @@ export class HtmlPage {
     return assets;
   }
 
-  private resolveAll(kind: number): Link[] {
+  private resolveAll(kind: number, flags = 0): Link[] {
     const { base } = this.resolver;
     const list = table.startList();
-    const count = this.scanner.resolve(kind, table.settingsOf(base), kind === protocol.LINK && base.url !== this.url);
+    const count = this.scanner.resolve(kind, flags, table.settingsOf(base), kind === protocol.LINK && base.url !== this.url);
     for (let i = 0; i < count; i++) table.addTo(list, this.scanner.linkNumber(i));
     return list;
   }

@@ -6,7 +6,7 @@ import { instantiate } from './wasm.ts';
 /** A fingerprint of the text that a page shows, without `nav`, `aside`, and any `header` or `footer` outside `main` and `article`. */
 export interface TextPrint {
   words: number;
-  /** Three numbers for each block of text: the hash of its words, where its shingles end, and 1 if it is mostly links. */
+  /** Three numbers for each block of text: the hash of its words, where its shingles end, and the flags `MOSTLY_LINKS` and `STAMP`. */
   blocks: Uint32Array;
   /** Hashes of each four words in a row within a block, in lower case. A shorter block has one; an ideograph is a word. */
   shingles: Uint32Array;
@@ -14,6 +14,10 @@ export interface TextPrint {
   pictures: Uint32Array;
   /** A 53-bit hash of the text, in which case and punctuation count and the amount of white space does not. */
   digest: number;
+  /** Of the blocks that hold figures, links and stamps aside: their number, the sum of their hashes, and a bit flipped for each. */
+  figures: number;
+  figureSum: number;
+  figureParity: number;
 }
 
 export interface Reference {
@@ -31,7 +35,7 @@ interface Exports extends Record<'PAGE' | 'SUMMARY' | 'REFERENCE_LIST' | 'LINK_N
   memory: { buffer: ArrayBuffer };
   reserve(length: number): void;
   scan(options: number): void;
-  resolveReferences(kind: number, withEmpty: number, ...settings: Settings): number;
+  resolveReferences(kind: number, flags: number, withEmpty: number, ...settings: Settings): number;
   hrefsAreFull(): number;
   forgetHrefs(): void;
 }
@@ -116,9 +120,9 @@ export class Scanner {
     return found;
   }
 
-  /** Resolves the references of one kind, and returns how many numbers `linkNumber` now has. */
-  resolve(kind: number, settings: Settings, withEmpty: boolean): number {
-    return this.wasm.resolveReferences(kind, Number(withEmpty), settings[0], settings[1], settings[2], settings[3]);
+  /** Resolves the references of one kind that have these flags, and returns how many numbers `linkNumber` now has. */
+  resolve(kind: number, flags: number, settings: Settings, withEmpty: boolean): number {
+    return this.wasm.resolveReferences(kind, flags, Number(withEmpty), settings[0], settings[1], settings[2], settings[3]);
   }
 
   linkNumber(index: number): number {
@@ -143,6 +147,9 @@ export class Scanner {
       shingles: all.subarray(0, blocksAt),
       pictures: all.subarray(picturesAt),
       digest: this.count(protocol.DIGEST_HIGH) * 2 ** 32 + this.count(protocol.DIGEST_LOW),
+      figures: this.count(protocol.FIGURES),
+      figureSum: this.count(protocol.FIGURE_SUM),
+      figureParity: this.count(protocol.FIGURE_PARITY),
     };
   }
 

@@ -43,6 +43,8 @@ export interface Outcome {
   refusal?: Refusal;
   /** When to retry or revisit. */
   due: number | null;
+  /** Where it waits from now on. */
+  lane?: number;
   tries: number;
   /** A request was sent. */
   asked: boolean;
@@ -61,7 +63,7 @@ export interface HostChange extends Partial<Pick<HostRow, 'address' | 'part' | '
 /** What is known about an origin or a domain, as JSON: its robots.txt, or its scores as a trap. */
 export interface Metadata {
   subject: string;
-  topic: 'robots' | 'yield' | 'domain';
+  topic: 'robots' | 'yield' | 'side' | 'domain';
   value: string;
 }
 

@@ -94,6 +94,9 @@ export interface Notes {
   anonymous?: boolean;
   /** The seed that has given it a place under `--max-pages-per-seed`. */
   paidBy?: string;
+  /** It seems to be a side page of the one that links to it, of this kind; and that link says `rel=nofollow`. */
+  sideKind?: string;
+  nofollow?: boolean;
   fromSitemap?: boolean;
   /** Its content is a sitemap. */
   listing?: boolean;

@@ -100,7 +100,7 @@ export function concluded(row: UrlRow, outcome: Outcome): UrlRow {
   if (row.kind !== entry.kind && !listing) return { ...row, visit: outcome.visit?.id ?? row.visit };
 
   const waits = state === 'queued';
-  const lane = waits ? (outcome.asked ? CHORE_LANE : row.lane) : due === null ? row.lane : REVISIT_LANE;
+  const lane = waits ? (outcome.asked ? CHORE_LANE : (outcome.lane ?? row.lane)) : due === null ? row.lane : REVISIT_LANE;
   const refunded = state === 'skipped' && !entry.asked ? { paidBy: undefined } : null;
   const untouched = row.notes === null && !outcome.notes && !refusal;
   return {

@@ -23,7 +23,8 @@ describe('novelty', () => {
     const pages = [
       [templated('Home', paragraphs('home', 2)), 'rich'],
       [templated('Home', paragraphs('home', 2)), 'none'],
-      [templated('Home', `${paragraphs('home', 2)}<p>Served at 10:42:07</p>`), 'faint'],
+      [templated('Home', `${paragraphs('home', 2)}<p>Served at 10:42:07</p>`), 'none'],
+      [templated('Home', `${paragraphs('home', 2)}<p>Tuesday, 3 May</p>`), 'faint'],
       [templated('Hat 7', '<p>$12.50</p><p>SKU 9917</p>'), 'scraps'],
       [templated('Home', '<img src="/photo/2.jpg">'), 'rich'],
       [templated('Home', '<img src="/photo/2.jpg">'), 'none'],
@@ -76,6 +77,33 @@ describe('near copies', () => {
     expect(anyCopies(names.map((name, n) => read(templated(`${name} | Shop`, `<p>$${n}9</p>${paragraphs('terms', 5)}`))))).toBe(false);
     const show = reader();
     expect(anyCopies(range(6).map((n) => show(templated('Gallery', `<img src="/${n}.jpg">`))))).toBe(false);
+  });
+
+  it('are not pages with figures of their own, even where one is canonical for the other', () => {
+    const variants = [
+      (n) => `<p>SKU ${'ABCDEFGHIJKLMNOPQRSTUVWXYZ'[n]}-100</p><p>$19.99</p>`,
+      (n) => `<p>Order online for €${n + 5}</p>`,
+      (n) => `<ul>${range(6).map((ball) => `<li>${(n * 2 + ball * ball) % 49}`)}</ul>`,
+      (n) => `<p>${words('intro', 40)} the prize was ${n * 1000} ${words('rest', 40)}</p>`,
+    ];
+    for (const own of variants) {
+      const read = reader();
+      const pages = range(20).map((n) => read(html('Result', [], paragraphs('terms', 6) + own(n))));
+      expect(pages.slice(1).some((page) => isNearCopy(page, pages[0], { canonicalHint: true }))).toBe(false);
+    }
+  });
+
+  it('may differ in a clock, a counter or the id of a request, and be compared with a signature of release 0.1', () => {
+    const stamps = [
+      (n) => `<p>It is now 10:42:0${n}</p>`,
+      (n) => `<table><tr><td>Views:<td>${n * 37}</table>`,
+      (n) => `<p>${n}f1c9a2e-77b0-4c1d-9e55-0a1b2c3d4e5f</p><p>Page generated in 0.0${n} seconds</p>`,
+    ];
+    for (const stamp of stamps) {
+      const read = reader();
+      const [a, b] = [1, 2].map((n) => read(html('Story', [], `${paragraphs('story', 8)}<p>Chapter 3</p>${stamp(n)}`)));
+      expect([found(a, b), found(b, { ...a, signature: a.signature.subarray(0, 96) }), b.novelty]).toEqual([true, true, 'none']);
+    }
   });
 
   it('may have another title where one is canonical for the other', () => {

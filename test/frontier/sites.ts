@@ -1,4 +1,5 @@
 // Traps, and real sites that look like them. Each is a function from a URL to a page, and starts at its first path.
+import { createHash } from 'node:crypto';
 import { words } from '../support/web.ts';
 import { paragraphs, range, templated } from './pages.ts';
 
@@ -29,6 +30,15 @@ export const TRAPS = {
           .slice(0, 7)
           .replace(/-0?/, '/')}/`;
       return templated(`${month}/${year}`, `<table><tr>${grid.join('')}</table>`, [href(-1), href(1)]);
+    },
+  ],
+  'a calendar that prints the id of each request': [
+    '/day/2026-03-01',
+    (url) => {
+      const day = Date.parse(url.pathname.slice(-10));
+      const id = createHash('md5').update(url.href).digest('hex').replace(/.{8}/g, '$&-');
+      const links = [-1, 1].map((by) => `/day/${isoDay(day + by * DAY)}`);
+      return templated('Events', `<p>Request ${id} served in 0.${day % 9973} s by ${id.slice(9, 13)}</p>`, links);
     },
   ],
   'facets with named values': [
@@ -136,6 +146,16 @@ export const REAL_SITES = {
       ]);
     },
     900,
+  ],
+  'a directory whose members have only the name that its list shows': [
+    '/members/1',
+    (url) => {
+      const n = numberIn(url);
+      if (n === 0) return templated(url.pathname.slice(9), '');
+      const members = range(3).map((i) => words(`member ${i} of ${n}`, 1));
+      return templated('Members', '', [...members.map((name) => [name, name]), ...upTo(250, [n + 1], String)]);
+    },
+    1000,
   ],
   'a gallery': [
     '/photo?id=1',

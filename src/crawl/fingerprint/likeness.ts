@@ -1,4 +1,4 @@
-import { onSameHost, resemblance } from './signature.ts';
+import { addedFigures, onSameHost, resemblance } from './signature.ts';
 
 export { bandsOf, changedMuch } from './signature.ts';
 
@@ -9,6 +9,8 @@ export interface SignedPage {
 
 const ALIKE = 0.8;
 const ALIKE_WITH_HINT = 0.6;
+/** A copy may add a date or an advertisement. More blocks of figures than this are data of its own. */
+const MOST_ADDED_FIGURES = 2;
 
 /** "Bread (print) | The Baker" has three parts. */
 function titleParts(title: string | null): string[] {
@@ -30,11 +32,14 @@ function titlesAgree(one: string | null, other: string | null, sameHost: boolean
 
 /**
  * Whether two pages have nearly the same text of their own. Two products may differ in nothing but a name and a price, so the titles
- * must agree too, unless one page names the other as canonical.
+ * must agree too, unless one page names the other as canonical. On one host so must the figures; two hosts' templates have their own.
  */
 export function isNearCopy(a: SignedPage, b: SignedPage, { canonicalHint }: { canonicalHint: boolean }): boolean {
   if (a.signature === null || b.signature === null) return false;
   const alike = resemblance(a.signature, b.signature);
+  const sameHost = onSameHost(a.signature, b.signature);
+  const added = sameHost ? addedFigures(a.signature, b.signature) : 0;
+  if (added === null) return false;
   if (canonicalHint) return alike >= ALIKE_WITH_HINT;
-  return alike >= ALIKE && titlesAgree(a.title, b.title, onSameHost(a.signature, b.signature));
+  return alike >= ALIKE && added <= MOST_ADDED_FIGURES && titlesAgree(a.title, b.title, sameHost);
 }

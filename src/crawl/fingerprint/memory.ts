@@ -8,6 +8,10 @@ export interface ContentNews {
   /** The page brought its host something new. */
   fresh: boolean;
   novelty: Novelty;
+  /** It brought a paragraph's worth of new sentences, or a new picture. */
+  prose: boolean;
+  /** It brought nothing, but no such page before it had the same title and blocks. */
+  distinct: boolean;
   /** Null for a page with no text. */
   signature: Uint8Array | null;
 }
@@ -45,6 +49,13 @@ function isTemplate(entry: number, title: number): boolean {
   return (entry & WITHIN_TITLE) >= PROOF << 4 || ((entry & ACROSS_TITLES) >= PROOF && (entry & TITLE_BITS) !== title);
 }
 
+/** Without links and stamps, and in any order. */
+function sumOfBlocks({ blocks }: TextPrint): number {
+  let sum = 0;
+  for (let at = 0; at < blocks.length; at += BLOCK_LENGTH) if (blocks[at + 2] === 0) sum = (sum + blocks[at]) | 0;
+  return sum;
+}
+
 /** The scope that `a.example.org` shares with `b.example.org`, or null for a host with no such siblings. */
 function siblingScope(origin: string): number | null {
   const parent = /^https?:\/\/(?!www\.)(?:[^.]+\.)+([^.]+\.[a-z][^.]*)$/.exec(origin)?.[1];
@@ -78,7 +89,15 @@ export class ContentMemory {
       const amongSiblings = this.noveltyAmong(siblings, text, blocks);
       if (!isFresh(amongSiblings)) novelty = amongSiblings;
     }
-    return { fresh: isFresh(novelty), novelty, signature: text.shingles.length === 0 ? null : signatureOf(text, this.template, host) };
+    const distinct = novelty === 'none' && this.entries.add(mix(titleHash ^ sumOfBlocks(text)));
+    const prose = news.picture || (news.sentence && news.written >= PLENTY);
+    return {
+      fresh: isFresh(novelty),
+      novelty,
+      prose,
+      distinct,
+      signature: text.shingles.length === 0 ? null : signatureOf(text, this.template, host),
+    };
   }
 
   private recall(host: number, { blocks }: TextPrint, count: number): void {

@@ -1,3 +1,4 @@
+import { MOSTLY_LINKS, STAMP } from '../../scan/assembly/protocol.ts';
 import type { TextPrint } from '../../scan/scanner.ts';
 import { LossyTable } from './lossy-table.ts';
 import { BLOCK_LENGTH } from './signature.ts';
@@ -25,7 +26,6 @@ const SENTENCE = 7;
 const HEAD = 8;
 const SAMPLE_MASK = 7 << 12;
 const SAMPLE_WEIGHT = 3;
-const LINK_TEXT = 1;
 const MOST_PICTURES = 256;
 
 /** The shingles and pictures met lately, each within a scope such as a host. What it forgets seems new again, which is the safe side. */
@@ -37,9 +37,10 @@ export class NewsFinder {
     const news: News = { shingles: 0, written: 0, blocks: 0, sentence: false, picture: false };
     for (let block = 0, start = 0; block * BLOCK_LENGTH < blocks.length && !(news.sentence && news.written >= PLENTY); block++) {
       const end = blocks[block * BLOCK_LENGTH + 1];
-      const isLink = (blocks[block * BLOCK_LENGTH + 2] & LINK_TEXT) !== 0;
+      const flags = blocks[block * BLOCK_LENGTH + 2];
+      const isLink = (flags & MOSTLY_LINKS) !== 0;
       const matters = news.written < PLENTY || (!isLink && end - start >= SENTENCE);
-      if (matters && !known[block]) this.readBlock(scope, shingles, start, end, isLink, news);
+      if (matters && !known[block] && !(flags & STAMP)) this.readBlock(scope, shingles, start, end, isLink, news);
       start = end;
     }
     for (let i = 0; i < pictures.length && i < MOST_PICTURES; i++) if (this.met.add(pictures[i] ^ scope)) news.picture = true;

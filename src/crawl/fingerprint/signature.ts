@@ -1,6 +1,6 @@
-// A page's signature is stored, so its layout must not change. It has two halves. The first describes the page's own text, without its
+// A page's signature is stored, so its layout may only grow. It has three parts. The first describes the page's own text, without its
 // host's template, and finds near copies. The second describes all of the text, so that it depends on nothing the crawl has learnt,
-// and tells how much two versions of a page differ.
+// and tells how much two versions of a page differ. The third describes its figures; signatures of release 0.1 end before it.
 import type { TextPrint } from '../../scan/scanner.ts';
 
 /** `TextPrint.blocks` has three numbers for each block. */
@@ -13,7 +13,10 @@ const SHINGLE_PARITY = { start: 64, end: 80 };
 const ORDER_PARITY = { start: 80, end: 88 };
 /** Numbers of 16 bits. */
 const [WORDS, BLOCKS, OWN_SHINGLES, HOST] = [88, 90, 92, 94];
-const LENGTH = 96;
+/** Numbers of 16, 32 and 32 bits. */
+const [FIGURES, FIGURE_SUM] = [96, 98];
+const FIGURE_PARITY = { start: 102, end: 106 };
+const LENGTH = 106;
 
 const FEWEST_SHINGLES = 12;
 const BANDS = 5;
@@ -31,7 +34,8 @@ function putNumber(signature: Uint8Array, at: number, value: number): void {
 }
 
 /** `template` is non-zero for each block that is not the page's own. */
-export function signatureOf({ blocks, shingles, words }: TextPrint, template: Uint8Array, host: number): Uint8Array {
+export function signatureOf(text: TextPrint, template: Uint8Array, host: number): Uint8Array {
+  const { blocks, shingles, words } = text;
   const signature = Buffer.allocUnsafe(LENGTH).fill(0);
   least.fill(EMPTY_BIN);
   parity.fill(0);
@@ -50,6 +54,9 @@ export function signatureOf({ blocks, shingles, words }: TextPrint, template: Ui
   putNumber(signature, BLOCKS, blocks.length / BLOCK_LENGTH);
   putNumber(signature, OWN_SHINGLES, Math.min(own, 0xffff));
   putNumber(signature, HOST, host);
+  putNumber(signature, FIGURES, text.figures);
+  signature.writeUInt32LE(text.figureSum, FIGURE_SUM);
+  signature.writeUInt32LE(text.figureParity, FIGURE_PARITY.start);
   return signature;
 }
 
@@ -107,6 +114,14 @@ function bitsApart(a: Uint8Array, b: Uint8Array, { start, end }: { start: number
   let count = 0;
   for (let at = start; at < end; at++) for (let bits = a[at] ^ b[at]; bits !== 0; bits &= bits - 1) count++;
   return count;
+}
+
+/** How many blocks of figures one page adds to the other's, or null if each has some that the other lacks. */
+export function addedFigures(a: Uint8Array, b: Uint8Array): number | null {
+  if (a.length < LENGTH || b.length < LENGTH) return 0;
+  const added = Math.abs(numberAt(a, FIGURES) - numberAt(b, FIGURES));
+  if (added > 0) return bitsApart(a, b, FIGURE_PARITY) <= added ? added : null;
+  return bitsApart(a, b, { start: FIGURE_SUM, end: FIGURE_PARITY.end }) === 0 ? 0 : null;
 }
 
 /**

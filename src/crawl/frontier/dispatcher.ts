@@ -8,7 +8,6 @@ import type { Host } from './host.ts';
 import type { HostHealth } from './host-health.ts';
 import type { WaitingSideRequest } from './host-queue.ts';
 import type { Hosts } from './hosts.ts';
-import type { Journal } from './journal.ts';
 import type { Locator } from './locator.ts';
 import type { Ticket } from './politeness.ts';
 import type { Retrier } from './retrier.ts';
@@ -26,7 +25,6 @@ type Flight = { ticket: Ticket<Host> } & ({ entry: Entry } | { waiting: WaitingS
 interface Needs {
   clock: Clock;
   hosts: Hosts;
-  journal: Journal;
   filter: UrlFilter;
   locator: Locator;
   robots: RobotsLoader;
@@ -99,11 +97,9 @@ export class Dispatcher {
   }
 
   private startEntry(host: Host, now: number): Task | null {
-    const { filter, journal, budget, seedBudgets, locator } = this.needs;
+    const { filter, budget, seedBudgets, locator } = this.needs;
     const entry = host.queue.peek() as Entry;
-    const refusal = filter.trapRefusalOf(entry);
-    if (refusal) {
-      journal.skip(entry, refusal);
+    if (filter.holdsBack(entry)) {
       host.queue.takeNext();
       return null;
     }

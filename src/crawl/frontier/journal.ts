@@ -1,6 +1,7 @@
 import type { Clock } from '../../base/clock.ts';
 import type { Exchange } from '../../net/client.ts';
 import type { Discovery, Entry, HostChange, Metadata, Outcome } from '../../store/batch.ts';
+import { Priority } from '../policy/priority.ts';
 import type { Refusal } from '../policy/reasons.ts';
 import type { Host } from './host.ts';
 
@@ -57,6 +58,12 @@ export class Journal {
   postpone(entry: Entry, due: number, { refusal, asked, usesTry = asked }: { refusal?: Refusal; asked: boolean; usesTry?: boolean }): void {
     const state = entry.state === 'fetched' ? 'fetched' : 'queued';
     this.open(entry.origin).outcomes.push({ entry, state, refusal, due, tries: entry.tries + (usesTry ? 1 : 0), asked });
+  }
+
+  /** Sends a URL that has not been asked for to the back of the queue. */
+  demote(entry: Entry): void {
+    const due = Math.floor(this.clock.now());
+    this.open(entry.origin).outcomes.push({ entry, state: 'queued', due, lane: Priority.doubtful, tries: entry.tries, asked: false });
   }
 
   archive(exchange: Exchange): void {

@@ -73,7 +73,7 @@ export function assembleFrontier(needs: FrontierNeeds): FrontierParts {
   const robots = new RobotsLoader({ settings, clock, store, loop, hosts, journal, filter, locator, sideRequests, health });
 
   const feeder = new Feeder({ settings, clock, random, store, lease, rules, hosts, journal, filter, robots, budget });
-  const dispatcher = new Dispatcher({ clock, hosts, journal, filter, locator, robots, health, retrier, budget, seedBudgets });
+  const dispatcher = new Dispatcher({ clock, hosts, filter, locator, robots, health, retrier, budget, seedBudgets });
   const subresources = new Subresources({ settings, clock, loop, rules, hosts, locator, robots, sideRequests });
   return {
     journal,

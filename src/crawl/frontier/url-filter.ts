@@ -2,6 +2,7 @@ import type { Clock } from '../../base/clock.ts';
 import type { Entry } from '../../store/batch.ts';
 import { toLink } from '../../url/parse.ts';
 import type { Settings } from '../options/table.ts';
+import { Priority } from '../policy/priority.ts';
 import type { Refusal } from '../policy/reasons.ts';
 import type { Rules } from '../policy/rules.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
@@ -40,10 +41,18 @@ export class UrlFilter {
     });
   }
 
-  /** What is known of traps changes with every page, so it is asked once more just before the request. */
-  trapRefusalOf(entry: Entry): Refusal | null {
-    const trap = mayBeTrap(entry) ? this.needs.traps.judgeAgain(entry, entry.notes) : null;
-    return trap === 'demote' ? null : trap;
+  /**
+   * What is known of traps changes with every page, so it is asked once more just before the request. True if the URL is not to go now.
+   * The pages of a long list may all be queued at once, and must then make way for their entries, which show that the list is real.
+   */
+  holdsBack(entry: Entry): boolean {
+    const { traps, journal } = this.needs;
+    const trap = mayBeTrap(entry) ? traps.judgeAgain(entry, entry.notes) : null;
+    if (trap === null) return false;
+    const ranksAsUsual = entry.lane > Priority.aside && entry.lane <= Priority.high && entry.notes.paidBy === undefined;
+    if (trap !== 'demote') journal.skip(entry, trap);
+    else if (ranksAsUsual) journal.demote(entry);
+    return trap !== 'demote' || ranksAsUsual;
   }
 
   /** A program that has queued a URL waits for its page, and sees no summary. */

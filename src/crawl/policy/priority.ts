@@ -1,7 +1,7 @@
 import type { ListingEntry } from '../../scan/listing.ts';
 import { CHORE_LANE, REVISIT_LANE } from '../../store/rows.ts';
 
-export const Priority = { last: 1, low: 4, usual: 5, high: 6, seed: 8, sought: 8, first: 9 } as const;
+export const Priority = { last: 1, doubtful: 2, aside: 3, low: 4, usual: 5, high: 6, seed: 8, sought: 8, first: 9 } as const;
 
 const DEEP = 10;
 const RECENTLY = 2 * 86_400_000;

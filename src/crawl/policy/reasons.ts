@@ -14,8 +14,8 @@ const REASONS = {
   depth: { meaning: 'Deeper than --max-depth', skipped: 'beyond --max-depth' },
   budget: { meaning: 'Its seed has had its --max-pages-per-seed', skipped: 'beyond --max-pages-per-seed' },
   trap: {
-    meaning: 'Looks like an endless run of URLs',
-    skipped: 'in endless spaces (--no-trap-detection or --priority PATTERN=5 lets them through)',
+    meaning: 'Looks like an endless run of URLs, or one more edit or history page',
+    skipped: 'in endless spaces or among edit, history and login pages (--no-trap-detection or --priority PATTERN=5 lets them through)',
   },
   private: { meaning: 'A private address that no seed named', skipped: 'at private addresses (--allow-private lets them through)' },
   nofollow: {

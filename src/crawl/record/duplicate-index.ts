@@ -22,10 +22,14 @@ function isNearDuplicate(page: VisitRow, signature: Uint8Array | null, other: Vi
   return isNearCopy({ signature, title: page.title }, { signature: signatureOf(other), title: other.title }, { canonicalHint });
 }
 
+/** Or else an article would be dropped for the edit form or the old revision that came before it. */
+const mayStandFor = (original: VisitRow, page: VisitRow): boolean => original.noindex === 0 || page.noindex === 1;
+
 export const LIKENESS: Likeness = {
   areDuplicates(one, other) {
     const sameBytes = one.digest === other.digest && !one.rendered && !other.rendered;
-    return other.status === 200 && other.error === null && (sameBytes || isNearDuplicate(one, signatureOf(one), other));
+    const isUsable = other.status === 200 && other.error === null && mayStandFor(other, one);
+    return isUsable && (sameBytes || isNearDuplicate(one, signatureOf(one), other));
   },
   bandsOf: (version) => (version.digest === null ? [] : bandsFor(version.digest, signatureOf(version))),
 };
@@ -55,7 +59,7 @@ export class DuplicateIndex {
     twin: VisitRow | undefined,
     before: VisitRow | null,
   ): number | null {
-    const isOther = (other: VisitRow): boolean => other.url !== page.url && other.replaced === Replaced.no;
+    const isOther = (other: VisitRow): boolean => other.url !== page.url && other.replaced === Replaced.no && mayStandFor(other, page);
     // The original of a duplicate may be an older version of this very page.
     if (twin && isOther(twin) && (twin.copyOf === null || !before)) return twin.copyOf ?? twin.id;
     if (!signature) return null;

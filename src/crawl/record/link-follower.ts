@@ -17,9 +17,11 @@ import { isSentOnce } from '../policy/requests.ts';
 import type { Rules } from '../policy/rules.ts';
 import { readsSitemaps } from '../policy/sitemaps.ts';
 import { SoughtLinks } from '../policy/sought-links.ts';
+import { kindOfListed, nameOfPage } from '../policy/traps/side-pages.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { Findings } from './batch.ts';
 import { SeenFilter } from './seen-filter.ts';
+import { Finds } from './yield.ts';
 
 const RECENT_LINKS = 20_000;
 const SALTS: Record<Kind, number> = { page: 0, asset: 1, sitemap: 2, check: 3, resource: 4 };
@@ -66,7 +68,10 @@ export class LinkFollower {
   private readonly deepest = new Uint16Array(2 ** 16);
   private rulesChanges = 0;
   /** The new pages that the page in hand has led to. */
-  private unseen: Link[] = [];
+  private finds = new Finds();
+  /** Of the page in hand: the name that its side pages would hold, if it may have any, and its links that say `nofollow`. */
+  private name = '';
+  private nofollowLinks: Set<string> | null = null;
 
   private readonly sought: SoughtLinks | null;
 
@@ -74,8 +79,7 @@ export class LinkFollower {
     this.sought = needs.settings.lookFor.length > 0 ? new SoughtLinks(needs.settings.lookFor) : null;
   }
 
-  /** Returns the page's links that had not been seen, and will be fetched. */
-  followLinks(source: Source, facts: Facts): Link[] {
+  followLinks(source: Source, facts: Facts): Finds {
     const { kind, depth, notes } = source.entry;
     const { settings, rules } = this.needs;
     if (notes.seed !== undefined && kind === 'page') this.widenScope(source);
@@ -83,7 +87,10 @@ export class LinkFollower {
       this.rulesChanges = rules.changes;
       this.recent.page.clear();
     }
-    this.unseen = [];
+    this.finds = new Finds();
+    // Where a site says noindex of its very content, that is no sign of anything.
+    this.name = facts.noindex && notes.sideKind === undefined ? '' : nameOfPage(source.entry.key);
+    this.nofollowLinks = settings.ignoreNofollow ? null : facts.nofollowLinks;
     if (kind === 'page' || (kind === 'asset' && facts.format !== 'html')) {
       for (const link of facts.assets) this.followLink(source, link, 'asset', depth + 1);
     }
@@ -104,7 +111,7 @@ export class LinkFollower {
         this.raiseSought(source, pages, isSitemap || kind === 'sitemap' ? 0 : depth + 1);
       }
     }
-    return this.unseen;
+    return this.finds;
   }
 
   /** Under `--no-follow-links`, what `--check-links` asks for is still done. */
@@ -117,15 +124,16 @@ export class LinkFollower {
   /** A hop adds no depth. */
   followRedirect(source: Source, { link, chain, returns, request }: Hop): void {
     const { entry } = source;
-    const { seed, data, chosen, listedBySeed, fromSitemap } = entry.notes;
+    const { seed, data, chosen, listedBySeed, fromSitemap, sideKind, nofollow } = entry.notes;
     if (entry.kind === 'resource') return;
-    const notes = { chain, seed, data, chosen, listedBySeed, fromSitemap, request };
+    const notes = { chain, seed, data, chosen, listedBySeed, fromSitemap, request, sideKind, nofollow };
     // Under a budget the target is paid for, and its links should be known before more is spent.
     // What a POST has put in the session may be gone after the next one.
     const isUrgent = this.needs.settings.maxPagesPerSeed !== null || isSentOnce(entry);
     const pageLane = isUrgent ? Priority.first : Math.min(entry.lane, Priority.seed);
     const lane = entry.kind === 'page' ? pageLane : undefined;
     const found = this.followReferral(source, link, entry.kind, entry.depth, { notes, lane, always: returns || chosen === true });
+    if (found) this.needs.traps.noteRedirect(entry, link);
     if (found && returns) found.again = true;
   }
 
@@ -183,9 +191,12 @@ export class LinkFollower {
     const depth = inSitemap || entry.kind === 'sitemap' ? 0 : entry.depth + 1;
     if (!this.pluginsAllow(source, link, depth)) return;
     const listedBySeed = entry.notes.chosen && rootOf(link.url).site === rootOf(entry.url).site ? true : undefined;
-    const notes = { fromSitemap: inSitemap || undefined, listedBySeed, lastModified, changeEvery };
+    const sideKind = inSitemap || listedBySeed ? undefined : (kindOfListed(link.key) ?? undefined);
+    const notes = { fromSitemap: inSitemap || undefined, listedBySeed, sideKind, lastModified, changeEvery };
+    const isAside = sideKind !== undefined && this.needs.traps.isOnTrial(link.origin, sideKind);
+    const lane = isAside ? Priority.aside : priorityOfListed(listed, clock.now());
     const always = settings.continuous && lastModified !== undefined;
-    this.followReferral(source, link, 'page', depth, { notes, lane: priorityOfListed(listed, clock.now()), always });
+    this.followReferral(source, link, 'page', depth, { notes, lane, always });
   }
 
   private followReferral(source: Source, link: Link, kind: Kind, depth: number, referral: Referral): Discovery | null {
@@ -200,24 +211,38 @@ export class LinkFollower {
   private discover(source: Source, link: Link, kind: Kind, depth: number, referral?: Referral): Discovery | null {
     const { rules, traps } = this.needs;
     const { entry } = source;
-    const notes = referral?.notes;
-    if (link.key === '/robots.txt' && !notes?.chosen) return null;
+    if (link.key === '/robots.txt' && !referral?.notes.chosen) return null;
     if (kind === 'page' && link.origin !== entry.origin) traps.noteLinkBetween(entry.origin, link.origin);
 
     const isNew = this.seen.add(link.origin, link.key, SALTS[kind]);
     const mayBeNearer = kind === 'page' && this.noteDepth(link, depth);
     if (!isNew && !mayBeNearer && !referral?.always) return null;
 
+    const isPlainLink = kind === 'page' && !referral;
+    const nofollow = isPlainLink && this.nofollowLinks?.has(link.url) === true;
+    const notes = isPlainLink ? this.sideNotesOf(entry, link, nofollow) : referral?.notes;
     const judged = rules.refusal(link, kind, depth, notes) ?? (kind === 'page' ? traps.judge(link, notes) : null);
     const refusal = judged === 'demote' || judged === null ? undefined : judged;
-    if (isNew && kind === 'page' && !refusal && !referral) this.unseen.push(link);
+    const isAside =
+      nofollow || (isPlainLink && notes?.sideKind !== undefined && link.key.includes('?') && traps.isOnTrial(link.origin, notes.sideKind));
+    if (isNew && isPlainLink && !refusal) {
+      this.finds.unseen.push(link);
+      if (notes) this.finds.sidePages++;
+      else if (nofollow) this.finds.otherNofollow++;
+    }
 
     const otherLane = kind === 'sitemap' ? Priority.high : CHORE_LANE;
-    const lane = kind === 'page' ? this.laneOf(source, link, depth, referral?.lane, judged === 'demote') : otherLane;
+    const lane =
+      kind === 'page' ? this.laneOf(source, link, depth, isAside ? Priority.aside : referral?.lane, judged === 'demote') : otherLane;
     const root = entry.notes.seed === undefined ? entry.root : source.id;
     const discovery: Discovery = { link, kind, depth, lane, via: source.id, root, refusal, notes };
     source.findings.discoveries.push(discovery);
     return discovery;
+  }
+
+  private sideNotesOf({ origin }: Entry, link: Link, nofollow: boolean): Notes | undefined {
+    const sideKind = this.name === '' || link.origin !== origin ? null : this.needs.traps.sideKindOf(link, this.name, nofollow);
+    return sideKind === null ? undefined : { sideKind, nofollow: nofollow || undefined };
   }
 
   /** True if some page of the link's host has been given a greater depth. */
@@ -233,7 +258,7 @@ export class LinkFollower {
     const byPlugin = hooks.isEmpty ? undefined : hooks.priorityOf({ url: link.url, via: entry.url, depth });
     const byUser = byPlugin ?? rules.priorityOf(link.url);
     if (byUser !== undefined) return byUser;
-    if (doubtful || duplicate) return Priority.last + 1;
+    if (doubtful || duplicate) return Priority.doubtful;
     const usual = proposed ?? priorityAtDepth(depth);
     const favoured = usual < Priority.high && link.origin !== entry.origin && traps.importanceOf(link.origin) >= 0.5;
     return favoured ? usual + 1 : usual;

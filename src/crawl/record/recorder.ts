@@ -18,6 +18,7 @@ import { type DuplicateIndex, LIKENESS } from './duplicate-index.ts';
 import type { LinkFollower } from './link-follower.ts';
 import type { FetchedPage } from './page.ts';
 import { differsMuch, failedVersion, fetchedVersion } from './versions.ts';
+import { Finds, noteYield } from './yield.ts';
 
 interface Needs {
   settings: Settings;
@@ -91,7 +92,7 @@ export class Recorder {
   }
 
   private recordPage(page: FetchedPage, findings: Findings, duplicates: DuplicateIndex): Outcome {
-    const { links, traps } = this.needs;
+    const { links } = this.needs;
     const { entry, exchange, parsed } = page;
     if (page.confirmsDamaged && entry.previous) {
       entry.previous = withoutRecords(entry.previous);
@@ -117,8 +118,8 @@ export class Recorder {
     const hop = next && 'link' in next && parsed.blockPage?.reason !== 'login' ? next : null;
     const source = { entry, id: visit.id, duplicate: visit.copyOf !== null, findings };
     if (hop) links.followRedirect(source, hop);
-    const unseen = exchange.status < 300 && !parsed.blockPage ? links.followLinks(source, page.facts) : [];
-    if (page.news && !good) traps.notePage(entry, page.news, unseen);
+    const finds = exchange.status < 300 && !parsed.blockPage ? links.followLinks(source, page.facts) : new Finds();
+    if (!good) noteYield(this.needs.traps, page, finds, source.duplicate);
     return this.outcome(entry, { state: refusal ? 'failed' : 'fetched', refusal, asked: true, visit, unlike, notes: notesOf(page, hop) });
   }
 

@@ -9,6 +9,7 @@ import type { Frontier } from '../frontier/frontier.ts';
 import type { Settings } from '../options/table.ts';
 import { nextHop } from '../policy/redirects.ts';
 import type { Rules } from '../policy/rules.ts';
+import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { Batch } from './batch.ts';
 import type { LinkFollower, Source } from './link-follower.ts';
 
@@ -25,6 +26,7 @@ interface Needs {
   store: Store;
   rules: Rules;
   frontier: Pick<Frontier, 'dueReplays'>;
+  traps: Pick<TrapDetector, 'revived'>;
   links: LinkFollower;
   readBack(records: ArchivedRecords): Promise<Content | null>;
   notify(topic: string, message: string): void;
@@ -43,7 +45,11 @@ export class Replayer {
 
   /** Pages stay marked until their replay is committed, so it does nothing while the batch holds any. */
   async replayInto(batch: Batch): Promise<void> {
-    const { store, clock, rules, frontier, links } = this.needs;
+    const { store, clock, rules, frontier, links, traps } = this.needs;
+    for (const origin of traps.revived) {
+      await store.rework({ task: 'reconsider', reasons: ['trap'], origin }, clock.now());
+      traps.revived.delete(origin);
+    }
     if (batch.hasReplays || (clock.now() < this.lookAt && links.widened.size === 0)) return;
     for (const origin of links.widened) {
       await store.rework({ task: 'replay', origin }, clock.now());

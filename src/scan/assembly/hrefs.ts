@@ -3,7 +3,7 @@
 import { AMPERSAND, byteAt, COLON, equalTo, HASH, hashBytes, QUESTION, SLASH, SPACE, sameBytes, startsWith } from './bytes';
 import { resolveHref } from './host';
 import { field, HREF_BYTES, HREF_ENTRIES, HREF_SLOTS, HREF_TABLE, LINK_NUMBERS, SUMMARY, setField } from './memory';
-import { KIND, REFERENCES, SPAN } from './protocol';
+import { FLAGS, KIND, REFERENCES, SPAN } from './protocol';
 import { referenceAt } from './references';
 
 // The fields of an entry, which its bytes follow.
@@ -30,16 +30,16 @@ export function hrefsAreFull(): bool {
 }
 
 /**
- * Lists the caller's numbers for the page's references of one kind, and returns how many there are.
+ * Lists the caller's numbers for the page's references of one kind that have these flags, and returns how many there are.
  * An href that is empty or only a fragment is passed over, unless `withEmpty`.
  * The other arguments stand for ever larger parts of the base URL: none of it, its origin, its folder, and all of it.
  */
-export function resolveReferences(kind: u32, withEmpty: bool, anywhere: u32, origin: u32, folder: u32, page: u32): u32 {
+export function resolveReferences(kind: u32, flags: u32, withEmpty: bool, anywhere: u32, origin: u32, folder: u32, page: u32): u32 {
   let found: u32 = 0;
   round++;
   for (let i: u32 = 0; i < field(SUMMARY, REFERENCES); i++) {
     const reference = referenceAt(i);
-    if (field(reference, KIND) !== kind) continue;
+    if (field(reference, KIND) !== kind || (field(reference, FLAGS) & flags) !== flags) continue;
     const start = usize(field(reference, SPAN));
     const end = beforeFragment(start, field(reference, SPAN + 1));
     if (end === start && !withEmpty) continue;

@@ -218,5 +218,5 @@ function defineKeywords(): void {
   define(KEYWORDS, IS_SCRIPT, 'module text/ecmascript text/javascript');
   define(KEYWORDS, IS_IMPORT_MAP, 'importmap');
   define(KEYWORDS, IS_HTML, 'application/xhtml+xml text/html');
-  define(KEYWORDS, IS_TINY, '0 1');
+  define(KEYWORDS, IS_TINY, '0 1 2');
 }

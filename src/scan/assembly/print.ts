@@ -1,7 +1,20 @@
 // The fingerprint of a page: its words, hashed by block and in shingles of four. Stored crawls depend on these values.
 import { hashBytes } from './bytes';
+import { readFigures, resetFigures } from './figures';
 import { BLOCK_LIST, count, field, PICTURE_LIST, SHINGLE_LIST, SUMMARY, setField } from './memory';
-import { BLOCKS, DIGEST_HIGH, DIGEST_LOW, MAX_BLOCKS, MAX_PICTURES, MAX_SHINGLES, PICTURES, SHINGLES, WORDS } from './protocol';
+import {
+  BLOCKS,
+  DIGEST_HIGH,
+  DIGEST_LOW,
+  MAX_BLOCKS,
+  MAX_PICTURES,
+  MAX_SHINGLES,
+  MOSTLY_LINKS,
+  PICTURES,
+  SHINGLES,
+  STAMP,
+  WORDS,
+} from './protocol';
 import { readWords, SHINGLE_WORDS, sumOfShingles, words } from './words';
 
 let digest: u64 = 0;
@@ -10,6 +23,7 @@ let shingles: u32 = 0;
 export function resetPrint(): void {
   digest = 0;
   shingles = 0;
+  resetFigures();
 }
 
 export function printPicture(start: usize, end: usize): void {
@@ -25,7 +39,7 @@ export function printBlock(start: usize, end: usize, mostlyLinks: bool): void {
   const block = BLOCK_LIST + count(BLOCKS) * 12;
   setField(block, 0, u32(sumOfShingles));
   setField(block, 1, shingles);
-  setField(block, 2, u32(mostlyLinks));
+  setField(block, 2, mostlyLinks ? MOSTLY_LINKS : readFigures(start, end, words, sumOfShingles) ? STAMP : 0);
 }
 
 export function finishPrint(): void {

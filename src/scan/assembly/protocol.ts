@@ -20,7 +20,11 @@ export const PICTURES = 13;
 export const REFERENCES = 14;
 /** A bit for each kind of reference that the page has. */
 export const KINDS = 15;
-export const SUMMARY_FIELDS = 16;
+export const NOFOLLOW_LINKS = 16;
+export const FIGURES = 17;
+export const FIGURE_SUM = 18;
+export const FIGURE_PARITY = 19;
+export const SUMMARY_FIELDS = 20;
 
 /** A reference is a span of the page that names URLs or rules. These are its fields. */
 export const KIND = 0;
@@ -46,6 +50,10 @@ export const IMPORT_MAP = 512;
 /** Flags of a reference. */
 export const NOFOLLOW = 1;
 export const NOINDEX = 2;
+
+/** Flags of a block of text. */
+export const MOSTLY_LINKS = 1;
+export const STAMP = 2;
 
 /** What the caller says of a character; for any other that belongs in words, it gives the lower-case code point. */
 export const SEPARATOR = 1;

@@ -16,6 +16,7 @@ import {
   LINK,
   MAX_REFERENCES,
   NOFOLLOW,
+  NOFOLLOW_LINKS,
   NOINDEX,
   PASSWORD_FIELDS,
   REFERENCE_FIELDS,
@@ -53,6 +54,7 @@ export function addReference(kind: i32, start: usize, end: usize, flags: u32 = 0
   setField(reference, KIND, kind);
   setSpan(reference, SPAN, start, end);
   setField(reference, FLAGS, flags);
+  if (kind === LINK && flags & NOFOLLOW) count(NOFOLLOW_LINKS);
   setSpan(reference, ANCHOR_TEXT, 0, 0);
   setField(SUMMARY, KINDS, field(SUMMARY, KINDS) | kind);
   return reference;

@@ -39,6 +39,8 @@ const CALENDAR = /(?:[ck]alend|agenda)\D*(?:\d\d?\D+){0,2}(\d{4}(?!\d{5}))?/i;
 const YEAR_PARAMETER = /[?&](?:y|yr|\w*year)=(\d+)/i;
 
 const ITEM_NUMBER = /[/=_-]\d{1,6}(?:\.\w+|\/)?$/;
+/** A list's pages may share a folder with its entries: `/members/2` and `/members/ann`. */
+const NUMBERED_LEAF = /^(?:page[-_]?)?\d+(?:\.\w+)?$/i;
 const PAGE_NUMBER = /(?:page|offset|start|skip|[?&]p)[/=_-]?\d/i;
 
 function subjectOf(key: string, thisYear: number): Lineage['subject'] {
@@ -51,6 +53,8 @@ function subjectOf(key: string, thisYear: number): Lineage['subject'] {
 const shapeOf = (part: string): string => (part.length > 24 || /\d/.test(part) ? '*' : part);
 
 export const hasEdition = (key: string): boolean => EDITION.test(key);
+
+export const isDated = ({ name }: Family): boolean => name.endsWith(' dates)');
 
 export function lineageOf(key: string, thisYear: number): Lineage {
   const edition = EDITION.exec(key)?.[0] ?? null;
@@ -68,7 +72,7 @@ export function lineageOf(key: string, thisYear: number): Lineage {
   };
   const deeper = folders.length > FOLDERS_NAMED ? '…/' : '';
   if (path === common) {
-    within(`${folder}${deeper}*`, LIMITS.path);
+    within(`${folder}${deeper}${NUMBERED_LEAF.test(leaf) ? '#' : '*'}`, LIMITS.path);
   } else {
     const script = `${folder}${deeper}${shapeOf(leaf)}?`;
     const parameters = common

@@ -1,6 +1,6 @@
 import { RecentMap } from '../../../base/recent-map.ts';
 import type { Novelty } from '../../fingerprint/novelty.ts';
-import { type Family, hasEdition, type Lineage, lineageOf } from './families.ts';
+import { type Family, hasEdition, isDated, type Lineage, lineageOf } from './families.ts';
 
 export interface Verdict {
   action: 'follow' | 'demote' | 'cut';
@@ -13,6 +13,8 @@ export interface Visit {
   ledToUnseen: boolean;
   /** From `ContentMemory.read`. Without it, a calendar that writes out its dates passes for fresh. */
   novelty?: Novelty;
+  /** From `ContentMemory.read`. A member's page may hold nothing but a name that the list has shown. */
+  distinct?: boolean;
   /** The keys of the unseen pages on this host that it links to. Without them, a long index with no text of its own passes for a trap. */
   leadsTo?: string[];
 }
@@ -23,7 +25,11 @@ interface Tally {
   /** The same, counting only the first pages of each narrower family: high where families themselves are endless. */
   strays: number;
   pages: number;
+  /** It has reached its limit in this run. */
+  wasCut?: boolean;
 }
+/** The nearest first. A list may lead to its documents through a page for each. */
+type Referrers = Family[][];
 type Saved = [editions: string[], tallies: [name: string, score: number, strays: number, pages: number][]];
 
 const FOLLOW: Verdict = { action: 'follow', family: '' };
@@ -38,7 +44,7 @@ const MEMBER_SHARE = 1 / 25;
 const MOST_FAMILIES = 256;
 const MOST_SAVED = 32;
 const MOST_EDITIONS = 64;
-const MOST_REFERRALS = 256;
+const MOST_REFERRALS = 1024;
 const REFERRALS_A_PAGE = 4;
 const USUAL_FINDS = 2;
 const MOST_FINDS = 6;
@@ -59,10 +65,12 @@ const weightOf = ({ score, strays }: Tally): number => Math.max(Math.abs(score),
 
 /** Learns which shapes of URL have stopped bringing one host's crawl anything new. */
 export class HostYield {
+  /** A family that was cut has since been repaid, so what was skipped should be judged again. The detector resets it. */
+  isRevived = false;
   /** Empty until the host shows a stale page, a query or an edition, so that a healthy host costs next to nothing. */
   private tallies: Map<string, Tally> | null = null;
-  /** For some URLs that stale pages led to, the families of those pages. They are repaid if the URL brings anything. */
-  private referrers: RecentMap<string, Family[]> | null = null;
+  /** For some URLs that stale pages led to, the families of those pages and of the pages before them. They are repaid if the URL brings anything. */
+  private referrers: RecentMap<string, Referrers> | null = null;
   private editions: string[] = [];
   private suspect = false;
   private changed = false;
@@ -102,7 +110,8 @@ export class HostYield {
     return verdict;
   }
 
-  record(key: string, { fresh, ledToUnseen, novelty = fresh ? 'rich' : 'none', leadsTo = [] }: Visit): void {
+  record(key: string, { fresh, ledToUnseen, novelty: found = fresh ? 'rich' : 'none', distinct, leadsTo = [] }: Visit): void {
+    const novelty = found === 'none' && distinct && !ledToUnseen ? 'faint' : found;
     const referrers = this.referrers?.get(key);
     if (!fresh && !ledToUnseen && !referrers && !this.suspect) return;
     if (novelty === 'rich' && this.tallies === null && !key.includes('?') && !hasEdition(key)) return;
@@ -123,13 +132,30 @@ export class HostYield {
       this.charge(families, (cost * finds) / sharers);
       for (const tally of this.talliesOf(facets)) this.move(tally, (cost * finds) / sharers, false);
       this.referrers ??= new RecentMap(MOST_REFERRALS);
-      for (const child of leadsTo.slice(0, REFERRALS_A_PAGE)) this.referrers.set(child, families);
+      const [index] = referrers ?? [];
+      const chain = index && index[0].name !== families[0].name ? [families, index] : [families];
+      for (const child of leadsTo.slice(0, REFERRALS_A_PAGE)) this.referrers.set(child, chain);
     }
-    // Stale pages that lead to each other must not keep each other alive.
-    if (referrers && (cost === 0 || subject === 'item' || (subject === 'other' && !ledToUnseen))) {
-      const others = referrers.filter(({ name }) => !families.some((family) => family.name === name));
-      if (cost < 1) this.credit(others, 1 - cost, floor);
+    if (!referrers || cost >= 1) return;
+    const isEntry = cost > 0 && !ledToUnseen && (subject === 'item' || subject === 'other') && !this.isOverLimit(families[0]);
+    // Stale pages that lead to each other must not keep each other alive, and a fresh page has paid its own families.
+    const others = (some: Family[]): Family[] => some.filter(({ name }) => !families.some((family) => family.name === name));
+    if (isEntry) this.credit(referrers[0], 1 - cost, floor);
+    else if (cost === 0) for (const some of referrers) this.credit(others(some), 1, floor);
+    else if (subject === 'item') this.credit(others(referrers[0]), 1 - cost, floor);
+  }
+
+  /** A calendar may offer each empty day as a file too, but from a script: so dated pages are repaid only for files with plain paths. */
+  recordDocument(key: string): void {
+    for (const families of this.referrers?.get(key) ?? []) {
+      if (!(key.includes('?') && isDated(families[0]))) this.credit(families, 1, -MOST_CREDIT);
     }
+  }
+
+  /** The target repays the pages that led to the redirect. */
+  recordRedirect(key: string, target: string): void {
+    const referrers = this.referrers?.get(key);
+    if (referrers) this.referrers?.set(target, referrers);
   }
 
   /** Small JSON for the host's row, or null if it is as it was. Scores are rounded to tens, so most pages change nothing. */
@@ -164,6 +190,7 @@ export class HostYield {
       stray = this.move(tally, cost, stray);
       if (Math.max(tally.score, tally.strays) >= DEMOTE_AT) this.suspect = true;
       if (tally.score < limit) continue;
+      tally.wasCut = true;
       // The culprit is found, so the wider families are cleared of its share.
       if (!wasCut) for (const wider of tallies.slice(level + 1)) wider.score = Math.max(Math.min(wider.score, 0), wider.score - limit);
       return;
@@ -172,7 +199,12 @@ export class HostYield {
 
   private credit(families: Family[], amount: number, floor: number): void {
     let stray = false;
-    for (const tally of this.talliesOf(families)) stray = this.move(tally, tally.score > floor ? -amount : 0, stray);
+    for (const tally of this.talliesOf(families)) {
+      stray = this.move(tally, tally.score > floor ? -amount : 0, stray);
+      if (!tally.wasCut || tally.score >= DEMOTE_AT) continue;
+      tally.wasCut = false;
+      this.isRevived = true;
+    }
   }
 
   /** `stray` says that the page's narrower family is new, and the result that this one is. */
