@@ -1,10 +1,11 @@
-// The dashboard as four files that need no network, with the licences of the libraries in them.
+// The dashboard as five files that need no network, with the licences of the libraries in them.
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 
 const { metafile } = await build({
-  entryPoints: ['main.tsx', 'index.html', 'icon.svg'].map((name) => `src/server/ui/${name}`),
+  entryPoints: ['main.tsx', 'index.html', 'icon.svg', 'frame/picker.ts'].map((name) => `src/server/ui/${name}`),
+  entryNames: '[name]',
   outdir: 'dist/dashboard',
   loader: { '.html': 'copy', '.svg': 'copy' },
   bundle: true,

@@ -34,9 +34,11 @@ export interface Exported {
   cursor: string;
 }
 
-/** For one of a series of Markdown exports that follows a crawl. */
+/** How an export stands to others. The first two are for a series of Markdown exports that follows a crawl. */
 interface Round extends Pick<ExportRun, 'background'> {
   drafts?: Drafts;
+  /** Its place will not be used again, so no cursor is kept for `--since last`. */
+  isOneOff?: boolean;
 }
 
 async function exportAs(
@@ -67,7 +69,7 @@ export async function exportCrawl(
   corpus: Corpus,
   options: ExportOptions,
   messages: Messages,
-  { drafts, background }: Round = {},
+  { drafts, background, isOneOff }: Round = {},
 ): Promise<Exported> {
   const { warn, tell = (): void => {} } = messages;
   const choice = { content: options.content, omit: options.omit };
@@ -79,6 +81,6 @@ export async function exportCrawl(
   selection.criteria = { choice, markdown: options.what === 'markdown' || options.what === 'mirror' };
   const count = await exportAs({ corpus, selection, choice, warn, tell, background }, options, drafts);
   for (const warning of selection.warnings()) warn(warning);
-  await series.finish(selection.cursor, warn);
+  if (!isOneOff) await series.finish(selection.cursor, warn);
   return { count, cursor: selection.cursor };
 }

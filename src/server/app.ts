@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { Hono } from 'hono';
+import { type Handler, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { methodNotAllowed } from 'hono/method-not-allowed';
@@ -7,11 +7,11 @@ import { builtFile } from '../base/built.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { formatSize } from '../base/units.ts';
 import { type Endpoint, respond } from './endpoint.ts';
-import { loopbackNamesOnly, ownPagesOnly, strictHeaders, tokenOnly } from './guard.ts';
+import { FRAME_PATH, loopbackNamesOnly, ownPagesOnly, strictHeaders, tokenOnly } from './guard.ts';
 
 const LARGEST_BODY = 2_000_000;
 
-/** The only answers that a browser may run or draw. All that was crawled leaves as JSON. */
+/** The only answers that a browser may run or draw. All that was crawled leaves as JSON, or as a file to save. */
 const FILES = [
   { path: '/', file: 'index.html', type: 'text/html' },
   { path: '/ui/main.js', file: 'main.js', type: 'text/javascript' },
@@ -23,7 +23,7 @@ function tooLarge(): never {
   throw new HTTPException(413, { message: `The body is over ${formatSize(LARGEST_BODY)}. Send it in parts.` });
 }
 
-export function createApp(endpoints: Endpoint[], token: string | undefined): Hono {
+export function createApp(endpoints: Endpoint[], sendDownload: Handler, token: string | undefined): Hono {
   const app = new Hono();
   app.use(strictHeaders, ownPagesOnly, async (context, next) => {
     context.header('cache-control', 'no-store');
@@ -44,6 +44,13 @@ export function createApp(endpoints: Endpoint[], token: string | undefined): Hon
       context.body(await fs.promises.readFile(builtFile(`dashboard/${file}`)), 200, { 'content-type': `${type}; charset=utf-8` }),
     );
   }
+  // A frame with no origin may not ask for a script, so its own comes within it.
+  app.get(FRAME_PATH, async (context) => {
+    const picker = await fs.promises.readFile(builtFile('dashboard/picker.js'), 'utf8');
+    return context.html(`<!doctype html><script type="module" nonce="${context.get('secureHeadersNonce')}">${picker}</script>`);
+  });
+  // The ticket was given to a request that had the token.
+  app.get('/ui/download/:ticket', sendDownload);
 
   if (token !== undefined) app.use(tokenOnly(token));
   app.use(bodyLimit({ maxSize: LARGEST_BODY, onError: tooLarge }));

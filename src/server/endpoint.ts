@@ -47,14 +47,19 @@ async function bodyOf({ req }: Context): Promise<unknown> {
 /** PostgreSQL refuses a NUL in text, and no URL or query has a use for one. */
 const holdsNul = (input: object): boolean => Object.values(input).some((value) => String(value).includes('\0'));
 
-export async function respond({ method, input, about, answer }: Endpoint, context: Context): Promise<Response> {
-  const checked = input.safeParse(method === 'get' ? context.req.query() : await bodyOf(context));
-  if (!checked.success) {
-    const [{ path, message }] = checked.error.issues;
+export function checked({ method, input }: Endpoint, given: unknown): z.output<z.ZodObject> {
+  const parsed = input.safeParse(given);
+  if (!parsed.success) {
+    const [{ path, message }] = parsed.error.issues;
     throw new UsageError(`${z.core.toDotPath(path) || (method === 'get' ? 'The query' : 'The body')}: ${message}.`);
   }
-  if (holdsNul(checked.data)) throw new UsageError('The request holds a NUL character.');
-  const result = await answer(checked.data, context.req.raw.signal);
+  if (holdsNul(parsed.data)) throw new UsageError('The request holds a NUL character.');
+  return parsed.data;
+}
+
+export async function respond(asked: Endpoint, context: Context): Promise<Response> {
+  const { method, about, answer } = asked;
+  const result = await answer(checked(asked, method === 'get' ? context.req.query() : await bodyOf(context)), context.req.raw.signal);
   if (about?.mediaType) return context.body(String(result), 200, { 'content-type': about.mediaType });
   return context.json(result);
 }

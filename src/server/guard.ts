@@ -2,7 +2,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { secureHeaders } from 'hono/secure-headers';
+import { NONCE, secureHeaders } from 'hono/secure-headers';
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i;
 
@@ -46,19 +46,41 @@ export function tokenOnly(token: string): MiddlewareHandler {
 }
 
 /** With Trusted Types and no policy, the browser refuses to turn any string into markup or script. */
-export const strictHeaders: MiddlewareHandler = secureHeaders({
+const NOTHING_ALLOWED = {
+  defaultSrc: ["'none'"],
+  baseUri: ["'none'"],
+  formAction: ["'none'"],
+  requireTrustedTypesFor: ["'script'"],
+  trustedTypes: ["'none'"],
+};
+const SELF = ["'self'"];
+
+const dashboardHeaders = secureHeaders({
   contentSecurityPolicy: {
-    defaultSrc: ["'none'"],
-    scriptSrc: ["'self'"],
-    styleSrc: ["'self'"],
-    imgSrc: ["'self'"],
-    connectSrc: ["'self'"],
-    baseUri: ["'none'"],
-    formAction: ["'none'"],
+    ...NOTHING_ALLOWED,
+    ...{ scriptSrc: SELF, styleSrc: SELF, imgSrc: SELF, connectSrc: SELF, frameSrc: SELF },
     frameAncestors: ["'none'"],
-    requireTrustedTypesFor: ["'script'"],
-    trustedTypes: ["'none'"],
   },
   strictTransportSecurity: false,
   xFrameOptions: 'DENY',
 });
+
+/** Where stored pages are drawn. The sandbox takes its origin away, and it may load nothing and run no script but ours. */
+export const FRAME_PATH = '/ui/frame';
+
+const frameHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    ...NOTHING_ALLOWED,
+    sandbox: ['allow-scripts'],
+    scriptSrc: [NONCE],
+    styleSrc: ["'unsafe-inline'", 'data:'],
+    imgSrc: ['data:'],
+    fontSrc: ['data:'],
+    frameAncestors: SELF,
+  },
+  strictTransportSecurity: false,
+  xFrameOptions: 'SAMEORIGIN',
+});
+
+export const strictHeaders: MiddlewareHandler = (context, next) =>
+  (context.req.path === FRAME_PATH ? frameHeaders : dashboardHeaders)(context, next);

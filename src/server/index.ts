@@ -11,10 +11,14 @@ import { Audience } from './control/audience.ts';
 import { Launcher } from './control/launcher.ts';
 import { controlRoutes } from './control/routes.ts';
 import { dashboardApi } from './dashboard-api.ts';
+import { Downloads } from './downloads/downloads.ts';
+import { downloadRoutes, sendFile } from './downloads/routes.ts';
 import { isLoopback } from './guard.ts';
 import { Monitor } from './monitor.ts';
+import { pagesApi } from './pages-api.ts';
 import { publicApi } from './public-api.ts';
 import { ServedCrawl } from './served-crawl.ts';
+import { teachApi } from './teach-api.ts';
 import { Views } from './views/threads.ts';
 
 export interface ServeOptions {
@@ -71,12 +75,15 @@ export async function serve({ dir, db, name, archive }: Place, options: ServeOpt
   const launcher = new Launcher();
   const audience = new Audience();
   const monitor = new Monitor(crawl, launcher, { allowsPrivate: allowPrivate, endsWithCrawl });
+  const downloads = new Downloads();
   const endpoints = [
     ...publicApi(crawl, views, allowPrivate),
     ...dashboardApi(monitor, audience, views),
     ...controlRoutes({ crawl, views, launcher, allowPrivate }),
+    ...pagesApi(views),
+    ...teachApi(views),
   ];
-  const app = createApp(endpoints, token);
+  const app = createApp([...endpoints, ...downloadRoutes(downloads, views, endpoints)], sendFile(downloads), token);
   // The adapter would otherwise replace the global Request and Response of a program that uses the library.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = http.createServer({ requestTimeout: 30_000, headersTimeout: 10_000, maxHeaderSize: 65_536 }, listener);
@@ -95,6 +102,7 @@ export async function serve({ dir, db, name, archive }: Place, options: ServeOpt
       await launcher.close();
       await audience.dismiss();
       server.close().closeAllConnections();
+      await downloads.close();
       await Promise.all([views.close(), watching.then(() => crawl.close())]);
     },
   };

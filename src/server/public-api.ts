@@ -98,7 +98,7 @@ export function publicApi(crawl: ServedCrawl, views: Views, allowPrivate: boolea
       path: '/api/search',
       input: z.object({ q: queryInput, limit: countInput(1, 100, 10), offset: countInput(0, DEEPEST_RESULT, 0) }),
       about: { id: 'search', summary: 'Find pages by their words, best first', output: z.array(searchResult) },
-      answer: ({ q, limit, offset }) => views.indexes('search', q, { limit, offset }, 'current'),
+      answer: ({ q, limit, offset }) => views.indexes('search', q, { limit, offset }),
     }),
     endpoint({
       method: 'get',

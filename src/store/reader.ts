@@ -158,6 +158,14 @@ export interface StoreReader {
   pagesById(ids: number[]): Promise<Map<number | null, StoredPage>>;
   /** Up to `limit` skipped URLs, for one reason or for any. */
   skipped(query: { reason?: string; limit: number }): Promise<UrlStatus[]>;
+  /** Up to `limit` URLs of pages in these states, by host and path, without their versions. `next` is the `after` of the rest. */
+  urls(query: {
+    states: State[];
+    reason?: string;
+    contains?: string;
+    after?: string;
+    limit: number;
+  }): Promise<{ urls: UrlStatus[]; next: string | null }>;
   /** Up to `limit` hosts whose origin sorts after `after`. */
   hosts(query: { after?: string; limit: number; contains?: string; waiting?: boolean }): Promise<HostStatus[]>;
   /** The archive's files with their committed lengths. Bytes past a length are not part of the crawl. */

@@ -133,3 +133,21 @@ export async function readHosts(sql: Sql, query: Parameters<StoreReader['hosts']
   );
   return rows.map(({ id: _id, part: _part, paused, ...host }) => ({ ...host, paused: paused === 1 }));
 }
+
+export async function readUrls(sql: Sql, query: Parameters<StoreReader['urls']>[0]): ReturnType<StoreReader['urls']> {
+  const [, host = 0, key = ''] = /^(\d{1,15}) (.*)$/s.exec(query.after ?? '') ?? [];
+  const rows = await sql.all<FoundRow>(
+    `${SELECT_URLS} FROM urls u CROSS JOIN hosts h
+     WHERE h.id = u.host AND (u.host, u.key) > ($1, $2) AND u.kind = 'page' AND ${containing(sql, '$3', 'u.state')}
+       AND ($4 = '' OR u.reason = $4) AND ${containing(sql, 'h.origin || coalesce(u.path, u.key)', '$5')}
+     ORDER BY u.host, u.key LIMIT $6`,
+    Number(host),
+    key,
+    query.states.join(' '),
+    query.reason ?? '',
+    query.contains ?? '',
+    query.limit,
+  );
+  const last = rows[query.limit - 1];
+  return { urls: rows.map((row) => toStatus(row, null)), next: last ? `${last.host} ${last.key}` : null };
+}

@@ -14,10 +14,10 @@ import type { HostRow, VisitRow } from './rows.ts';
 import { rulesAfter } from './rules.ts';
 import { type Chunk, chunksById, chunksOf, type SeedList, seedLists, typedSeeds } from './seed-lists.ts';
 import { type Payment, payFromSeeds } from './seed-pages.ts';
-import { lastRequestTo, lookUp, readHosts, readSkipped, readStatus, readVersions } from './status.ts';
+import { lastRequestTo, lookUp, readHosts, readSkipped, readStatus, readUrls, readVersions } from './status.ts';
 import { claimPages, claimWriter, type Grant } from './writers.ts';
 
-type Query<Method extends 'browse' | 'skipped' | 'hosts'> = Parameters<StoreReader[Method]>[0];
+type Query<Method extends 'browse' | 'skipped' | 'urls' | 'hosts'> = Parameters<StoreReader[Method]>[0];
 
 /** A crawl's state, in SQLite or in PostgreSQL. Every call is asynchronous, and works on a batch. */
 export class Store implements StoreReader, StoreControl {
@@ -176,6 +176,10 @@ export class Store implements StoreReader, StoreControl {
 
   skipped(query: Query<'skipped'>): Promise<UrlStatus[]> {
     return readSkipped(this.database, query);
+  }
+
+  urls(query: Query<'urls'>): ReturnType<StoreReader['urls']> {
+    return readUrls(this.database, query);
   }
 
   hosts(query: Query<'hosts'>): Promise<HostStatus[]> {

@@ -63,6 +63,7 @@ describe.runIf(haveChromium())('the dashboard', { timeout: 180_000 }, () => {
     for (const [selector, text] of [
       ['.trail', '/hostile'],
       ['.neighbours', 'Home'],
+      ['.drawer .table', 'no-description'],
       ['.fields', HOSTILE],
       ['.versions', HOSTILE],
     ]) {
@@ -73,14 +74,24 @@ describe.runIf(haveChromium())('the dashboard', { timeout: 180_000 }, () => {
 
     await page.goto(`${server.url}#/pages?view=versions&page=${encodeURIComponent(web.url('a.test', '/deep'))}`);
     await sees('.versions', 'changed');
-    await page.locator('.versions a').last().click();
+    await page.locator('.versions li').last().locator('a').click();
     await sees('.prose', 'Quokka habits');
     await press('Escape');
     await page.locator('.drawer').waitFor({ state: 'detached' });
 
     await press('4');
     await sees('.tally', 'Not found');
-    for (const text of ['/missing', 'robots', 'no-description', '/a/b/a/b', '/copy', '/older', 'No unlinked pages', 'robots']) {
+    for (const text of [
+      'Broken links',
+      '/missing',
+      'robots',
+      'no-description',
+      '/a/b/a/b',
+      '/copy',
+      '/older',
+      'No unlinked pages',
+      'robots',
+    ]) {
       await press(']');
       await sees('.table', text);
     }

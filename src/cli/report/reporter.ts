@@ -1,11 +1,12 @@
 // Prints a report as the flags ask, and sets the exit code.
 import path from 'node:path';
 import { findingsByType, type Report } from '../../audit/findings.ts';
-import { failuresOf, type Section, type Summary, summarize } from '../../audit/formats/sections.ts';
+import { renderReport } from '../../audit/formats/render.ts';
+import { failuresOf, type Section, summarize } from '../../audit/formats/sections.ts';
 import { ERRORS, ignoring, parseTopics, type Topic } from '../../audit/verdict.ts';
 import { UsageError } from '../../base/errors.ts';
 import { formatCount, plural } from '../../base/units.ts';
-import { type Chunks, writeOutput } from '../../export/output.ts';
+import { writeOutput } from '../../export/output.ts';
 import { printJson, tell, warn } from '../output.ts';
 import { REPORT_FORMATS, type ReportFlags } from './flags.ts';
 import { printForPeople } from './terminal.ts';
@@ -20,13 +21,6 @@ function formatOf({ format, out, json }: ReportFlags): Format | undefined {
   const suggested = BY_EXTENSION[path.extname(out).toLowerCase()];
   if (!suggested) throw new UsageError(`The name ${out} suggests no format. Add --format ${REPORT_FORMATS.join('|')}.`);
   return suggested;
-}
-
-async function render(format: Format, summary: Summary, { seeds }: Report): Promise<Chunks> {
-  if (format === 'csv') return (await import('../../audit/formats/csv.ts')).toCsv(summary);
-  if (format === 'junit') return (await import('../../audit/formats/junit.ts')).toJunit(summary);
-  const site = seeds.length > 1 ? `${seeds[0]} and more` : (seeds[0] ?? 'a crawl');
-  return (await import('../../audit/formats/html.ts')).toHtml(summary, site);
 }
 
 async function printFindings(report: Report): Promise<void> {
@@ -64,7 +58,7 @@ export class Reporter {
     const failures = canFail ? failuresOf(summary) : [];
     if (failures.length > 0 || (canFail && shortfall)) process.exitCode = 1;
 
-    if (format) await writeOutput(await render(format, summary, report), flags.out);
+    if (format) await writeOutput(await renderReport(format, summary, report), flags.out);
     if (!format || flags.out !== undefined) await (flags.json ? printFindings(report) : printForPeople(summary));
     if (shortfall) warn(shortfall);
     if (failures.length > 0) tell(`Found ${failures.map(counted).join(', ')}.`);

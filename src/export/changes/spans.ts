@@ -51,7 +51,10 @@ async function lastSpans(history: History, pages: StoredPage[], isRecent: (first
   });
 }
 
-export async function* spansOf({ corpus, selection }: ExportRun, keep?: (page: StoredPage) => boolean): AsyncGenerator<PageSpans[]> {
+export async function* spansOf(
+  { corpus, selection }: Pick<ExportRun, 'corpus' | 'selection'>,
+  keep?: (page: StoredPage) => boolean,
+): AsyncGenerator<PageSpans[]> {
   const history = new History(corpus, selection.criteria);
   const lastRefresh = parseCursor((await corpus.store.savedCursor('refresh')) ?? 'c0.0');
   const isRecent = ({ id }: StoredPage): boolean => !isUpTo(lastRefresh, id);

@@ -3,19 +3,24 @@ import { useEffect } from 'preact/hooks';
 import type { Overview } from '../shapes.ts';
 import { AddDialog } from './control/add-dialog.tsx';
 import { RunBar } from './control/run-bar.tsx';
+import { Tray } from './download/tray.tsx';
 import { formatBrief } from './format.ts';
 import { Drawer } from './page/drawer.tsx';
+import { WhyDialog } from './page/why-dialog.tsx';
 import { Overlays, ShortcutsDialog, show } from './parts/dialogs.tsx';
 import { Icon, type IconName } from './parts/icon.tsx';
 import { Failure, Loading } from './parts/states.tsx';
 import { byCause, totalOf } from './parts/tally.tsx';
+import { DownloadScreen } from './screens/download.tsx';
 import { HostsScreen } from './screens/hosts.tsx';
 import { OverviewScreen } from './screens/overview.tsx';
 import { PagesScreen } from './screens/pages.tsx';
 import { ProblemsScreen } from './screens/problems.tsx';
 import { SignIn } from './screens/sign-in.tsx';
 import { StartScreen } from './screens/start.tsx';
+import { TeachScreen } from './screens/teach.tsx';
 import { locked } from './state/client.ts';
+import { reload } from './state/edition.ts';
 import { stepRows, useKeys } from './state/keys.ts';
 import { useOverview } from './state/overview.ts';
 import { go, linkTo, useRoute } from './state/route.ts';
@@ -34,10 +39,13 @@ const SCREENS: Screen[] = [
   { id: 'hosts', title: 'Hosts', View: HostsScreen, count: ({ status }) => status.hosts },
   { id: 'pages', title: 'Pages', View: PagesScreen, count: ({ status }) => status.fetched + status.failed },
   { id: 'problems', title: 'Problems', View: ProblemsScreen, count: ({ status }) => totalOf(byCause(status)) },
+  { id: 'teach', title: 'Teach', View: TeachScreen },
+  { id: 'download', title: 'Download', View: DownloadScreen },
 ];
 
 const ACTIONS: { key: string; icon: IconName; title: string; run(): void }[] = [
   { key: 'a', icon: 'add', title: 'Add URLs', run: () => show(<AddDialog />) },
+  { key: 'w', icon: 'why', title: 'Why not fetched?', run: () => show(<WhyDialog />) },
   { key: 't', icon: 'theme', title: 'Light or dark', run: toggleTheme },
   { key: '?', icon: 'keys', title: 'Shortcuts', run: () => show(<ShortcutsDialog />) },
 ];
@@ -83,6 +91,7 @@ function Dashboard({ crawl }: { crawl: Overview }): VNode {
   useKeys({
     ...Object.fromEntries(SCREENS.map(({ id }, i) => [i + 1, () => go(linkTo(id))])),
     ...Object.fromEntries(ACTIONS.map(({ key, run }) => [key, run])),
+    r: reload,
     j: () => stepRows(1),
     k: () => stepRows(-1),
   });
@@ -95,6 +104,7 @@ function Dashboard({ crawl }: { crawl: Overview }): VNode {
         <current.View crawl={crawl} />
       </main>
       {params.page && <Drawer key={params.page} url={params.page} />}
+      <Tray />
       <Overlays />
     </div>
   );

@@ -1,3 +1,5 @@
+import { readableUrl } from '../../url/readable.ts';
+
 export { formatCount, formatDuration, formatSize, plural } from '../../base/units.ts';
 
 export type Tone = 'good' | 'info' | 'warn' | 'bad' | 'grave' | 'quiet';
@@ -14,7 +16,7 @@ export function formatMoment(time: number): string {
   return date.toLocaleString('en-GB', { day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' });
 }
 
-export const shortUrl = (url: string): string => url.replace(/^https?:\/\//, '');
+export const shortUrl = (url: string): string => readableUrl(url).replace(/^https?:\/\//, '');
 
 export function toneOf(status: number | null): Tone {
   if (status === null) return 'grave';

@@ -5,6 +5,8 @@ import './styles/lists.css';
 import './styles/overview.css';
 import './styles/page.css';
 import './styles/control.css';
+import './styles/teach.css';
+import './styles/download.css';
 import { render } from 'preact';
 import { App } from './app.tsx';
 

@@ -5,7 +5,7 @@ const REST = 4;
 
 /** Something that is worked out from a crawl, and again once the crawl has moved on. `mark` tells whether it has. */
 export class Kept<Value> {
-  private last: { value: Value; mark: string; slow: boolean; restsUntil: number } | undefined;
+  private last: { value: Value; mark: string; began: number; slow: boolean; restsUntil: number } | undefined;
   private working: Promise<Value> | undefined;
 
   constructor(
@@ -40,11 +40,23 @@ export class Kept<Value> {
     return last.value;
   }
 
+  /**
+   * `recent`, and if the crawl has moved on from it, the time at which it was begun. The later slices of a list that is
+   * being downloaded come from the value that its first did, as long as nobody has renewed that.
+   */
+  async browse({ fresh, whole }: { fresh: boolean; whole?: boolean }): Promise<{ value: Value; staleSince?: number }> {
+    if (fresh) return { value: await this.current() };
+    const { last } = this;
+    if (whole && last) return { value: last.value };
+    const value = await this.recent();
+    return { value, staleSince: last?.slow && last.mark !== (await this.mark()) ? last.began : undefined };
+  }
+
   private async renew(): Promise<Value> {
     const [began, mark] = [this.now(), await this.mark()];
     const value = await this.work(this.last?.value);
     const took = this.now() - began;
-    this.last = { value, mark, slow: took >= QUICK, restsUntil: this.now() + REST * took };
+    this.last = { value, mark, began, slow: took >= QUICK, restsUntil: this.now() + REST * took };
     return value;
   }
 }

@@ -7,10 +7,12 @@ import { DraglineError, UsageError } from '../../base/errors.ts';
 import { startThreads } from '../../base/threads.ts';
 import type { Place } from '../../corpus/corpus.ts';
 import type { Steering } from '../control/steering.ts';
+import type { Exporter } from '../downloads/exporter.ts';
 import type { Indexes } from './indexes.ts';
 import type { Records } from './records.ts';
+import type { Lessons } from './teach/lessons.ts';
 
-export type Department = 'records' | 'indexes' | 'steering';
+export type Department = 'records' | 'indexes' | 'steering' | 'lessons' | 'exporter';
 export type Job = { method: string; args: unknown[] } | 'close';
 export type Outcome = { value: unknown } | { fault: string; usage: boolean };
 
@@ -60,7 +62,7 @@ class Thread {
       workerData: { place: this.place, department: this.department },
       // The thread's sockets and timers must go on between jobs.
       atomics: 'disabled',
-      niceIncrement: this.department === 'indexes' ? 5 : 0,
+      niceIncrement: this.department === 'indexes' || this.department === 'exporter' ? 5 : 0,
     });
   }
 }
@@ -70,13 +72,17 @@ export class Views {
   readonly records: Caller<Records>;
   readonly indexes: Caller<Indexes>;
   readonly steering: Caller<Steering>;
+  readonly lessons: Caller<Lessons>;
+  readonly exporter: Caller<Exporter>;
   private readonly threads: Thread[];
 
   constructor(place: Place) {
-    this.threads = [new Thread(place, 'records'), new Thread(place, 'indexes'), new Thread(place, 'steering')];
+    this.threads = (['records', 'indexes', 'steering', 'lessons', 'exporter'] as const).map((department) => new Thread(place, department));
     this.records = this.threads[0].call as Caller<Records>;
     this.indexes = this.threads[1].call as Caller<Indexes>;
     this.steering = this.threads[2].call as Caller<Steering>;
+    this.lessons = this.threads[3].call as Caller<Lessons>;
+    this.exporter = this.threads[4].call as Caller<Exporter>;
   }
 
   async close(): Promise<void> {

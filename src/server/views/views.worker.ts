@@ -11,6 +11,8 @@ const DEPARTMENTS = {
   records: async () => (await import('./records.ts')).Records,
   indexes: async () => (await import('./indexes.ts')).Indexes,
   steering: async () => (await import('../control/steering.ts')).Steering,
+  lessons: async () => (await import('./teach/lessons.ts')).Lessons,
+  exporter: async () => (await import('../downloads/exporter.ts')).Exporter,
 };
 
 let opened: Promise<{ crawl: OpenCrawl; target: object }> | undefined;

@@ -30,7 +30,7 @@ function Group({ title, entries, links }: { title: string; entries: [string, unk
         {filled.map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{links?.has(name) ? <UrlLink url={String(value)} /> : <Value value={value} />}</dd>
+            <dd dir="auto">{links?.has(name) ? <UrlLink url={String(value)} /> : <Value value={value} />}</dd>
           </div>
         ))}
       </dl>

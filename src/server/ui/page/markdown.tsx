@@ -1,10 +1,11 @@
-// Markdown is drawn from its tokens, never from a string of HTML. No attribute comes from the page, and no picture is loaded.
+// Markdown is drawn from its tokens, never from a string of HTML. No attribute is the page's to choose, and no picture is loaded.
+import GithubSlugger from 'github-slugger';
 import MarkdownIt from 'markdown-it';
 import { type ComponentChild, createElement, type VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { PageContent } from '../../shapes.ts';
 import { Empty } from '../parts/states.tsx';
-import { linkToPage } from '../state/route.ts';
+import { linkToPage, linkWith } from '../state/route.ts';
 
 const parser = new MarkdownIt({ html: false });
 
@@ -20,12 +21,32 @@ function leafOf({ type, content, children }: Token): ComponentChild {
   return type === 'softbreak' ? ' ' : content;
 }
 
+/** Each block finds its own direction. Within a list or a table, that of the whole counts. */
+const DIRECTED = /^(p|h\d|ul|ol|table|blockquote)$/;
+
+const textOf = (token: Token): string => (token.type === 'image' ? '' : (token.children?.map(textOf).join('') ?? token.content));
+
+function linkOf(href: string, children: ComponentChild[]): ComponentChild {
+  const [, url, fragment] = /^([^#]*)#?(.*)$/s.exec(href) ?? [];
+  const section = fragment ? new URLSearchParams(`=${fragment.replace(/[+&]/g, encodeURIComponent)}`).get('') : null;
+  if (url === '') return <a href={linkWith({ section: section ?? undefined })}>{children}</a>;
+  return /^https?:/.test(url) ? <a href={linkToPage(url, { section: section ?? undefined })}>{children}</a> : children;
+}
+
 function branchOf(token: Token, children: ComponentChild[]): ComponentChild {
   if (token.hidden) return children;
-  if (token.tag === 'ol') return <ol start={Number(token.attrGet('start') ?? 1)}>{children}</ol>;
-  if (token.tag !== 'a') return createElement(token.tag, null, children);
-  const [url] = String(token.attrGet('href')).split('#');
-  return /^https?:/.test(url) ? <a href={linkToPage(url)}>{children}</a> : children;
+  if (token.tag === 'a') return linkOf(String(token.attrGet('href')), children);
+  const start = token.tag === 'ol' ? Number(token.attrGet('start') ?? 1) : undefined;
+  const dir = token.level === 0 && DIRECTED.test(token.tag) ? 'auto' : undefined;
+  return createElement(token.tag, { start, dir, 'data-section': token.meta?.slug }, children);
+}
+
+/** Each heading gets the slug by which the page's own links name it. */
+function parse(markdown: string): Token[] {
+  const tokens = parser.parse(markdown, {});
+  const slugger = new GithubSlugger();
+  for (const [i, token] of tokens.entries()) if (token.type === 'heading_open') token.meta = { slug: slugger.slug(textOf(tokens[i + 1])) };
+  return tokens;
 }
 
 function draw(tokens: Token[]): ComponentChild[] {
@@ -46,9 +67,16 @@ function draw(tokens: Token[]): ComponentChild[] {
   return children;
 }
 
+/** The heading for a slug, or for an id of the page's. */
+export function headingFor(section: string, { sections }: PageContent, within: Element): Element | undefined {
+  const headings = [...within.querySelectorAll('[data-section]')];
+  const named = (slug: string | undefined): Element | undefined => headings.find((one) => one.getAttribute('data-section') === slug);
+  return named(section) ?? named(sections.find(([id]) => id === section)?.[1]);
+}
+
 export function Content({ markdown, cut }: PageContent): VNode {
   const [source, setSource] = useState(false);
-  const drawn = useMemo(() => draw(parser.parse(markdown, {})), [markdown]);
+  const drawn = useMemo(() => draw(parse(markdown)), [markdown, linkWith({ section: undefined })]);
   if (markdown.trim() === '') return <Empty icon="pages" title="This page has no text" />;
   return (
     <>
@@ -56,11 +84,7 @@ export function Content({ markdown, cut }: PageContent): VNode {
         {source ? 'Formatted' : 'Source'}
       </button>
       {source ? <pre class="source">{markdown}</pre> : <article class="prose">{drawn}</article>}
-      {cut && (
-        <p class="banner">
-          The page goes on. <code>dragline export markdown</code> gives all of it.
-        </p>
-      )}
+      {cut && <p class="banner">The page goes on. The Markdown export gives all of it.</p>}
     </>
   );
 }

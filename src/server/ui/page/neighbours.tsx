@@ -1,9 +1,14 @@
 import type { VNode } from 'preact';
-import type { Neighbour, Neighbourhood, Some } from '../../shapes.ts';
+import type { Linked, Neighbour, Neighbourhood, Some } from '../../shapes.ts';
 import { formatCount, plural, shortUrl } from '../format.ts';
+import { Choices } from '../parts/controls.tsx';
+import { Badge, Outcome, PageLink } from '../parts/labels.tsx';
+import { Stale } from '../parts/reload.tsx';
 import { Await, Empty, INDEXING } from '../parts/states.tsx';
-import { useRemote } from '../state/client.ts';
-import { linkToPage, withQuery } from '../state/route.ts';
+import { type Column, Table, urlOf } from '../parts/table.tsx';
+import { useReloaded } from '../state/edition.ts';
+import { useList } from '../state/list.ts';
+import { linkToPage, linkWith, useRoute } from '../state/route.ts';
 
 const WIDTH = 600;
 const ROW = 30;
@@ -37,9 +42,11 @@ function Fan({ of: { first, total }, side, most }: { of: Some<Neighbour>; side: 
         </g>
       ))}
       {total > first.length && (
-        <text class="more" x={x + side * 14} y={rowAt(first.length)} text-anchor={anchor}>
-          and {formatCount(total - first.length)} more
-        </text>
+        <a href={linkWith({ links: side < 0 ? 'in' : 'out' })}>
+          <text class="more" x={x + side * 14} y={rowAt(first.length)} text-anchor={anchor}>
+            and {formatCount(total - first.length)} more
+          </text>
+        </a>
       )}
     </g>
   );
@@ -51,24 +58,51 @@ function Picture({ incoming, outgoing }: Neighbourhood): VNode {
   const most = Math.max(1, ...[...incoming.first, ...outgoing.first].map(({ inLinks }) => inLinks));
   return (
     <figure class="neighbours">
-      <header>
-        <h3>Linked from {plural(incoming.total, 'page')}</h3>
-        <h3>Links to {plural(outgoing.total, 'URL')}</h3>
-      </header>
       <svg viewBox={`${-WIDTH / 2} ${-height / 2} ${WIDTH} ${height}`} aria-label="Neighbours in the link graph">
         <Fan of={incoming} side={-1} most={most} />
         <Fan of={outgoing} side={1} most={most} />
         <circle class="centre" r={11} />
       </svg>
-      <figcaption class="faint">A larger dot has more links to it, and a red one is broken.</figcaption>
+      <figcaption class="faint">
+        Links lead from the left to the right. A larger dot has more links to it, and a red one is broken.
+      </figcaption>
     </figure>
   );
 }
 
+const COLUMNS: Column<Linked>[] = [
+  {
+    title: 'Status',
+    width: 110,
+    cell: (page) => ((page.status ?? page.error) ? <Outcome {...page} /> : <Badge tone="quiet">not fetched</Badge>),
+  },
+  { title: 'Page', cell: (page) => <PageLink {...page} /> },
+];
+
+function AllLinks({ url, incoming }: { url: string; incoming: boolean }): VNode {
+  const list = useList<Linked>('ui/links', { url, incoming: Number(incoming) });
+  return <Table list={list} columns={COLUMNS} keyOf={urlOf} excuse={INDEXING} empty={<Empty icon="pages" title="No links" />} />;
+}
+
 export function Neighbours({ url }: { url: string }): VNode {
+  const { links } = useRoute().params;
+  const found = useReloaded<Neighbourhood>('ui/neighbours', { url });
+  const choices = [
+    { label: 'Picture', id: undefined },
+    { label: 'Linked from', id: 'in', count: found.value?.incoming.total },
+    { label: 'Links to', id: 'out', count: found.value?.outgoing.total },
+  ].map(({ id, ...choice }) => ({ ...choice, link: linkWith({ links: id }), chosen: id === links }));
   return (
-    <Await remote={useRemote<Neighbourhood>(withQuery('ui/neighbours', { url }))} excuse={INDEXING}>
-      {(found) => <Picture {...found} />}
-    </Await>
+    <div class="panes">
+      <Choices name="Links" look="segments" choices={choices} />
+      {!links && <Stale since={found.value?.staleSince} />}
+      {links ? (
+        <AllLinks url={url} incoming={links === 'in'} />
+      ) : (
+        <Await remote={found} excuse={INDEXING}>
+          {(neighbours) => <Picture {...neighbours} />}
+        </Await>
+      )}
+    </div>
   );
 }

@@ -15,7 +15,7 @@ export interface Why {
   chain: string[];
 }
 
-const VERDICTS: Record<Why['state'], string> = {
+export const VERDICTS: Record<Why['state'], string> = {
   fetched: 'It was fetched.',
   queued: 'It waits in the queue.',
   failed: 'It failed.',

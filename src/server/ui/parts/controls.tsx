@@ -31,7 +31,16 @@ export function SearchBox({ param, label }: { param: string; label: string }): V
   return (
     <label class="search">
       <Icon name="search" />
-      <input ref={input} type="search" placeholder={label} aria-label={label} maxLength={1000} onInput={onInput} onKeyDown={onKeyDown} />
+      <input
+        ref={input}
+        type="search"
+        dir="auto"
+        placeholder={label}
+        aria-label={label}
+        maxLength={1000}
+        onInput={onInput}
+        onKeyDown={onKeyDown}
+      />
       <kbd>/</kbd>
     </label>
   );
@@ -60,7 +69,7 @@ export function Choices({ name, look, choices, keyed = false }: ChoicesProps): V
       {choices.map(({ label, link, chosen, count }) => (
         <a key={label} href={link} aria-current={chosen}>
           {label}
-          {Boolean(count) && <small>{formatBrief(count ?? 0)}</small>}
+          {count !== undefined && <small>{formatBrief(count)}</small>}
         </a>
       ))}
       {keyed && look === 'tabs' && (

@@ -99,7 +99,7 @@ export function Dialog({ title, action, children }: DialogProps): VNode {
 }
 
 const SHORTCUTS = [
-  ['1 2 3 4', 'Go to a screen'],
+  ['1 2 3 4 5 6', 'Go to a screen'],
   ['/', 'Search, or filter this list'],
   ['j k', 'Next and previous row'],
   ['Enter', 'Open the row'],
@@ -107,7 +107,9 @@ const SHORTCUTS = [
   ['Esc', 'Close the page or the dialog'],
   ['p', 'Pause or resume the host'],
   ['x', 'Remove the host, or a pattern'],
-  ['r', 'Reload the list'],
+  ['r', 'Reload the list and the open page'],
+  ['w', 'Ask why a URL was not fetched'],
+  ['n u', 'Teach: next page, and undo'],
   ['a', 'Add URLs'],
   ['t', 'Light or dark'],
   ['?', 'This list'],

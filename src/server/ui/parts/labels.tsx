@@ -11,21 +11,32 @@ export function Outcome({ status, error }: { status: number | null; error?: stri
   return error && (status ?? 0) < 400 ? <Badge tone="grave">{error}</Badge> : <Badge tone={toneOf(status)}>{status}</Badge>;
 }
 
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+
+/** A URL's parts keep their order from left to right, whichever way each of them runs. */
+export function Address({ url }: { url: string }): VNode {
+  const text = shortUrl(url);
+  if (!RIGHT_TO_LEFT.test(text)) return <>{text}</>;
+  return <>{text.split(/([/?&=#])/).map((part, i) => (i % 2 === 0 ? <bdi key={i}>{part}</bdi> : part))}</>;
+}
+
 /** Opens the URL in the dashboard. It never leads to the site itself. */
-export function UrlLink({ url }: { url: string }): VNode {
+export function UrlLink({ url, link = linkToPage(url) }: { url: string; link?: string }): VNode {
   return (
-    <a class="url" href={linkToPage(url)} title={url}>
-      {shortUrl(url)}
+    <a class="url" href={link} title={url}>
+      <Address url={url} />
     </a>
   );
 }
 
-export function PageLink({ url, title }: { url: string; title: string | null }): VNode {
-  if (!title) return <UrlLink url={url} />;
+export function PageLink({ url, title, link = linkToPage(url) }: { url: string; title: string | null; link?: string }): VNode {
+  if (!title) return <UrlLink url={url} link={link} />;
   return (
-    <a class="named" href={linkToPage(url)} title={url}>
+    <a class="named" href={link} title={url}>
       <bdi>{title}</bdi>
-      <span class="url">{shortUrl(url)}</span>
+      <span class="url">
+        <Address url={url} />
+      </span>
     </a>
   );
 }

@@ -1,21 +1,29 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Status } from '../../../store/reader.ts';
-import { formatCount } from '../format.ts';
-import { useKeys } from '../state/keys.ts';
+import { formatCount, formatMoment } from '../format.ts';
+import { reload, useEdition } from '../state/edition.ts';
 import { Icon } from './icon.tsx';
 
-/** A list stands still while it is read. The button says how far the crawl has moved on, and starts a new edition. */
-export function useReload({ fetched, failed }: Status, filters: unknown[]): { edition: number; button: VNode } {
+/** The button says how far the crawl has moved on since the list with these `filters` was read. */
+export function Reload({ status: { fetched, failed }, filters }: { status: Status; filters: unknown[] }): VNode {
   const done = fetched + failed;
-  const [edition, setEdition] = useState(0);
-  const seen = useMemo(() => done, [edition, ...filters]);
-  const reload = (): void => setEdition(edition + 1);
-  useKeys({ r: reload });
-  const button = (
+  const seen = useMemo(() => done, [useEdition().edition, ...filters]);
+  return (
     <button type="button" onClick={reload}>
       <Icon name="refresh" /> {done > seen ? `${formatCount(done - seen)} new` : 'Reload'} <kbd>r</kbd>
     </button>
   );
-  return { edition, button };
+}
+
+export function Stale({ since }: { since: number | undefined }): VNode | null {
+  if (since === undefined) return null;
+  return (
+    <p class="stale" role="status">
+      This is from the index of {formatMoment(since)}, and the crawl has moved on.{' '}
+      <button type="button" class="link" onClick={reload}>
+        Catch up
+      </button>
+    </p>
+  );
 }

@@ -1,8 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { DownloadButton } from '../download/button.tsx';
+import { orderFor } from '../download/jobs.ts';
 import { formatCount } from '../format.ts';
 import type { List } from '../state/list.ts';
 import { useRoute } from '../state/route.ts';
+import { Stale } from './reload.tsx';
 import { Failure, Loading } from './states.tsx';
 
 /** Rows drawn beyond each edge, so that the keyboard always has a next one. */
@@ -27,31 +30,40 @@ interface TableProps<Row> {
   excuse?: string;
   /** How many rows there are, where the list does not know. */
   total?: number;
+  /** What a download of it holds, where that is another list. Null for one that is not to be downloaded. */
+  download?: Pick<List<unknown>, 'path' | 'params'> | null;
 }
 
 /** Draws only the rows in view, and fetches more as the end comes near. */
-export function Table<Row>({ list, columns, keyOf, empty, rowHeight = 52, excuse, total = list.value.total }: TableProps<Row>): VNode {
-  const { rows, complete, error } = list.value;
+export function Table<Row>({ list, columns, keyOf, empty, rowHeight = 52, excuse, ...props }: TableProps<Row>): VNode {
+  const { total = list.value.total, download = list } = props;
+  const { rows, complete, error, staleSince } = list.value;
   const { page } = useRoute().params;
   const scroller = useRef<HTMLDivElement>(null);
-  const [top, setTop] = useState(0);
+  const [top, setTop] = useState(Math.floor(list.scrollTop / rowHeight));
   const first = Math.max(0, top - MARGIN);
   const end = top + Math.ceil(Math.max(screen.height, innerHeight) / rowHeight) + MARGIN;
   list.inView = [first, end];
 
   useLayoutEffect(() => {
-    scroller.current?.scrollTo(0, 0);
-    setTop(0);
+    scroller.current?.scrollTo(0, list.scrollTop);
+    setTop(Math.floor(list.scrollTop / rowHeight));
   }, [list]);
   useEffect(() => {
     if (!error && end + LOAD_AHEAD > rows.length) void list.loadMore();
   }, [list, list.value, end]);
 
+  function onScroll({ scrollTop }: HTMLElement): void {
+    list.scrollTop = scrollTop;
+    setTop(Math.floor(scrollTop / rowHeight));
+  }
+
   const before = Math.min(first, rows.length) * rowHeight;
   const after = Math.max(0, rows.length - end) * rowHeight;
   return (
     <div class="card table">
-      <div class="scroller" ref={scroller} onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / rowHeight))}>
+      <Stale since={staleSince} />
+      <div class="scroller" ref={scroller} onScroll={({ currentTarget }) => onScroll(currentTarget)}>
         <table hidden={rows.length === 0}>
           <thead>
             <tr>
@@ -65,7 +77,12 @@ export function Table<Row>({ list, columns, keyOf, empty, rowHeight = 52, excuse
           <tbody>
             <tr style={{ height: `${before}px` }} />
             {rows.slice(first, end).map((row) => (
-              <tr key={keyOf(row)} data-row class={keyOf(row) === page ? 'open' : undefined} style={{ height: `${rowHeight}px` }}>
+              <tr
+                key={keyOf(row)}
+                data-row
+                class={page && (row as { url?: string }).url === page ? 'open' : undefined}
+                style={{ height: `${rowHeight}px` }}
+              >
                 {columns.map(({ title, look, cell }) => (
                   <td key={title} class={look}>
                     {cell(row)}
@@ -88,6 +105,7 @@ export function Table<Row>({ list, columns, keyOf, empty, rowHeight = 52, excuse
           <span class="hint">
             <kbd>j</kbd> <kbd>k</kbd> move <kbd>Enter</kbd> open
           </span>
+          {download && <DownloadButton label="Download" order={orderFor(download)} />}
         </footer>
       )}
     </div>

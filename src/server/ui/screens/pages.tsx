@@ -1,14 +1,17 @@
 import type { VNode } from 'preact';
 import type { Overview, PageRow } from '../../shapes.ts';
 import { formatMoment, formatSize, shortUrl } from '../format.ts';
+import { ChangedPages } from '../page/changed-pages.tsx';
+import { WhyDialog } from '../page/why-dialog.tsx';
 import { Choices, SearchBox } from '../parts/controls.tsx';
+import { show } from '../parts/dialogs.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Badge, Outcome, PageLink } from '../parts/labels.tsx';
-import { useReload } from '../parts/reload.tsx';
+import { Reload } from '../parts/reload.tsx';
 import { Empty, INDEXING } from '../parts/states.tsx';
 import { type Column, Table, urlOf } from '../parts/table.tsx';
 import { useList } from '../state/list.ts';
-import { linkToPage, linkWith, useRoute } from '../state/route.ts';
+import { linkWith, useRoute } from '../state/route.ts';
 
 interface Match {
   url: string;
@@ -34,7 +37,11 @@ const PAGE_COLUMNS: Column<PageRow>[] = [
 function Snippet({ snippet, highlights }: Match): VNode {
   const edges = [0, ...highlights.flat(), snippet.length];
   const pieces = edges.slice(1).map((end, i) => snippet.slice(edges[i], end));
-  return <p class="snippet">{pieces.map((piece, i) => (i % 2 === 1 ? <mark key={edges[i]}>{piece}</mark> : piece))}</p>;
+  return (
+    <p class="snippet" dir="auto">
+      {pieces.map((piece, i) => (i % 2 === 1 ? <mark key={edges[i]}>{piece}</mark> : piece))}
+    </p>
+  );
 }
 
 const MATCH_COLUMNS: Column<Match>[] = [
@@ -49,34 +56,45 @@ const MATCH_COLUMNS: Column<Match>[] = [
   },
 ];
 
-function Matches({ q, edition }: { q: string; edition: number }): VNode {
-  const list = useList<Match>('ui/search', { q }, { edition });
+function AskWhy({ q }: { q: string }): VNode {
+  return (
+    <button type="button" class="link" onClick={() => show(<WhyDialog typed={q} />)}>
+      ask why it was not fetched
+    </button>
+  );
+}
+
+function Matches({ q }: { q: string }): VNode {
+  const list = useList<Match>('ui/search', { q });
   const empty = (
     <Empty icon="search" title="No page has those words">
-      Try fewer, <a href={linkWith({ mode: 'url' })}>look in the URLs</a>, or <a href={linkToPage(q)}>ask what became of this URL</a>.
+      Try fewer, <a href={linkWith({ mode: 'url' })}>look in the URLs</a>, or <AskWhy q={q} />.
     </Empty>
   );
   return <Table list={list} columns={MATCH_COLUMNS} keyOf={urlOf} rowHeight={96} excuse={INDEXING} empty={empty} />;
 }
 
-function Latest({ edition, total }: { edition: number; total: number }): VNode {
+function Latest({ total }: { total: number }): VNode {
   const { q, only, status, error } = useRoute().params;
-  const list = useList<PageRow>('ui/pages', { urlContains: q, only, status, error }, { edition });
+  const list = useList<PageRow>('ui/pages', { urlContains: q, only, status, error });
   const filtered = Boolean(q || only || status || error);
   const empty = (
     <Empty icon="pages" title={filtered ? 'No page matches' : 'No pages yet'}>
-      {q && <a href={linkToPage(q)}>Ask what became of this URL</a>}
+      {q && (
+        <>
+          If you expected one, <AskWhy q={q} />.
+        </>
+      )}
     </Empty>
   );
-  return <Table list={list} columns={PAGE_COLUMNS} keyOf={urlOf} total={filtered ? undefined : total} empty={empty} />;
+  return <Table list={list} columns={PAGE_COLUMNS} keyOf={({ id }) => String(id)} total={filtered ? undefined : total} empty={empty} />;
 }
 
 export function PagesScreen({ crawl: { status: counts } }: { crawl: Overview }): VNode {
   const { q, mode, only, status, error, page } = useRoute().params;
-  const { edition, button } = useReload(counts, [q, mode, only, status, error]);
   // Filters know only the stored rows, so with one the text is sought in the URL.
   const byUrl = mode === 'url' || Boolean(only || status || error);
-  const unfiltered = { only: undefined, status: undefined, error: undefined };
+  const unfiltered = { only: undefined, status: undefined, error: undefined, aspect: undefined };
   const modes = [
     { label: 'Text', link: linkWith({ ...unfiltered, mode: undefined }), chosen: !byUrl },
     { label: 'URL', link: linkWith({ mode: 'url' }), chosen: byUrl },
@@ -85,12 +103,13 @@ export function PagesScreen({ crawl: { status: counts } }: { crawl: Overview }):
     { label: 'All', link: linkWith(unfiltered), chosen: !only && !status && !error },
     { label: 'Errors', link: linkWith({ ...unfiltered, only: 'errors' }), chosen: only === 'errors' },
     { label: 'Duplicates', link: linkWith({ ...unfiltered, only: 'duplicates' }), chosen: only === 'duplicates' },
+    { label: 'Changed', link: linkWith({ ...unfiltered, only: 'changed' }), chosen: only === 'changed' },
   ];
   return (
     <div class="screen">
       <header>
         <h1>Pages</h1>
-        {button}
+        <Reload status={counts} filters={[q, mode, only, status, error]} />
       </header>
       <div class="toolbar">
         <SearchBox param="q" label={byUrl ? 'Filter by a part of the URL' : 'Search the text of every page'} />
@@ -102,10 +121,12 @@ export function PagesScreen({ crawl: { status: counts } }: { crawl: Overview }):
           </a>
         )}
       </div>
-      {q && !byUrl ? (
-        <Matches q={q} edition={edition} />
+      {only === 'changed' ? (
+        <ChangedPages />
+      ) : q && !byUrl ? (
+        <Matches q={q} />
       ) : (
-        <Latest edition={edition} total={counts.fetched + counts.failed + counts.assets} />
+        <Latest total={counts.fetched + counts.failed + counts.assets} />
       )}
     </div>
   );

@@ -28,7 +28,8 @@ export const linkTo = (screen: string, params?: Params): string => withQuery(`#/
 /** This screen, with some parameters changed. */
 export const linkWith = (changes: Params): string => linkTo(route.value.screen, { ...route.value.params, ...changes });
 
-export const linkToPage = (url: string): string => linkWith({ page: url, version: undefined });
+export const linkToPage = (url: string, more?: Params): string =>
+  linkWith({ page: url, version: undefined, section: undefined, links: undefined, ...more });
 
 export function go(link: string): void {
   location.hash = link;
@@ -36,6 +37,6 @@ export function go(link: string): void {
 
 /** Changes the address without a step in the history, as typing in a filter should. */
 export function amend(changes: Params): void {
-  history.replaceState(null, '', linkWith(changes));
+  history.replaceState(history.state, '', linkWith(changes));
   route.set(readRoute());
 }

@@ -1,0 +1,75 @@
+// The pages that have changed, filtered by what about them did.
+import type { VNode } from 'preact';
+import type { ChangedPage } from '../../shapes.ts';
+import { formatMoment } from '../format.ts';
+import { Choices } from '../parts/controls.tsx';
+import { Badge, PageLink } from '../parts/labels.tsx';
+import { Empty, INDEXING } from '../parts/states.tsx';
+import { type Column, Table, urlOf } from '../parts/table.tsx';
+import { useReloaded } from '../state/edition.ts';
+import { useList } from '../state/list.ts';
+import { linkToPage, linkWith, useRoute } from '../state/route.ts';
+import { New, Old } from './changes.tsx';
+
+const VALUES_SHOWN = 3;
+
+function Values({ change, values }: ChangedPage): VNode {
+  if (change !== 'changed') return <Badge tone={change === 'new' ? 'good' : 'warn'}>{change}</Badge>;
+  // A price says more at a glance than the text around it.
+  const shortFirst = values.toSorted((a, b) => `${a.old}${a.new}`.length - `${b.old}${b.new}`.length);
+  const shown = shortFirst.slice(0, values.length > VALUES_SHOWN ? VALUES_SHOWN - 1 : VALUES_SHOWN);
+  return (
+    <div class="lines brief">
+      {shown.map((value) => (
+        <span key={value.field}>
+          <span class="faint">{value.field}</span> <Old {...value} /> → <New {...value} />
+        </span>
+      ))}
+      {values.length > shown.length && (
+        <span class="faint">
+          and{' '}
+          {shortFirst
+            .slice(shown.length)
+            .map(({ field }) => field)
+            .join(', ')}
+        </span>
+      )}
+    </div>
+  );
+}
+
+const COLUMNS: Column<ChangedPage>[] = [
+  { title: 'Page', cell: ({ url, title }) => <PageLink url={url} title={title} link={linkToPage(url, { view: 'changes' })} /> },
+  { title: 'Last change', cell: (page) => <Values {...page} /> },
+  { title: 'Seen', width: 124, look: 'number extra faint', cell: ({ at }) => formatMoment(at) },
+];
+
+export function ChangedPages(): VNode {
+  const { q, aspect } = useRoute().params;
+  const params = { urlContains: q, aspect };
+  const list = useList<ChangedPage>('ui/changed', params);
+  const aspects = useReloaded<[string, number][]>('ui/aspects', {}, aspect).value ?? [];
+  const choices = [
+    { label: 'Anything', link: linkWith({ aspect: undefined }), chosen: !aspect },
+    ...aspects.map(([label, count]) => ({ label, count, link: linkWith({ aspect: label }), chosen: label === aspect })),
+  ];
+  const empty = (
+    <Empty icon="pages" title={q || aspect ? 'No page matches' : 'No page has changed'}>
+      Changes are found when a crawl is refreshed.
+    </Empty>
+  );
+  return (
+    <>
+      {aspects.length > 0 && <Choices name="What changed" look="segments" choices={choices} />}
+      <Table
+        list={list}
+        columns={COLUMNS}
+        keyOf={urlOf}
+        rowHeight={68}
+        excuse={INDEXING}
+        empty={empty}
+        download={{ path: 'ui/changes', params }}
+      />
+    </>
+  );
+}
