@@ -1,6 +1,7 @@
 // Headlines, dates and authors on the sites that were held out of all tuning, and what `meta`, `product` and `business` cost a page.
 import fs from 'node:fs';
 import path from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { findBusiness } from '../../src/extract/business/index.ts';
 import type { FlatDocument } from '../../src/extract/flat/document.ts';
 import { parseBody } from '../../src/extract/flat/parse.ts';
@@ -8,7 +9,7 @@ import { pageMeta } from '../../src/extract/meta/index.ts';
 import { findProduct } from '../../src/extract/product/index.ts';
 import { parseDate } from '../../src/extract/values/date.ts';
 import { loadSet, type SetName, words } from '../content/sets.ts';
-import type { BenchOptions } from '../support/options.ts';
+import { type BenchOptions, CASES } from '../support/options.ts';
 import { printTable } from '../support/table.ts';
 
 const LABELS = { headline: 'title', date: 'date', author: 'author' } as const;
@@ -44,6 +45,11 @@ function manualPages(): Buffer[] {
   );
 }
 
+function productPages(): Buffer[] {
+  const folder = path.join(CASES, 'products', 'pages');
+  return fs.readdirSync(folder).map((name) => gunzipSync(fs.readFileSync(path.join(folder, name))));
+}
+
 /** In one pass, so the time to compile the code counts, as it does in an export. */
 function costsOn(name: string, bodies: Buffer[]): Record<string, string> {
   const timed = <Item, Result>(items: Item[], work: (item: Item) => Result): [Result[], string] => {
@@ -60,7 +66,11 @@ function costsOn(name: string, bodies: Buffer[]): Record<string, string> {
 export default async function meta({ quick }: BenchOptions): Promise<void> {
   const some = (bodies: Buffer[]): Buffer[] => (quick ? bodies.slice(0, QUICK_PAGES) : bodies);
   const web = loadSet('languages').map(({ body }) => body);
-  printTable([costsOn('Python and PostgreSQL manuals', some(manualPages())), costsOn('languages', some(web))]);
+  printTable([
+    costsOn('Python and PostgreSQL manuals', some(manualPages())),
+    costsOn('languages', some(web)),
+    costsOn('products', productPages()),
+  ]);
   console.log();
   printTable([scoresOn('languages'), scoresOn('page-types')]);
 }

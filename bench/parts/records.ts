@@ -7,8 +7,10 @@ import { parseHtml } from '../../src/extract/dom.ts';
 import { squeeze } from '../../src/extract/flat/head.ts';
 import { parseMarkup } from '../../src/extract/flat/parse.ts';
 import { learnFromExamples, type Page } from '../../src/extract/learn/from-examples.ts';
+import { gtinAmong } from '../../src/extract/product/gtin.ts';
 import { findProduct } from '../../src/extract/product/index.ts';
-import { statedProduct } from '../../src/extract/product/stated.ts';
+import { first, offersOf, statedProduct } from '../../src/extract/product/stated.ts';
+import { findProductRows } from '../../src/extract/product/table.ts';
 import { compileSchema } from '../../src/extract/schema/index.ts';
 import { markupOf } from '../../src/extract/structured/markup.ts';
 import { words } from '../content/sets.ts';
@@ -42,9 +44,9 @@ function valueF1(answers: Answer[], same: (found: string, accepted: string) => b
 
 const tidy = (value: string): string => squeeze(decodeHTML(value));
 
-/** The F1 of each field, learnt from the two pages from `first` on and scored on the site's others. */
-function wrapperScores(pages: Labelled[], first: number): number[] {
-  const taught = pages.slice(first, first + 2);
+/** The F1 of each field, learnt from the two pages from `start` on and scored on the site's others. */
+function wrapperScores(pages: Labelled[], start: number): number[] {
+  const taught = pages.slice(start, start + 2);
   const examples = taught.map((page) => ({
     page,
     values: Object.fromEntries(Object.entries(page.fields).flatMap(([name, values]) => (values?.length ? [[name, tidy(values[0])]] : []))),
@@ -66,11 +68,14 @@ function row<Item extends { heldOut: boolean }>(measure: string, items: Item[], 
 function productRows(): Record<string, string>[] {
   const pages = loadPages('products').map(({ html, url, fields, heldOut }) => {
     const document = parseMarkup(html);
-    const { price, skus } = statedProduct(markupOf(document, url), '', []);
-    return { fields, heldOut, dragline: findProduct(document, url), 'markup alone': { price, sku: skus[0]?.code } };
+    const { price, skus, own } = statedProduct(markupOf(document, url), '', []);
+    const gtin = gtinAmong((name) => first([...own, ...own.flatMap(offersOf)], name));
+    const dragline = { ...findProduct(document, url), gtin: findProductRows(document, url)[0]?.gtin };
+    return { fields, heldOut, dragline, 'markup alone': { price, sku: skus[0]?.code, gtin } };
   });
-  const same = { price: (a: string, b: string) => Number(a) === Number(b), sku: (a: string, b: string) => a === b };
-  return (['price', 'sku'] as const).flatMap((field) =>
+  const isSameNumber = (a: string, b: string): boolean => Number(a) === Number(b);
+  const same = { price: isSameNumber, sku: (a: string, b: string) => a === b, gtin: isSameNumber };
+  return (['price', 'sku', 'gtin'] as const).flatMap((field) =>
     (['dragline', 'markup alone'] as const).map((method) =>
       row(`${field}, ${method}`, pages, (part) =>
         valueF1(
@@ -85,8 +90,8 @@ function productRows(): Record<string, string>[] {
 function wrapperRows(quick: boolean): Record<string, string>[] {
   const pages = loadPages('swde');
   const sites = [...new Set(pages.map(({ site }) => site))].map((name) => pages.filter(({ site }) => site === name));
-  const scored = (firsts: number[]): { heldOut: boolean; score: number }[] =>
-    sites.flatMap((site) => firsts.flatMap((first) => wrapperScores(site, first)).map((score) => ({ heldOut: site[0].heldOut, score })));
+  const scored = (starts: number[]): { heldOut: boolean; score: number }[] =>
+    sites.flatMap((site) => starts.flatMap((start) => wrapperScores(site, start)).map((score) => ({ heldOut: site[0].heldOut, score })));
   const mean = (part: { score: number }[]): number => part.reduce((sum, { score }) => sum + score, 0) / part.length;
   return [
     row('wrapper, first two pages', scored([0]), mean),

@@ -100,7 +100,9 @@ export class PageMaker {
       records: async <Shape>(json: SchemaJson) => {
         const schema = this.schemas.get(json) ?? (await import('../extract/schema/index.ts')).compileSchema(json);
         this.schemas.set(json, schema);
-        return schema.matches(url) ? (schema.apply((await view()).document(), url) as Shape[]) : [];
+        if (!schema.matches(url)) return [];
+        const response = await view();
+        return (schema.read(response, url) ?? schema.apply(response.document(), url)) as Shape[];
       },
       // As the callback of `forEach`, it gets an index for its options.
       follow: (target, options) => this.follower.follow(stored, target, typeof options === 'number' ? {} : (options ?? {})),

@@ -109,7 +109,7 @@ async function productsStep(source: ContentSource): Promise<PageStep<'products'>
 
 async function recordsStep(source: ContentSource, json: SchemaJson): Promise<PageStep<'records'>> {
   const schema = (await import('../extract/schema/index.ts')).compileSchema(json);
-  return viewStep(source, undefined, ({ url }, view) => (view.isHtml ? schema.apply(view.document(), url) : null));
+  return viewStep(source, undefined, ({ url }, view) => schema.read(view, url));
 }
 
 async function chunksStep(source: ContentSource, size: number, { choice, samples }: Prose): Promise<PageStep<'chunks'>> {

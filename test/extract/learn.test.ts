@@ -195,3 +195,41 @@ test.each([
 ])('the examples %j are refused with %s', (text, message) => {
   expect(() => parseExamples(text, 'e.jsonl')).toThrow(message);
 });
+
+describe('a field is named for what it is', () => {
+  test.each([
+    ['<button>Add to cart</button><span>$PRICE</span>', 'price'],
+    ['<div class="btn"><strong>Buy now</strong></div><p>$PRICE</p>', 'price'],
+    ['<b>Free delivery</b><p>$PRICE</p>', 'price'],
+    ['<p><b>Deposit:</b> $PRICE</p>', 'deposit'],
+    ['<p>List price</p><p>$PRICE</p>', 'list_price'],
+    ['<button>Add to cart</button><p class="stock">NAME left</p>', 'stock'],
+    ['<span role="button">Share</span><p>All about the NAME</p>', 'text'],
+    ['<p>In your basket</p><p class="brand">NAME Ltd</p>', 'brand'],
+    ['<button aria-expanded="true">Care</button><p>Wash the NAME</p>', 'care'],
+  ])('%s', (markup, name) => {
+    const pages = range(4).map((i) =>
+      page(`/item/${i}`, `<h1>${NAMES[i]}</h1>${markup.replace('PRICE', `${10 + i}.50`).replace('NAME', NAMES[i + 4])}`),
+    );
+    expect(Object.keys(learnFromPages(pages).schema.fields)).toEqual(['title', name]);
+  });
+});
+
+describe("a value's main place is preferred to a mention further down", () => {
+  const filler = `<section>${'<p>It boils.</p>'.repeat(12)}</section>`;
+  test.each([
+    '<div class="recent"><span class="name">NAME</span> <span class="price">$PRICE</span></div>',
+    '<h4>Last seen</h4><p id="seen">NAME</p><h4>Bundle from</h4><p id="bundle-price">$PRICE</p>',
+    '<div class="review"><p>Bought: NAME</p><p>Price paid: $PRICE</p></div>',
+    '<footer><b>Price:</b> <i>$PRICE</i> <b>Name:</b> <i>NAME</i></footer>',
+  ])('%s', (mention) => {
+    const main = (i) => `<div class="top"><h2>${NAMES[i]}</h2><div><strong>$${10 + i}.50</strong></div></div>`;
+    const item = (i, other = i) =>
+      page(`/item/${i}`, main(i) + filler + mention.replace('PRICE', `${10 + other}.50`).replace('NAME', NAMES[other]));
+    const { document, url } = item(7, 9);
+    const examples = [0, 1].map((i) => ({ page: item(i), values: { name: NAMES[i], price: `$${10 + i}.50` } }));
+    expect(compileSchema(learnFromExamples(examples).schema).apply(document, url)).toEqual([{ name: NAMES[7], price: '$17.50' }]);
+    const [record] = compileSchema(learnFromPages(range(4).map((i) => item(i))).schema).apply(document, url);
+    expect(Object.values(record).slice(0, 2)).toEqual([NAMES[7], 17.5]);
+  });
+});

@@ -91,7 +91,8 @@ class Extraction {
     const shortfall = fieldsOf(this.fields).some(isProseField) ? view.shortfall(this.choice) : null;
     this.shortfalls.note(source, shortfall === 'scripts' && this.isRendered ? 'empty' : shortfall);
     if (!this.records) return [row];
-    const records = this.records.schema.apply(view.document(), page.url);
+    const { schema } = this.records;
+    const records = schema.read(view, page.url) ?? schema.apply(view.document(), page.url);
     this.records.report.add(records);
     return records.map((record) => ({ ...row, record }));
   }

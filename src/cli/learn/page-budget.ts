@@ -5,6 +5,7 @@ import { parseHtml } from '../../extract/dom.ts';
 import type { Page } from '../../extract/learn/from-examples.ts';
 import { type Shortened, shortenLists } from '../../extract/learn/shorten.ts';
 import { type PageSource, PageView } from '../../extract/page-view.ts';
+import { JsonNode } from '../../extract/schema/json.ts';
 import { tell, warn } from '../output.ts';
 
 /** In elements and runs of text, after long lists are shortened. */
@@ -12,6 +13,8 @@ const MOST_NODES_IN_PAGE = 100_000;
 const MOST_NODES = 400_000;
 /** A tree keeps all its page's markup alive, so this many characters of that weigh as much as a node. */
 const CHARACTERS_FOR_NODE = 200;
+/** Of a response that is JSON. */
+const BYTES_FOR_NODE = 50;
 
 export class PageBudget {
   /** Whether any page came, be it kept or not. */
@@ -37,7 +40,7 @@ export class PageBudget {
     }
     this.spent += cost;
     this.shortened += Number(page.isShorter);
-    return { source, url: response.url, document: parseHtml(page.html) };
+    return { source, url: response.url, document: parseHtml(page.html), json: page.json };
   }
 
   report(): void {
@@ -46,10 +49,13 @@ export class PageBudget {
     if (this.leftOut > 0) tell(`Left out ${plural(this.leftOut, 'page')}, since the others reach ${limitOf(MOST_NODES)}.`);
   }
 
-  private shorten(source: string, response: PageSource): Shortened | null {
+  private shorten(source: string, response: PageSource): (Shortened & Pick<Page, 'json'>) | null {
     try {
       const view = new PageView(response);
       if (view.kind?.isConverted) throw new DraglineError('It is not a web page, so it has nothing for a schema to select.');
+      const value = view.json();
+      if (value !== null)
+        return { html: '', nodes: response.body.length / BYTES_FOR_NODE, isShorter: false, json: new JsonNode(value, null) };
       const page = shortenLists(view.flat(), this.wanted.get(source));
       if (page.nodes > MOST_NODES_IN_PAGE) throw new DraglineError(`The page is over ${limitOf(MOST_NODES_IN_PAGE)} for learning.`);
       return page;

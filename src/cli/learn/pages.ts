@@ -5,6 +5,7 @@ import { openCorpus } from '../../corpus/open.ts';
 import type { Page } from '../../extract/learn/from-examples.ts';
 import { spread } from '../../extract/learn/from-pages.ts';
 import type { PageSource } from '../../extract/page-view.ts';
+import { isJsonType } from '../../scan/json-types.ts';
 import { mayBeHtml } from '../../scan/kinds.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { resolveUrl } from '../../url/parse.ts';
@@ -24,7 +25,7 @@ const MOST_REDIRECTS = 10;
 const SAMPLED_FROM = 20_000;
 
 export const isUrl = (source: string): boolean => /^https?:\/\//i.test(source);
-const isUsable = ({ status, contentType }: StoredPage): boolean => status === 200 && mayBeHtml(contentType);
+const isUsable = ({ status, contentType }: StoredPage): boolean => status === 200 && (mayBeHtml(contentType) || isJsonType(contentType));
 
 /** Null if there is no crawl, which is no fault while the pages can be fetched. */
 export async function openCrawlIfAny(flags: LearnFlags): Promise<Corpus | null> {
@@ -72,7 +73,7 @@ export async function readPages(
   return pages;
 }
 
-/** Up to `count` of the crawl's HTML pages that match one of `patterns`, or any if there are none. */
+/** Up to `count` of the crawl's HTML and JSON pages that match one of `patterns`, or any if there are none. */
 export async function sampleCrawl(corpus: Corpus, patterns: string[], count: number, budget: PageBudget): Promise<Page[]> {
   const matchers = patterns.map((pattern) => compilePattern(pattern));
   const isWanted = ({ url }: StoredPage): boolean => matchers.length === 0 || matchers.some((matches) => matches(url));

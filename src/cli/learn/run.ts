@@ -71,7 +71,7 @@ async function fromPages(sources: string[], corpus: Corpus | null, flags: LearnF
       : [...(await readPages(sources, corpus, flags, budget)).values()];
   budget.report();
   if (given.length === 0 && budget.wasOffered) throw new DraglineError('No page is small enough to learn from.');
-  if (given.length === 0) throw new DraglineError(`The crawl has no HTML page${flags.only ? ' that --only matches' : ' yet'}.`);
+  if (given.length === 0) throw new DraglineError(`The crawl has no HTML or JSON page${flags.only ? ' that --only matches' : ' yet'}.`);
   const { schema, pages } = learnFromPages(given);
   if (pages.length < given.length) {
     tell(`${pages.length} of ${given.length} pages share a template, such as ${pages[0].source}. The others were set aside.`);
@@ -90,15 +90,19 @@ function save(schema: SchemaJson, file: string): void {
 }
 
 function clipped(value: unknown): string {
-  const text = [value ?? []].flat().join(', ') || '-';
+  const text =
+    [value ?? []]
+      .flat()
+      .map((one) => (typeof one === 'object' ? JSON.stringify(one) : one))
+      .join(', ') || '-';
   return text.length > WIDEST_VALUE ? `${text.slice(0, WIDEST_VALUE - 1)}…` : text;
 }
 
 async function preview({ schema: json, pages }: Lesson, flags: LearnFlags): Promise<void> {
   const schema = compileSchema(json);
   const report = new FillReport(schema.fields);
-  const rows = pages.flatMap(({ source, document, url }) => {
-    const records = schema.apply(document, url);
+  const rows = pages.flatMap(({ source, document, json: response, url }) => {
+    const records = schema.apply(response ?? document, url);
     report.add(records);
     return records.slice(0, PREVIEWED_RECORDS).map((record) => ({ source, record }));
   });

@@ -117,7 +117,7 @@ export async function comparisonStep(source: ContentSource, criteria: Criteria):
         const { url } = pair.after;
         const [old, current] = [new PageView({ url, ...oldContent }), new PageView({ url, ...newContent })];
         const parts = partsOf(criteria, pair, old, current);
-        if (schema && old.isHtml && current.isHtml) parts.push({ field: 'records', read: (view) => schema.apply(view.document(), url) });
+        if (schema && old.isHtml && current.isHtml) parts.push({ field: 'records', read: (view) => schema.read(view, url) });
         return parts.some((part) => differenceIn(part, old, current) !== null);
       };
     },

@@ -1,7 +1,6 @@
 // `export changes`: the old and the new value of each field that differs.
 import { UsageError } from '../../base/errors.ts';
 import type { SchemaJson } from '../../extract/schema/index.ts';
-import { mayBeHtml } from '../../scan/kinds.ts';
 import { isGone } from '../../store/change.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { type FieldPath, fieldPaths, fieldsOf, valuesAt } from '../field-paths.ts';
@@ -87,7 +86,7 @@ async function recordChanges(
   async function* rows(): AsyncGenerator<ChangeRow[]> {
     const spans = spansOf(run, ({ url }) => schema.matches(url));
     for await (const pages of readSpans(run, spans, { what: 'records', schema: schema.json }, ({ contentType }) =>
-      mayBeHtml(contentType),
+      schema.mayRead(contentType),
     )) {
       yield pages.flatMap(({ content, old, current }) => {
         if (!content) return [];

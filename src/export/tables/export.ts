@@ -88,7 +88,7 @@ export async function exportRecords(
 
   const report = new FillReport(schema.fields);
   run.selection.criteria = { schema: schema.json, recordsOnly: true };
-  const pages = run.selection.pages((page) => isDocument(page) && schema.matches(page.url));
+  const pages = run.selection.pages((page) => isSuccess(page) && schema.mayRead(page.contentType) && schema.matches(page.url));
   const results = workOn(run, pages, { what: 'records', schema: schema.json });
   const rows = itemRows(run, results, columns, (records) => {
     if (records) report.add(records);

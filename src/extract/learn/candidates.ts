@@ -32,12 +32,23 @@ export function contains(outer: AnyNode, inner: AnyNode): boolean {
   return false;
 }
 
+/** A button says what to do. Only one that folds a section also says what comes after it. */
+function isOnButton(text: Text): boolean {
+  for (let element = parentElement(text), depth = 0; element && depth < 3; element = parentElement(element), depth++) {
+    const { name, attribs } = element;
+    const isButton = name === 'button' || attribs.role === 'button' || /(^|[\s_-])(btn|button|cta)($|[\s_-])/i.test(attribs.class ?? '');
+    if (isButton && holdsFewTexts(element, 2)) return !('aria-expanded' in attribs || 'aria-controls' in attribs);
+  }
+  return false;
+}
+
 /** How little a text looks like a label, or null if it cannot be one. */
 export function labelCost(text: Text): number | null {
   const { label } = splitLabel(text.data);
   if (label.length > 40 || !/\p{L}/u.test(label) || /\d{3}|^\d/.test(label)) return null;
   if (label !== squeeze(text.data) || /^\s*[:：]/.test(text.parent?.next && isText(text.parent.next) ? text.parent.next.data : ''))
     return 0.6;
+  if (isOnButton(text)) return null;
   const holders = [parentElement(text), text.parent && parentElement(text.parent)].filter(
     (element) => element && holdsFewTexts(element, 1),
   );

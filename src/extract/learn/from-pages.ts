@@ -1,11 +1,15 @@
 // Learning with no examples: what varies between the pages of one template, or between the records of a list, is a field.
 import { findElements } from '../dom.ts';
 import type { SchemaJson } from '../schema/index.ts';
+import type { JsonNode } from '../schema/json.ts';
 import type { RuleJson } from '../schema/rule.ts';
 import { contains } from './candidates.ts';
 import { type Page, scopeOf } from './from-examples.ts';
 import { induceRule, type Scope, shortened } from './induce.ts';
-import { nameOf } from './names.ts';
+import { isGenerated, leavesOf, pathText } from './json-leaves.ts';
+import { learnJson } from './json-pages.ts';
+import { isAside } from './main-place.ts';
+import { nameOf, ownName } from './names.ts';
 import { findRecordList, selectorForRecords } from './records.ts';
 import { findSlots, fixedTexts, isPrice, type Slot, typeOf } from './slots.ts';
 import { elementOf } from './targets.ts';
@@ -21,9 +25,14 @@ export function spread<Item>(items: Item[], count: number): Item[] {
   return items.length <= count ? items : Array.from({ length: count }, (_, i) => items[Math.floor((i * items.length) / count)]);
 }
 
+function shapeOf({ document, json }: Page): Set<string> {
+  if (json) return new Set(leavesOf(json).map(({ steps }) => pathText(steps, isGenerated)));
+  return new Set(findElements(document, (element) => !isFurniture(element)).map(pathOf));
+}
+
 /** The largest group of pages that are built alike.  Three pages or fewer are taken as they come. */
 function commonestTemplate(pages: Page[]): Page[] {
-  const shapes = pages.map(({ document }) => new Set(findElements(document, (element) => !isFurniture(element)).map(pathOf)));
+  const shapes = pages.map(shapeOf);
 
   const groups = shapes.map((shape) => {
     const scores = shapes.map((other) => likeness(shape, other));
@@ -34,21 +43,38 @@ function commonestTemplate(pages: Page[]): Page[] {
   return groups.sort((a, b) => b.weight - a.weight)[0].members;
 }
 
-/** Labelled values, headings and prices are kept first when there are too many fields. A slot that repeats another is dropped. */
+/**
+ * Of slots with the same values, in the page's order. The first that says what it is stands at the value's main place, and the others
+ * only mention it. But under a label of its own, a value may be another fact that happens to be equal, such as the price with tax.
+ */
+function withoutMentions(same: Slot[]): Slot[] {
+  const inContent = same.filter((slot) => !isAside(slot.flat()[0].target.node));
+  const places = inContent.length > 0 ? inContent : same;
+  const isLabelled = (slot: Slot): boolean => slot.flat()[0].label !== null;
+  const main = places.find(isTitle) ?? places.find((slot) => isLabelled(slot) || ownName(slot) !== undefined) ?? places[0];
+  const isOtherFact = (slot: Slot): boolean => isLabelled(slot) && !slot.flat()[0].isLabelGuessed && nameOf(slot) !== nameOf(main);
+  return places.filter((slot) => slot === main || isOtherFact(slot));
+}
+
+function isTitle(slot: Slot): boolean {
+  const element = elementOf(slot.flat()[0].target);
+  return [element, element?.parent].some((holder) => holder && 'name' in holder && holder.name === 'h1');
+}
+
+/** Labelled values, headings and prices are kept first when there are too many fields. */
 function worthKeeping(slots: Slot[]): Slot[] {
   const worth = (slot: Slot): number => {
-    const [{ label, value, target }] = slot.flat();
-    const holders = [elementOf(target), elementOf(target)?.parent];
-    const isTitle = holders.some((holder) => holder && 'name' in holder && holder.name === 'h1');
+    const [{ label, value }] = slot.flat();
     const filledOnce = slot.filter((cells) => cells.length === 1).length / slot.length;
-    return (isTitle ? 3 : label || isPrice(value) ? 1 : 0) + filledOnce;
+    return (isTitle(slot) ? 3 : label || isPrice(value) ? 1 : 0) + filledOnce;
   };
-  const byValues = new Map<string, Slot>();
-  for (const slot of slots.toSorted((a, b) => worth(b) - worth(a))) {
+  const byValues = new Map<string, Slot[]>();
+  for (const slot of slots) {
     const values = JSON.stringify(slot.map((cells) => cells.map(({ value }) => value)));
-    if (!byValues.has(values) || slot.flat()[0].label) byValues.set(byValues.has(values) ? `${values}${byValues.size}` : values, slot);
+    byValues.set(values, [...(byValues.get(values) ?? []), slot]);
   }
-  const kept = new Set([...byValues.values()].slice(0, MOST_FIELDS));
+  const distinct = [...byValues.values()].flatMap(withoutMentions);
+  const kept = new Set(distinct.sort((a, b) => worth(b) - worth(a)).slice(0, MOST_FIELDS));
   return slots.filter((slot) => kept.has(slot));
 }
 
@@ -79,10 +105,7 @@ function fieldsFor(slots: Slot[], scopes: Scope[]): SchemaJson['fields'] {
   return Object.fromEntries(fields);
 }
 
-/** The schema, or null if nothing varies, and the pages whose template it describes. */
-export function learnFromPages(given: Page[]): { schema: SchemaJson | null; pages: Page[] } {
-  const pages = commonestTemplate(given);
-  const compared = spread(pages, MOST_PAGES);
+function learnMarkup(compared: Page[]): SchemaJson | null {
   const scopes = compared.map(scopeOf);
   const slots = findSlots(scopes);
   const list = findRecordList(
@@ -106,7 +129,22 @@ export function learnFromPages(given: Page[]): { schema: SchemaJson | null; page
   const each = list && list.share >= least ? selectorForRecords(list.pages) : null;
   const sampled = spread(records, MOST_RECORDS);
   const recordFields = each ? fieldsFor(findSlots(sampled), sampled) : {};
-  if (each && Object.keys(recordFields).length > 0) return { schema: { each, fields: recordFields }, pages };
+  if (each && Object.keys(recordFields).length > 0) return { each, fields: recordFields };
   const fields = fieldsFor(slots, scopes);
-  return { schema: Object.keys(fields).length > 0 ? { fields } : null, pages };
+  return Object.keys(fields).length > 0 ? { fields } : null;
+}
+
+/** The schema, or null if nothing varies, and the pages whose template it describes. */
+export function learnFromPages(given: Page[]): { schema: SchemaJson | null; pages: Page[] } {
+  const alike = commonestTemplate(given);
+  const responses = alike.filter(({ json }) => json);
+  if (responses.length * 2 >= alike.length)
+    return { schema: learnJson(spread(responses, MOST_PAGES).map(({ json }) => json as JsonNode)), pages: responses };
+  const pages = alike.filter(({ json }) => !json);
+  const compared = spread(pages, MOST_PAGES);
+  const shown = learnMarkup(compared);
+  const count = (schema: SchemaJson | null): number => Object.keys(schema?.fields ?? {}).length;
+  // A page that scripts draw shows its heading at most.
+  const inScripts = count(shown) <= 1 ? learnJson(compared.map(({ document }) => document)) : null;
+  return { schema: count(inScripts) > count(shown) ? inScripts : shown, pages };
 }

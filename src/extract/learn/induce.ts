@@ -4,6 +4,7 @@ import { textNodes } from '../dom.ts';
 import type { PageContext } from '../schema/page-context.ts';
 import { compileFinder, compileRule, type Finder, isEmpty, type RuleJson } from '../schema/rule.ts';
 import { type Candidate, candidatesFor, contains, sharedPatterns } from './candidates.ts';
+import { placeCosts } from './main-place.ts';
 import { LONGEST_COUNTED } from './selectors.ts';
 import { looseKey, type Target } from './targets.ts';
 
@@ -69,7 +70,11 @@ function candidatesOf({ name, isList, notLabels, samples }: FieldTask): Candidat
   const cheapest = new Map<string, Candidate>();
   for (const { root, targets, values } of samples.filter((sample) => sample.targets.length > 0).slice(0, SAMPLES_SEARCHED)) {
     const texts = textNodes(root);
-    for (const { rule, cost } of targets.flatMap((target) => candidatesFor(target, values[0], root, texts))) {
+    const ofPlace = placeCosts(targets, texts);
+    const candidates = targets.flatMap((target, i) =>
+      candidatesFor(target, values[0], root, texts).map(({ rule, cost }) => ({ rule, cost: cost + ofPlace[i] })),
+    );
+    for (const { rule, cost } of candidates) {
       if (rule.label && notLabels?.has(rule.label)) continue;
       const candidate = { rule: isList ? { ...rule, list: true } : rule, cost: cost + (mentions(rule, name) ? COSTS.nameMatch : 0) };
       const key = JSON.stringify(rule);
@@ -159,7 +164,7 @@ export function induceRule(task: FieldTask, { least = 0, fallbacks = MOST_FALLBA
   return or ? { ...best.rule, or: shortened(or) } : best.rule;
 }
 
-/** A rule that is only a selector is written as one. */
+/** A rule that is only a selector or a path is written as one. */
 export function shortened(rule: RuleJson): RuleJson | string {
-  return rule.css !== undefined && Object.keys(rule).length === 1 ? rule.css : rule;
+  return (Object.keys(rule).length === 1 ? (rule.css ?? rule.json) : undefined) ?? rule;
 }

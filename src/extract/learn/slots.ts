@@ -13,6 +13,8 @@ export interface Cell {
   target: Target;
   value: string;
   label: string | null;
+  /** The label has no colon and no cell of its own. It is only the template's text that comes before. */
+  isLabelGuessed?: boolean;
 }
 
 /** One field: its cells in each scope, in the order of the scopes. */
@@ -30,17 +32,22 @@ export function fixedTexts(scopes: Scope[]): (text: string) => boolean {
   return (text) => (counts.get(text) ?? 0) >= Math.max(2, 0.6 * scopes.length);
 }
 
-function labelFor(target: Target, texts: Text[], isFixed: (text: string) => boolean, isAlone: boolean): string | null {
+function labelFor(
+  target: Target,
+  texts: Text[],
+  isFixed: (text: string) => boolean,
+  isAlone: boolean,
+): Pick<Cell, 'label' | 'isLabelGuessed'> {
   const [before] = textsBefore(target.node, texts);
   const cost = before ? labelCost(before) : null;
-  if (!before || cost === null || splitLabel(before.data).rest) return null;
+  if (!before || cost === null || splitLabel(before.data).rest) return { label: null };
   const { label } = splitLabel(before.data);
+  const holder = parentElement(before);
+  if (cost < 1 || /^(th|dt)$/.test(holder?.name ?? '')) return { label };
   const isHeading = /^h[1-6]$/.test(elementOf(target)?.name ?? '');
-  const isPlain = cost < 1 || /^(th|dt)$/.test(parentElement(before)?.name ?? '');
-  return isPlain ||
-    (!isHeading && (isAlone ? cost === 1.6 : isFixed(label) && cost < 3 && /^\P{Ll}./u.test(label)) && parentElement(before)?.name !== 'h1')
-    ? label
-    : null;
+  const isLikely = isAlone ? cost === 1.6 : isFixed(label) && cost < 3 && /^\P{Ll}./u.test(label);
+  if (isHeading || !isLikely || holder?.name === 'h1') return { label: null };
+  return { label, isLabelGuessed: !/^(td|label)$/.test(holder?.name ?? '') && !/label|key|term/i.test(holder?.attribs.class ?? '') };
 }
 
 function cellsOf({ root, page }: Scope, isFixed: (text: string) => boolean, isAlone: boolean): Cell[] {
@@ -62,7 +69,7 @@ function cellsOf({ root, page }: Scope, isFixed: (text: string) => boolean, isAl
     const ownLabel = isText(target.node) && labelCost(target.node) !== null && (isAlone ? label.split(' ').length <= 3 : isFixed(label));
     if (rest && ownLabel && !/^h\d$/.test(elementOf(target)?.name ?? '')) return [{ target, value: rest, label }];
     if (/[:：]$/.test(value) || (/^(dt|th)$/.test(elementOf(target)?.name ?? '') && !('attribs' in root))) return [];
-    return [{ target, value: value.replace(/^[:：] ?/, ''), label: labelFor(target, texts, isFixed, isAlone) }];
+    return [{ target, value: value.replace(/^[:：] ?/, ''), ...labelFor(target, texts, isFixed, isAlone) }];
   });
 }
 

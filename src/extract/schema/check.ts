@@ -1,6 +1,7 @@
 // Says what is wrong with a schema, and where. Written by hand because a validator reports a union's failure as "invalid input".
 import { messageOf, UsageError } from '../../base/errors.ts';
 import { isObject, type JsonObject, listOf } from '../values/json.ts';
+import { compileJsonPath } from './json.ts';
 import { compileCss, compileRegex, expandRule, type RuleJson, TYPES } from './rule.ts';
 import { compileXPath } from './xpath.ts';
 
@@ -13,10 +14,11 @@ export interface SchemaJson {
 const DEEPEST_RULE = 16;
 const MOST_FIELDS = 1000;
 const SCHEMA_KEYS = ['match', 'each', 'fields', '$schema', 'description'];
-const FINDER_KEYS = ['css', 'xpath', 'label'];
+const FINDER_KEYS = ['css', 'xpath', 'label', 'json'];
 const RULE_KEYS = [...FINDER_KEYS, 'nth', 'attr', 'regex', 'type', 'list', 'fields', 'or', 'description'];
 /** What other tools call the same things. */
 const OTHER_NAMES: [RegExp, string][] = [
+  [/^(json|jq|jmes)/i, 'json'],
   [/^(sel|query|path)/, 'css'],
   [/^att/, 'attr'],
   [/^(re$|reg|pattern)/, 'regex'],
@@ -61,17 +63,20 @@ function checkRule(written: unknown, where: string, depth: number, keys = RULE_K
   }
   const rule = expandRule(written as RuleJson | string);
   if (![...FINDER_KEYS, 'attr', 'regex', 'fields'].some((key) => key in rule))
-    fail(where, 'say where the value is, with "css", "xpath" or "label".');
+    fail(where, 'say where the value is, with "css", "xpath", "label" or "json".');
   if (rule.css && rule.xpath) fail(where, 'give "css" or "xpath", not both. A second rule goes under "or".');
   if ('type' in rule && !TYPES.some((type) => type === rule.type))
     fail(where, `"type" is one of ${TYPES.join(', ')}, not ${quoted(rule.type)}.`);
   if ('list' in rule && typeof rule.list !== 'boolean') fail(where, `"list" is true or false, not ${quoted(rule.list)}.`);
   if ('nth' in rule && !(Number.isInteger(rule.nth) && rule.nth !== 0))
     fail(where, `"nth" counts from 1, or back from -1, not ${quoted(rule.nth)}.`);
-  const idle = ['attr', 'regex', 'type'].find((key) => key in rule);
+  const idle = ('json' in rule ? ['type'] : ['attr', 'regex', 'type']).find((key) => key in rule);
   if ('fields' in rule && idle) fail(where, `"${idle}" has no effect beside "fields". Move it into one of them.`);
   checkCompiles(rule.css, compileCss, 'a CSS selector', where);
   checkCompiles(rule.xpath, compileXPath, 'an XPath expression', where);
+  if (rule.json !== undefined && !rule.json.trim().startsWith('$'))
+    fail(where, `a JSONPath starts with $, as in "$.items[0].name", and ${quoted(rule.json)} does not.`);
+  checkCompiles(rule.json, compileJsonPath, 'a JSONPath', where);
   checkCompiles(rule.regex, compileRegex, 'a regular expression', where);
   if ('fields' in rule) checkFields(rule.fields, `${where}.fields`, depth + 1);
   if ('or' in rule) checkRule(rule.or, `${where}.or`, depth + 1);
@@ -90,6 +95,7 @@ export function checkSchema(json: unknown): asserts json is SchemaJson {
   if (!listOf(json.match).every((pattern) => typeof pattern === 'string' && pattern)) {
     fail('match', `it takes a URL pattern such as "*/item/*", or a list of them, not ${quoted(json.match)}.`);
   }
-  if ('each' in json) checkRule(json.each, 'each', 0, FINDER_KEYS);
+  const eachKeys = isObject(json.each) && 'json' in json.each ? [...FINDER_KEYS, 'attr', 'regex'] : FINDER_KEYS;
+  if ('each' in json) checkRule(json.each, 'each', 0, eachKeys);
   checkFields(json.fields, 'fields', 0);
 }

@@ -1,11 +1,15 @@
 import { messageOf, UsageError } from '../../base/errors.ts';
 import { readText } from '../../corpus/text-file.ts';
+import { mayBeJson } from '../../scan/json-types.ts';
+import { mayBeHtml } from '../../scan/kinds.ts';
 import { compilePattern } from '../../url/pattern.ts';
-import type { Document } from '../dom.ts';
+import type { AnyNode, Document } from '../dom.ts';
+import type { PageView } from '../page-view.ts';
 import { withoutComments } from '../values/json.ts';
 import { checkSchema, type SchemaJson } from './check.ts';
+import { JsonNode } from './json.ts';
 import { pageContext } from './page-context.ts';
-import { compileFields, compileFinder, expandRule } from './rule.ts';
+import { compileFields, compileMatcher, expandRule, hasSelector, isEmpty, type RuleJson, type RuleScope } from './rule.ts';
 
 export type { SchemaJson } from './check.ts';
 export { FillReport } from './fill-report.ts';
@@ -16,7 +20,11 @@ export interface Schema {
   fields: string[];
   matches(url: string): boolean;
   /** One record, or with `each` one for every element matched. An empty field is null, or an empty list. */
-  apply(document: Document, url: string): Record<string, unknown>[];
+  apply(root: Document | JsonNode, url: string): Record<string, unknown>[];
+  /** Whether a response of this type may have records. */
+  mayRead(mediaType: string | null): boolean;
+  /** The records of a response, or null if it is of a kind that the schema is not for. */
+  read(view: PageView, url: string): Record<string, unknown>[] | null;
 }
 
 const LONGEST_FILE = 1_000_000;
@@ -30,20 +38,46 @@ export function blaming<Result>(culprit: string, work: () => Result): Result {
   }
 }
 
+/** Whether a rule, or one to fall back on, is a path with no selector before it. */
+function startsAtJson(written: RuleJson | string): boolean {
+  const rule = expandRule(written);
+  if (rule.or !== undefined && startsAtJson(rule.or)) return true;
+  return !hasSelector(rule) && (rule.json !== undefined || Object.values(rule.fields ?? {}).some(startsAtJson));
+}
+
 /** Throws a UsageError that names the field at fault. */
 export function compileSchema(json: unknown): Schema {
   checkSchema(json);
   const patterns = blaming('match', () => [json.match ?? []].flat().map((pattern) => compilePattern(pattern)));
-  const findRecords = json.each === undefined ? null : compileFinder(expandRule(json.each));
-  const read = compileFields(json.fields);
+  const findRecords = json.each === undefined ? null : compileMatcher(expandRule(json.each), true);
+  const readFields = compileFields(json.fields);
+  const outermost = json.each === undefined ? Object.values(json.fields) : [json.each];
+  const readsResponses = outermost.some(startsAtJson);
+  const isForJsonAlone = outermost.every(startsAtJson) && json.match === undefined;
+
+  function apply(root: Document | JsonNode, url: string): Record<string, unknown>[] {
+    const page = pageContext(root, url);
+    const isRecord = (found: AnyNode | JsonNode): found is RuleScope =>
+      found instanceof JsonNode ? found.value !== null : 'children' in found;
+    return (findRecords?.(root) ?? [root]).filter(isRecord).map((scope) => readFields(scope, page));
+  }
+
+  function read(view: PageView, url: string): Record<string, unknown>[] | null {
+    const response = readsResponses ? view.json() : null;
+    if (response !== null) return apply(new JsonNode(response, null), url);
+    if (!view.isHtml) return null;
+    const records = apply(view.document(), url);
+    // The crawl of an API has pages too, which lead to it.
+    return isForJsonAlone && records.every(isEmpty) ? null : records;
+  }
+
   return {
     json,
     fields: Object.keys(json.fields),
     matches: (url) => patterns.length === 0 || patterns.some((matches) => matches(url)),
-    apply(document, url) {
-      const page = pageContext(document, url);
-      return (findRecords?.(document) ?? [document]).flatMap((scope) => ('children' in scope ? [read(scope, page)] : []));
-    },
+    mayRead: (mediaType) => mayBeHtml(mediaType) || (readsResponses && mayBeJson(mediaType)),
+    apply,
+    read,
   };
 }
 

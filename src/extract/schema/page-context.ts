@@ -1,6 +1,7 @@
 // What a schema's values are read against: the page's language and its address.
 import { baseUrl, childElements, type Document, findElement, linkHref } from '../dom.ts';
 import { isWebUrl, resolverFor } from '../values/page.ts';
+import { JsonNode } from './json.ts';
 
 export interface PageContext {
   language: string | null;
@@ -15,7 +16,11 @@ function addressOf(document: Document, url: string): string {
   return [linkHref(document, 'canonical') ?? '', shared?.attribs.content ?? ''].find(isWebUrl) ?? '';
 }
 
-export function pageContext(document: Document, url: string): PageContext {
+export function pageContext(document: Document | JsonNode, url: string): PageContext {
+  if (document instanceof JsonNode) {
+    const base = (): string => (isWebUrl(url) ? url : '');
+    return { language: null, base, resolve: resolverFor(base) };
+  }
   const attributes = childElements(document)[0]?.attribs;
   let known: string | undefined;
   const base = (): string => {

@@ -4,6 +4,7 @@ import { fragmentMarkdown } from '../content/index.ts';
 import { type AnyNode, type Element, htmlOf, isTag, isText, type ParentNode, squeeze, textOf } from '../dom.ts';
 import { parseDate } from '../values/date.ts';
 import { parseNumber } from '../values/number.ts';
+import { checkDepth, compileJsonPath, inlineJson, JsonNode, looksLikeJsonPath, remembered, sourceText, valuesIn } from './json.ts';
 import { findLabelled } from './label.ts';
 import type { PageContext } from './page-context.ts';
 import { compileXPath } from './xpath.ts';
@@ -13,11 +14,13 @@ const { compile, selectAll }: typeof import('css-select') = requireLazily('css-s
 
 export const TYPES = ['text', 'number', 'date', 'url', 'markdown', 'html'] as const;
 
-/** A rule as it stands in a schema file. A string is short for `{css}`, or for `{xpath}` if it looks like one. */
+/** A rule as it stands in a schema file. A string is short for `{css}`, or for `{xpath}` or `{json}` if it looks like one. */
 export interface RuleJson {
   label?: string;
   css?: string;
   xpath?: string;
+  /** A JSONPath (RFC 9535) into the text that the rule selects, or into a response that is JSON. */
+  json?: string;
   nth?: number;
   attr?: string;
   regex?: string;
@@ -28,7 +31,9 @@ export interface RuleJson {
 }
 
 export type Finder = (scope: ParentNode) => AnyNode[];
-export type Reader = (scope: ParentNode, page: PageContext) => unknown;
+/** A page, a response that is JSON, or one record of either. */
+export type RuleScope = ParentNode | JsonNode;
+export type Reader = (scope: RuleScope, page: PageContext) => unknown;
 
 export const looksLikeXPath = (selector: string): boolean => /^\s*(\(*\.{0,2}\/|@|[a-z-]+\()/.test(selector);
 
@@ -97,39 +102,93 @@ export function compileRegex(source: string): RegExp {
   return new RegExp(pattern, `g${ignoreCase ? 'i' : ''}${/\\[pP]\{/.test(pattern) ? 'u' : ''}`);
 }
 
-export function compileFields(
-  fields: Record<string, RuleJson | string>,
-): (scope: ParentNode, page: PageContext) => Record<string, unknown> {
+export function compileFields(fields: Record<string, RuleJson | string>): (scope: RuleScope, page: PageContext) => Record<string, unknown> {
   const readers = Object.entries(fields).map(([name, rule]) => [name, compileRule(rule)] as const);
   return (scope, page) => Object.fromEntries(readers.map(([name, read]) => [name, read(scope, page)]));
 }
 
 export function expandRule(written: RuleJson | string): RuleJson {
-  const rule = typeof written === 'string' ? { [looksLikeXPath(written) ? 'xpath' : 'css']: written } : written;
+  const rule =
+    typeof written === 'string' ? { [looksLikeJsonPath(written) ? 'json' : looksLikeXPath(written) ? 'xpath' : 'css']: written } : written;
   const [, css, attr] = /^(.*)::attr\(\s*([^)\s]+)\s*\)\s*$/s.exec(rule.css ?? '') ?? [];
   return attr ? { ...rule, css, attr } : rule;
+}
+
+/** Whether a rule says which elements to read. */
+export const hasSelector = ({ css, xpath, label }: RuleJson): boolean => (css ?? xpath ?? label) !== undefined;
+
+/** The first group that matched, or else the whole match. */
+const partOf = (match: string[]): string => (match.slice(1).find((group) => group !== undefined) ?? match[0]).trim();
+
+/** A value that a `regex` has done its work for, by cutting its JSON out of a script. */
+class CutOut extends JsonNode {}
+
+/** What a rule matches: elements and runs of text, or with `json`, values. `spreadsLists` is for a rule that wants every match. */
+export function compileMatcher(
+  rule: RuleJson,
+  spreadsLists: boolean,
+  finderOf = compileFinder,
+): (scope: RuleScope) => (AnyNode | JsonNode)[] {
+  const find = finderOf(rule);
+  const elementsOf = (scope: RuleScope): ParentNode | null => (scope instanceof JsonNode ? scope.elements : scope);
+  const selects = hasSelector(rule) || rule.attr !== undefined;
+  const select = (scope: RuleScope): AnyNode[] => [elementsOf(scope) ?? []].flat().flatMap(find);
+  if (rule.json === undefined) return (scope) => (scope instanceof JsonNode ? (selects ? select(scope) : [scope]) : find(scope));
+
+  const query = compileJsonPath(rule.json, spreadsLists);
+  const regex = rule.regex === undefined ? null : compileRegex(rule.regex);
+  return (scope) => {
+    const page = scope instanceof JsonNode ? scope.page : scope;
+    const within = (roots: unknown[], Kind = JsonNode): JsonNode[] => roots.flatMap(query).map((value) => new Kind(value, page));
+    if (!selects) return within(scope instanceof JsonNode ? scope.roots : inlineJson(scope));
+    return select(scope).flatMap((node) => {
+      const text = (): string => (rule.attr === undefined ? sourceText(node) : readText(node, rule));
+      const way = rule.attr ?? '';
+      const cut = regex ? remembered(node, `${way} ${rule.regex}`, () => Array.from(text().matchAll(regex), partOf).flatMap(valuesIn)) : [];
+      return cut.length > 0 ? within(cut, CutOut) : within(remembered(node, way, () => valuesIn(text())));
+    });
+  };
+}
+
+function jsonText(value: unknown, { type }: RuleJson, page: PageContext): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return type === 'markdown' ? fragmentMarkdown(text, page.base()) : text;
 }
 
 /** The rule must have passed `checkSchema`. */
 export function compileRule(written: RuleJson | string, finderOf = compileFinder): Reader {
   const rule = expandRule(written);
-  const find = finderOf(rule);
+  const find = compileMatcher(rule, rule.list === true || rule.fields !== undefined || rule.type !== undefined, finderOf);
   const regex = rule.regex === undefined ? null : compileRegex(rule.regex);
   const readFields = rule.fields && compileFields(rule.fields);
   const fallback = rule.or === undefined ? null : compileRule(rule.or);
 
-  function* valuesOf(node: AnyNode, page: PageContext): Generator<unknown> {
-    if (readFields) {
-      if ('children' in node) yield readFields(node, page);
-      return;
-    }
-    const text = rule.type === 'markdown' || rule.type === 'html' ? readMarkup(node, rule, page) : readText(node, rule);
-    // Attributes are written for machines, so "4.500" in one does not follow the page's language.
-    const context = rule.type === 'number' && rule.attr ? { ...page, language: null } : page;
-    for (const match of regex ? text.matchAll(regex) : [[text]]) {
-      const part = (match.slice(1).find((group) => group !== undefined) ?? match[0]).trim();
+  function* converted(text: string, pattern: RegExp | null, context: PageContext): Generator<unknown> {
+    for (const match of pattern ? text.matchAll(pattern) : [[text]]) {
+      const part = partOf(match);
       if (part) yield convert(part, rule.type, context);
     }
+  }
+
+  /** With no type and no pattern, a value stays what it is: a number, a truth value, a list or an object. */
+  function valuesOfJson(node: JsonNode, page: PageContext): Iterable<unknown> {
+    const { value } = node;
+    const pattern = node instanceof CutOut ? null : regex;
+    if (value === null) return [];
+    checkDepth(value);
+    // The first number in an object's text would be any of its values.
+    if (typeof value === 'object' && rule.type !== undefined && rule.type !== 'text') return [];
+    const staysAsItIs = rule.type === undefined ? typeof value !== 'string' : rule.type === 'number' && typeof value === 'number';
+    if (staysAsItIs && !pattern) return [value];
+    return converted(jsonText(value, rule, page), pattern, rule.type === 'number' ? { ...page, language: null } : page);
+  }
+
+  function valuesOf(node: AnyNode | JsonNode, page: PageContext): Iterable<unknown> {
+    if (readFields) return node instanceof JsonNode || 'children' in node ? [readFields(node, page)] : [];
+    if (node instanceof JsonNode) return valuesOfJson(node, page);
+    const text = rule.type === 'markdown' || rule.type === 'html' ? readMarkup(node, rule, page) : readText(node, rule);
+    // Attributes are written for machines, as JSON is, so "4.500" in one does not follow the page's language.
+    return converted(text, regex, rule.type === 'number' && rule.attr ? { ...page, language: null } : page);
   }
 
   return (scope, page) => {

@@ -3,12 +3,11 @@ import type { FlatDocument, Node } from '../flat/document.ts';
 import { Tag } from '../flat/names.ts';
 import { isObject } from '../values/json.ts';
 import { type Literal, literalsIn } from '../values/script-json.ts';
+import { flightRows, isFlight } from './flight.ts';
 
 /** State is written by a program, as JSON. A long literal in another form is a widget's settings. */
 const IN_SCRIPTS = { names: /state|data|store|context|props|product|^meta$|^__/i, longestLoose: 10_000 };
 const NUXT_WRAPPER = /^(?:Shallow)?(?:Reactive|Ref)$/;
-const FLIGHT_PIECE = /^\s*self\.__next_f\.push\(\[1,\s*(".*")\]\);?\s*$/s;
-const FLIGHT_ROW = /([\da-f]*):(?:T([\da-f]+),)?/y;
 
 /** Nuxt writes one flat list, in which every value inside an object or a list is the index of another. The result may have cycles. */
 function nuxtState(flat: unknown[]): unknown {
@@ -29,22 +28,6 @@ function nuxtState(flat: unknown[]): unknown {
   return at(0);
 }
 
-/** Next.js's app router sends one stream in pieces. A row is an id and a line of JSON, or a text with its length in bytes. */
-function flightRows(scripts: string[]): string[] {
-  const pieces = scripts.flatMap((script) => literalsIn(`[${FLIGHT_PIECE.exec(script)?.[1] ?? ''}]`).flatMap(({ value }) => value));
-  const bytes = Buffer.from(pieces.join(''));
-  const stream = bytes.toString('latin1');
-  const rows: string[] = [];
-  for (let at = 0; at < stream.length; ) {
-    FLIGHT_ROW.lastIndex = at;
-    const [head = '', , length] = FLIGHT_ROW.exec(stream) ?? [];
-    const start = at + head.length;
-    at = length ? start + Number.parseInt(length, 16) : stream.indexOf('\n', start) + 1 || stream.length;
-    if (!length && /[{[]/.test(stream[start])) rows.push(bytes.toString(undefined, start, at));
-  }
-  return rows;
-}
-
 function literalsOf(document: FlatDocument, script: Node, text: string): Literal[] {
   const type = document.attribute(script, 'type') ?? '';
   if (!/json|magento/i.test(type)) return /^$|script|module/i.test(type) ? literalsIn(text, IN_SCRIPTS) : [];
@@ -63,7 +46,7 @@ export function applicationState(document: FlatDocument, word: string, mention: 
     if (!bytesOf(script).includes(word) || /ld\+json/i.test(document.attribute(script, 'type') ?? '')) continue;
     const text = document.sourceOf(script);
     if (!mention.test(text)) continue;
-    if (text.trimStart().startsWith('self.__next_f')) hasFlight = true;
+    if (isFlight(text)) hasFlight = true;
     else found.push(literalsOf(document, script, text));
   }
   const rows = hasFlight ? flightRows(scripts.map((script) => document.sourceOf(script))) : [];

@@ -7,8 +7,9 @@ export interface Literal {
   value: object;
 }
 
-const STRING = String.raw`"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'`;
-const BRACKET_OR_STRING = new RegExp(String.raw`[{}[\]]|${STRING}|"`, 'g');
+/** One that never closes runs to the end. Searching on from each quote in it would take quadratic time. */
+const STRING = String.raw`"[^"\\]*(?:\\[\s\S]?[^"\\]*)*"?|'[^'\\\n]*(?:\\[\s\S]?[^'\\\n]*)*'?`;
+const BRACKET_OR_STRING = new RegExp(String.raw`([{[])|([}\]])|${STRING}`, 'g');
 const ONE_STRING = new RegExp(STRING, 'y');
 /** A number of 16 digits or more is an id, and would lose its last ones. Minifiers write `!0` for true. */
 const NOT_AS_JSON = new RegExp(String.raw`${STRING}|(?<![\w.+-])-?\d{16,}(?![\w.])|\bundefined\b|\bvoid 0\b|![01]\b`, 'g');
@@ -48,10 +49,9 @@ function parseLiteral(text: string, longestLoose: number): unknown {
 function endOfBrackets(text: string, start: number): number {
   let depth = 0;
   BRACKET_OR_STRING.lastIndex = start;
-  while (BRACKET_OR_STRING.test(text)) {
-    const last = text[BRACKET_OR_STRING.lastIndex - 1];
-    if (last === '{' || last === '[') depth++;
-    else if ((last === '}' || last === ']') && --depth === 0) return BRACKET_OR_STRING.lastIndex;
+  for (let token = BRACKET_OR_STRING.exec(text); token; token = BRACKET_OR_STRING.exec(text)) {
+    if (token[1]) depth++;
+    else if (token[2] && --depth === 0) return BRACKET_OR_STRING.lastIndex;
   }
   return -1;
 }

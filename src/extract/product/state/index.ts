@@ -8,7 +8,7 @@ import { longPattern } from '../../values/long-pattern.ts';
 import { parseAmount } from '../../values/number.ts';
 import { addressesOf } from '../../values/page.ts';
 import type { Literal } from '../../values/script-json.ts';
-import { shareIn } from '../layout.ts';
+import { shareAmong, wordsOf } from '../layout.ts';
 import { type Described, describe, NAME_KEYS } from './describe.ts';
 import { Entry } from './entry.ts';
 import { magentoVariants, wooVariants } from './platforms.ts';
@@ -30,6 +30,7 @@ const OTHERS_KEY = longPattern('i')`
   related|similar|recommend|upsell|cross_?sell|recent|viewed|sponsor|advert|^ads?(?:content|context)?$|accessor|suggest|bestsell|bundle|
   ^(?:mini_?)?(?:cart|basket)|wishlist|^(?:menu|nav|footer|i18n|translations?)|featured_?products?|promoted`;
 const MOST_OBJECTS = 200_000;
+const MOST_PLACES = 2000;
 const MOST_DESCRIBED = 10;
 /** Of 2, for a name that is the page's heading. */
 const SAME_NAME = 1.3;
@@ -79,8 +80,13 @@ function likenessTo(document: FlatDocument): (name: string) => number {
     title ? [title, title.split(/ [|–—·-] /)[0]] : [],
   );
   const headings = document.all(Tag.h1).slice(0, 3);
-  const own = [...new Set([...titles, ...headings.map((heading) => document.textOf(heading))])];
-  return (name) => Math.max(0, ...own.map((text) => shareIn(name, text) + shareIn(text, name)));
+  const texts = new Set([...titles, ...headings.map((heading) => document.textOf(heading))]);
+  const own = Array.from(texts, wordsOf).map((words) => ({ words, known: new Set(words) }));
+  return (name) => {
+    const inName = wordsOf(name);
+    const knownInName = new Set(inName);
+    return Math.max(0, ...own.map(({ words, known }) => shareAmong(inName, known) + shareAmong(words, knownInName)));
+  };
 }
 
 /** A name and a price are also what a ticket, a fee or a paid article has. */
@@ -96,7 +102,7 @@ function bestOf({ places, byKey }: Survey, document: FlatDocument, addresses: st
   const isShell = document.lengthOf(document.body) < LONG_TEXT;
   // A normalised cache has all its products under keys such as `Product:7`.
   const cached = places.filter(({ key }) => key.startsWith('Product:')).length;
-  const scored = places.slice(0, 2000).flatMap((place) => {
+  const scored = places.slice(0, MOST_PLACES).flatMap((place) => {
     const entry = new Entry(place.object, byKey);
     const name = entry.text(...NAME_KEYS);
     const slug = entry.text('handle', 'slug', 'urlkey');
