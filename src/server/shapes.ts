@@ -61,7 +61,19 @@ export interface Overview extends Setup {
 
 export type PageRow = Pick<
   StoredPage,
-  'id' | 'url' | 'status' | 'error' | 'detail' | 'title' | 'contentType' | 'bytes' | 'fetchedAt' | 'redirect' | 'duplicateOf' | 'change'
+  | 'id'
+  | 'url'
+  | 'tag'
+  | 'status'
+  | 'error'
+  | 'detail'
+  | 'title'
+  | 'contentType'
+  | 'bytes'
+  | 'fetchedAt'
+  | 'redirect'
+  | 'duplicateOf'
+  | 'change'
 >;
 
 export interface PageContent {

@@ -27,8 +27,8 @@ interface PageFilter {
 }
 
 function rowOf(page: StoredPage): PageRow {
-  const { id, url, status, error, detail, title, contentType, bytes, fetchedAt, redirect, duplicateOf, change } = page;
-  return { id, url, status, error, detail, title, contentType, bytes, fetchedAt, redirect, duplicateOf, change };
+  const { id, url, tag, status, error, detail, title, contentType, bytes, fetchedAt, redirect, duplicateOf, change } = page;
+  return { id, url, tag, status, error, detail, title, contentType, bytes, fetchedAt, redirect, duplicateOf, change };
 }
 
 export class Records {

@@ -9,12 +9,13 @@ import { Icon } from '../parts/icon.tsx';
 import { Badge, Outcome, PageLink } from '../parts/labels.tsx';
 import { Reload } from '../parts/reload.tsx';
 import { Empty, INDEXING } from '../parts/states.tsx';
-import { type Column, Table, urlOf } from '../parts/table.tsx';
+import { type Column, Table } from '../parts/table.tsx';
 import { useList } from '../state/list.ts';
-import { linkWith, useRoute } from '../state/route.ts';
+import { linkToPage, linkWith, useRoute } from '../state/route.ts';
 
 interface Match {
   url: string;
+  tag?: string;
   title: string | null;
   snippet: string;
   highlights: [number, number][];
@@ -28,7 +29,7 @@ function noteOn({ detail, error, redirect, duplicateOf, contentType }: PageRow):
 
 const PAGE_COLUMNS: Column<PageRow>[] = [
   { title: 'Status', width: 100, cell: (page) => <Outcome status={page.status} error={page.error} /> },
-  { title: 'Page', cell: ({ url, title }) => <PageLink url={url} title={title} /> },
+  { title: 'Page', cell: ({ url, tag = '', title }) => <PageLink url={url} title={title} link={linkToPage(url + tag)} /> },
   { title: 'Note', width: 230, look: 'extra faint', cell: noteOn },
   { title: 'Size', width: 84, look: 'number extra', cell: ({ bytes }) => (bytes === null ? '' : formatSize(bytes)) },
   { title: 'Fetched', width: 124, look: 'number extra faint', cell: ({ fetchedAt }) => formatMoment(fetchedAt) },
@@ -49,7 +50,7 @@ const MATCH_COLUMNS: Column<Match>[] = [
     title: 'Best matches',
     cell: (match) => (
       <>
-        <PageLink url={match.url} title={match.title} />
+        <PageLink url={match.url} title={match.title} link={linkToPage(match.url + (match.tag ?? ''))} />
         <Snippet {...match} />
       </>
     ),
@@ -71,7 +72,9 @@ function Matches({ q }: { q: string }): VNode {
       Try fewer, <a href={linkWith({ mode: 'url' })}>look in the URLs</a>, or <AskWhy q={q} />.
     </Empty>
   );
-  return <Table list={list} columns={MATCH_COLUMNS} keyOf={urlOf} rowHeight={96} excuse={INDEXING} empty={empty} />;
+  return (
+    <Table list={list} columns={MATCH_COLUMNS} keyOf={({ url, tag = '' }) => url + tag} rowHeight={96} excuse={INDEXING} empty={empty} />
+  );
 }
 
 function Latest({ total }: { total: number }): VNode {
