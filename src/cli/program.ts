@@ -2,11 +2,13 @@ import { Command, CommanderError } from 'commander';
 import { VERSION } from '../base/built.ts';
 import { codeOf, messageOf, UsageError } from '../base/errors.ts';
 import { COMMANDS } from './commands.ts';
+import { HELP } from './help.ts';
 import { tell } from './output.ts';
 
 const program = new Command('dragline')
   .description('Crawl a site, or a billion pages, into an archive and structured data.')
   .version(VERSION)
+  .configureHelp(HELP)
   .exitOverride()
   .showSuggestionAfterError()
   .addHelpText(

@@ -23,7 +23,7 @@ export interface ExportSpec {
   options: Options;
 }
 
-const FILTERS = {
+export const FILTERS = {
   only: { takes: 'pattern', help: 'only URLs that match; repeatable', repeatable: true },
   unique: { help: 'leave out duplicates' },
   indexable: { help: 'leave out duplicates, and pages that say noindex' },

@@ -26,8 +26,10 @@ function addLoopOption(command: Command, name: string, { group, takes, help, pre
 /** Adds the options that say what to crawl and how, except the loop's options that are named. */
 export function addCrawlOptions(command: Command, except: string[] = []): Command {
   command
+    .optionsGroup(OPTIONS.scope.group)
     .option('--seeds <file>', 'a list or a table of URLs; - is standard input')
     .option('--seed-column <name>', 'the column of --seeds that holds the URLs, by heading or number')
+    .optionsGroup('Options:')
     .option('--config <file>', 'options in JSON, under their library names')
     .option('--plugin <file>', 'a module whose default export is a plugin; repeatable', collect)
     .addOption(new Option('--no-plugin').hideHelp());
@@ -41,14 +43,16 @@ export function dirIfGiven(command: Command): string | undefined {
 }
 
 export function registerCrawl(program: Command): void {
-  const command = addCommand(program, 'crawl [url...]', 'start a crawl, or resume the one in --dir', EXAMPLES)
-    .option('--format <format>', `also export, as one of ${FORMATS.join(', ')}`)
-    .option('--out <path>', 'where that export goes')
+  const command = addCommand(program, 'crawl [url...]', 'start a crawl, or resume the one in --dir', EXAMPLES);
+  addCrawlOptions(command)
+    .option('--port <n>', 'serve the dashboard and the API while crawling')
+    .optionsGroup('Export when done:')
+    .option('--format <format>', `one of ${FORMATS.join(', ')}`)
+    .option('--out <path>', 'where the export goes')
     .option('--fields <a,b>', "a table's columns, such as url,title,product.price", collect)
     .option('--schema <file>', "make the table of this schema's records")
     .option('--no-formula-guard', FORMULA_GUARD.help);
-  addChoice(command).option('--port <n>', 'serve the dashboard and the API while crawling');
-  addCrawlOptions(command)
+  addChoice(command)
     .addHelpText('after', '\nOptions are saved with the crawl. Give one again to replace it, or "none" or --no-… to unset it.')
     .action(async (urls: string[], { json, formulaGuard, ...flags }) => {
       const { runCrawl } = await import('../crawl/run.ts');

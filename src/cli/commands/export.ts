@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { plural } from '../../base/units.ts';
 import { flagOf } from '../../crawl/options/table.ts';
 import type { ExportOptions } from '../../export/index.ts';
-import { EXPORTS, type ExportKind, type ExportOption, type ExportSpec } from '../../export/kinds.ts';
+import { EXPORTS, type ExportKind, type ExportOption, type ExportSpec, FILTERS } from '../../export/kinds.ts';
 import { addCommand, type CommonFlags, collect, withCorpus } from '../common.ts';
 import { tuneCompiler } from '../engine.ts';
 import { tell, warn } from '../output.ts';
@@ -24,9 +24,11 @@ async function run(what: ExportKind, flags: ExportFlags): Promise<void> {
   tell(`Exported ${plural(count, EXPORTS[what].noun)}${place}. To get only what comes after, pass this cursor: --since ${cursor}`);
 }
 
+const groupOf = (name: string): string => (Object.hasOwn(FILTERS, name) ? 'Which pages:' : 'What to write:');
+
 function optionOf(name: string, { takes, help, repeatable, required, negated }: ExportOption): Option {
   const flag = negated ? flagOf(name).replace('--', '--no-') : flagOf(name);
-  const option = new Option(takes ? `${flag} <${takes}>` : flag, help).makeOptionMandatory(required === true);
+  const option = new Option(takes ? `${flag} <${takes}>` : flag, help).makeOptionMandatory(required === true).helpGroup(groupOf(name));
   return repeatable ? option.argParser(collect) : option;
 }
 

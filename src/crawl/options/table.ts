@@ -43,8 +43,11 @@ function group(name: string) {
 }
 
 const what = group('What to fetch:');
+const extent = group('How much, and what first:');
 const pace = group('How fast:');
 const again = group('Coming back:');
+const browser = group('In a browser:');
+const account = group('Logging in:');
 const access = group('Reaching the site:');
 const machine = group('This machine:');
 
@@ -57,19 +60,19 @@ export const OPTIONS = {
   ),
   include: what.list('pattern', 'fetch only the URLs that match', read.pattern),
   exclude: what.list('pattern', 'never fetch the URLs that match', read.pattern),
-  maxPages: what.optional('n', 'stop at this many pages in all', read.count(0)),
-  maxPagesPerSeed: what.optional('n', 'fetch at most this many pages from each seed', read.count(1)),
-  lookFor: what.list('words', 'links whose text or URL has one of these words go first', read.words),
-  maxDepth: what.optional('n', 'go at most this many links from a seed', read.count(0)),
-  maxTime: what.optional('time', 'stop after this long', read.duration(1), 'run'),
-  maxSize: what.value('size', 'cut a response at this size (default: 20MB)', read.size, 20_000_000),
+  maxPages: extent.optional('n', 'stop at this many pages in all', read.count(0)),
+  maxPagesPerSeed: extent.optional('n', 'fetch at most this many pages from each seed', read.count(1)),
+  lookFor: extent.list('words', 'links whose text or URL has one of these words go first', read.words),
+  maxDepth: extent.optional('n', 'go at most this many links from a seed', read.count(0)),
+  maxTime: extent.optional('time', 'stop after this long', read.duration(1), 'run'),
+  maxSize: extent.value('size', 'cut a response at this size (default: 20MB)', read.size, 20_000_000),
   assets: what.flag('also fetch images, styles, scripts, fonts and video'),
   checkLinks: what.flag('request each link outside the scope once, for "report"'),
   ignoreNofollow: what.flag('follow the links of pages that say nofollow'),
   followLinks: what.flag('fetch only the seeds, their redirects, and what is queued by hand', true),
   sitemaps: what.flag('do not read sitemaps', true),
-  trapDetection: what.flag('follow every link in scope, endless or not', true),
-  priority: what.list('pattern=n', 'from 1 (last) to 9 (first)', read.priority),
+  trapDetection: extent.flag('follow every link in scope, endless or not', true),
+  priority: extent.list('pattern=n', 'from 1 (last) to 9 (first)', read.priority),
 
   delay: pace.value('time', 'the pause between requests to a host (default: 2s)', read.duration(), 2000),
   ipDelay: pace.optional('time', 'the same for an IP address (default: --delay)', read.duration()),
@@ -86,15 +89,15 @@ export const OPTIONS = {
   minRevisit: again.value('time', 'with --continuous (default: 1h)', read.duration(1), 3_600_000),
   maxRevisit: again.value('time', 'with --continuous (default: 30d)', read.duration(1), 30 * 86_400_000),
 
-  render: access.value('when', 'run pages in Chromium: never (default), auto or always', read.oneOf('never', 'auto', 'always'), 'never'),
-  click: access.list('css', 'render, and click this until it brings nothing new', read.text),
-  waitFor: access.optional('css', 'render, and wait until the page has this', read.text),
-  scroll: access.flag('do not scroll rendered pages to their end', true),
+  render: browser.value('when', 'run pages in Chromium: never (default), auto or always', read.oneOf('never', 'auto', 'always'), 'never'),
+  click: browser.list('css', 'render, and click this until it brings nothing new', read.text),
+  waitFor: browser.optional('css', 'render, and wait until the page has this', read.text),
+  scroll: browser.flag('do not scroll rendered pages to their end', true),
   userAgent: access.value('text', 'its first word is the name matched in robots.txt', read.text, `dragline/${VERSION}`),
-  header: access.list('name: value', "sent to the seeds' hosts only", read.header, 'secret'),
-  cookies: access.optional('file', 'a Netscape cookie file, as browsers and curl export', read.file, 'secret'),
-  login: access.optional('url', 'log in through the form on this page', read.url),
-  form: access.list('name=value', 'a field of the login form', read.formField, 'secret'),
+  header: account.list('name: value', "sent to the seeds' hosts only", read.header, 'secret'),
+  cookies: account.optional('file', 'a Netscape cookie file, as browsers and curl export', read.file, 'secret'),
+  login: account.optional('url', 'log in through the form on this page', read.url),
+  form: account.list('name=value', 'a field of the login form', read.formField, 'secret'),
   proxy: access.optional('url', 'an HTTP proxy (default: http_proxy and https_proxy)', read.text),
   ca: access.optional('file', 'also trust the certificates in this PEM file', read.file),
   insecure: access.flag('do not verify certificates'),
