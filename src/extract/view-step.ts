@@ -1,4 +1,5 @@
 // How a step of the views' pool reads a stored page of any kind.
+import { DraglineError } from '../base/errors.ts';
 import type { ContentSource } from '../corpus/corpus.ts';
 import { possibleKind } from '../scan/kinds.ts';
 import type { StoredPage } from '../store/reader.ts';
@@ -15,6 +16,17 @@ export async function viewOf<Value>(
   const content = await source.content(page);
   if (!content) throw new Error('it has no response');
   const [{ url }, { headers }] = [page, content];
-  const converted = possibleKind(page.contentType)?.isConverted && (await PageView.open({ url, headers, body: content.body }));
-  return () => make(converted || new PageView({ url, headers, body: content.body }, template), headers);
+  if (!possibleKind(page.contentType)?.isConverted)
+    return () => make(new PageView({ url, headers, body: content.body }, template), headers);
+  const open = async (): Promise<PageView> => PageView.open({ url, headers, body: content.body });
+  // The pool blames a page for what fails in its work, such as a body that is too large, and blames the machine for what fails here.
+  return open().then(
+    (view) => () => make(view, headers),
+    (error) => {
+      if (!(error instanceof DraglineError)) throw error;
+      return () => {
+        throw error;
+      };
+    },
+  );
 }

@@ -1,8 +1,12 @@
 import zlib from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { open } from '../../src/api/open.ts';
+import { DraglineError } from '../../src/base/errors.ts';
+import { runBatch } from '../../src/corpus/work/runner.ts';
 import { Converter } from '../../src/extract/documents/converter.ts';
+import { withTitle } from '../../src/extract/documents/titles.ts';
 import { PageView } from '../../src/extract/page-view.ts';
+import { textStep } from '../../src/search/page-text.ts';
 import { crawled, typed } from '../export/crawled.ts';
 import { draglineRows } from '../support/command.ts';
 import { at, DOCX, docx, LOCKED_PDF, PDF, paragraph, pdf, SCANNED_PDF } from '../support/documents.ts';
@@ -28,8 +32,8 @@ const RULES = pdf(
       ...row(155, ['10 m', '12']),
       ...row(170, ['20 m', 'By the']),
       at(182, 'metre', { x: 222 }),
-      at(210, '\x95 Pay on arrival.'),
-      at(225, '\x95 Keep the receipt.'),
+      at(200, '\x95 Pay on arrival.'),
+      at(212, '\x95 Keep the receipt.'),
     ]),
     framed(3, [
       at(90, 'Radio', { size: 14 }),
@@ -66,6 +70,15 @@ describe('a PDF', () => {
     expect((await read(pdf([0, 1, 2].map(page)))).text().match(/Boat \w+\t\d+/g)).toHaveLength(9);
   });
 
+  it('keeps the number of each invoice in a batch', async () => {
+    const invoice = (n) => [at(40, `Invoice ${n}`), at(100, `For ${n * 7} metres of rope`), at(112, `Paid by boat ${n * 3}`)];
+    expect((await read(pdf([101, 102, 103].map(invoice)))).text().match(/Invoice \d+/g)).toHaveLength(3);
+  });
+
+  it('reads a line from the left, in whatever order it is drawn', async () => {
+    expect((await read(pdf([[at(100, '[Function]', { x: 450 }), at(100, 'moor (boat)')]]))).text()).toBe('moor (boat) [Function]');
+  });
+
   it('is read by a character map that it only names', async () => {
     expect((await read(pdf([[at(100, '\x93\x8c\x8b\x9e\x8d\x60', { font: 'japanese' })]]))).text()).toBe('東京港');
   });
@@ -89,6 +102,18 @@ describe('a PDF', () => {
     expect([first.fault, second.fault]).toEqual(['memory', null]);
     expect((await new Converter({ seconds: 0.1, memoryMb: 4000 }).convert(task(bomb))).fault).toBe('slow');
   });
+});
+
+it('a document that is too large to read fails alone', async () => {
+  const page = { url: 'http://a.test/atlas.pdf', title: null, record: {}, contentType: PDF, bytes: 1e8 };
+  const content = async () => ({
+    headers: { 'content-type': PDF },
+    get body() {
+      throw new DraglineError('Too large.');
+    },
+  });
+  expect(await withTitle({ content }, page)).toBe(page);
+  expect(await runBatch(await textStep({ content }), [page])).toEqual([{ failure: { message: 'Too large.', blame: 'item' } }]);
 });
 
 describe('a Word file', () => {

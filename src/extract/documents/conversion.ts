@@ -43,15 +43,16 @@ const NO_META: PageMeta = { headline: null, author: null, date: null, language: 
 export const unread = (fault: DocumentFault | null, meta = NO_META): Conversion => ({ html: null, meta, fault });
 
 const LONGEST_PROPERTY = 500;
-/** What programs put where the author gave no title. */
+/** What programs put where the author gave no value, and no title. */
+const NO_VALUE = /^ ?\(?(?:anonymous|unspecified|unknown|none)?\)? ?$/i;
 const NO_TITLE =
-  /^(?:untitled\b.*|(?:word )?document ?\d*|title|unknown|none|microsoft \w+ - .*|.*\.(?:docx?|dvi|indd|odt|pdf|pptx?|ps|qxd|rtf|tex|xlsx?))$/i;
+  /^(?:untitled\b.*|(?:word )?document ?\d*|title|microsoft \w+ - .*|.*\.(?:docx?|dvi|indd|odt|pdf|pptx?|ps|qxd|rtf|tex|xlsx?))$/i;
 
 /** A value from a document's properties, as one line. */
 export function property(value: unknown): string | null {
   if (typeof value !== 'string') return null;
   const line = value.slice(0, LONGEST_PROPERTY).replace(/[\s\p{Cc}]+/gu, ' ');
-  return line.trim() || null;
+  return NO_VALUE.test(line) ? null : line.trim();
 }
 
 export function statedTitle(value: unknown): string | null {

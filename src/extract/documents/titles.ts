@@ -7,13 +7,14 @@ export function lacksTitle(page: StoredPage): boolean {
   return page.title === null && page.record !== null && possibleKindOf(page)?.isConverted === true;
 }
 
-/** A damaged record leaves the page as it is. The view that wants its text reports that. */
+/** A record that is damaged or too large leaves the page as it is. The view that wants its text reports that. */
 export async function withTitle(source: Pick<ContentSource, 'content'>, page: StoredPage): Promise<StoredPage> {
-  const content = lacksTitle(page) ? await source.content(page).catch(() => null) : null;
-  const kind = content && documentKind(page.contentType, content.body);
-  if (!content || !kind) return page;
+  const bodyOf = async (): Promise<Buffer | undefined> => (await source.content(page))?.body;
+  const body = lacksTitle(page) ? await bodyOf().catch(() => undefined) : undefined;
+  const kind = body && documentKind(page.contentType, body);
+  if (!body || !kind) return page;
   const { converter } = await import('./converter.ts');
-  const { meta } = await converter.convert({ format: kind.name, body: content.body, metaOnly: true });
+  const { meta } = await converter.convert({ format: kind.name, body, metaOnly: true });
   return { ...page, title: meta.headline };
 }
 

@@ -1,7 +1,7 @@
 // A PDF's lines as HTML: headings, paragraphs, lists, code and tables.
 import { escapeUTF8 } from 'entities/escape';
 import type { Headings } from './headings.ts';
-import { type BodyType, haveOneSize, isContentsEntry, LEADER, type Line, lengthOf, UNSPACED } from './lines.ts';
+import { type BodyType, cellsOf, haveOneSize, isContentsEntry, LEADER, type Line, lengthOf, UNSPACED } from './lines.ts';
 import { Prose, tagOf } from './prose.ts';
 import { type Piece, type Table, tableAt } from './tables.ts';
 
@@ -133,7 +133,9 @@ export class Blocks {
   }
 
   private readTable(): boolean {
-    const isOutside = (line: Line): boolean => this.headings.startingAt(line) !== undefined;
+    const left = this.lines[this.at].x;
+    const beginsList = (line: Line): boolean => markerOf(line) !== null && line.x < left + 3 * line.size && cellsOf(line).length === 1;
+    const isOutside = (line: Line): boolean => this.headings.startingAt(line) !== undefined || beginsList(line);
     const table = tableAt(this.lines, this.at, this.body.leading, isOutside);
     if (!table) return false;
     this.written.push(this.tableHtml(table));

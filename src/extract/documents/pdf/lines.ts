@@ -78,7 +78,10 @@ function spanOf({ str, transform, width, height, fontName, dir }: TextItem, styl
 
 function lineOf(spans: Span[], page: number): Line {
   const isRightToLeft = commonest(spans, (span) => span.isRightToLeft, lengthOf);
+  // A label at the right margin may be drawn before its line.
+  const jumpsBack = spans.some((span, i) => i > 0 && spans[i - 1].x - span.right > CELL_GAP * span.size);
   if (isRightToLeft) spans.sort((a, b) => b.x - a.x);
+  else if (jumpsBack) spans.sort((a, b) => a.x - b.x);
   for (let i = 1; i < spans.length; i++) {
     const isApart = gapBetween(spans[i - 1], spans[i]) > WORD_GAP * spans[i].size;
     spans[i].followsSpace = isApart || (spans[i].followsSpace && !isRightToLeft);

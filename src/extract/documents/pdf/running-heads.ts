@@ -20,7 +20,9 @@ function signsOf({ text, page }: Line): string[] {
   const numbers = [/^\W*(?:\p{L}+\.? )?(\d+)(?![.,]?\d)/u, /(?<![\d.,])(\d+)(?: ?(?:\/|\p{L}{1,3}) ?\d+)?\W*$/u].flatMap(
     (place) => place.exec(text)?.[1] ?? [],
   );
-  return [`text ${text}`, ...new Set(numbers.map((number) => `number ${Number(number) - page}`))];
+  // Invoices are numbered in a row too. Only a bare number may run ahead of the pages, as in an offprint.
+  const possible = numbers.filter((number) => Number(number) <= page + 1 || number === text);
+  return [`text ${text}`, ...new Set(possible.map((number) => `number ${Number(number) - page}`))];
 }
 
 function isRunning(band: Line[], pageCount: number): boolean {

@@ -46,6 +46,9 @@ class TableReader {
     const cells = cellsOf(line);
     const columns = this.columnsFor(cells.map(extentOf));
     if (!columns) return false;
+    // The first line of a cell is level with the cell before it, or higher.
+    const isStray = columns.length === 1 && !this.columns.includes(columns[0]) && line.y > (this.last?.line.y ?? line.y) + line.size;
+    if (isStray) return false;
     const beginsRow = this.beginsRow(columns[0], line);
     // Two rows of one cell would be text that happens to be narrow.
     if (beginsRow && this.rows.at(-1)?.cells.size === 1) return false;
