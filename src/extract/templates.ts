@@ -34,7 +34,12 @@ function dropSmallSites(samples: Samples): void {
 /** Takes the pages whose URLs hash lowest: they are spread over the site, and seldom change as the crawl grows. Reads no archive. */
 export async function chooseSamples(store: Pick<StoreReader, 'pages'>): Promise<Samples> {
   const samples: Samples = new Map();
-  for await (const batch of store.pages({ kinds: ['page'] })) {
+  // Every part of an export needs the same samples, so this reads as little as it can of the pages that cannot be one.
+  const wantsUrl = (url: string): boolean => {
+    const highest = samples.get(originOf(url))?.[SAMPLE_SIZE - 1];
+    return highest === undefined || hashText(url) < hashText(highest.url);
+  };
+  for await (const batch of store.pages({ kinds: ['page'], wantsUrl })) {
     if (samples.size >= MAX_SITES) dropSmallSites(samples);
     for (const page of batch.filter(isWorthSampling)) {
       const origin = originOf(page.url);

@@ -5,7 +5,7 @@ import { tagIn } from '../url/request-tag.ts';
 import { breathe, listOf, type Sql, type Value } from './database.ts';
 import type { Kind, PageQuery, StoredPage, StoreReader } from './reader.ts';
 import { notesOf, Replaced, unpackPlace, VISITS, VISITS_PER_WRITER, type VisitRow } from './rows.ts';
-import { idsInShare } from './share.ts';
+import { idsByUrl } from './share.ts';
 
 const PAGES_AT_ONCE = 500;
 const MOST_URLS_AT_ONCE = 20_000;
@@ -140,16 +140,16 @@ async function* pagesBetween(
   query: PageQuery = {},
   [also, ...values]: AlsoReplaced = alsoReplaced(sql, query),
 ): AsyncGenerator<StoredPage[]> {
-  const { kinds = ['page', 'asset'], fetchedSince = 0, share } = query;
+  const { kinds = ['page', 'asset'], fetchedSince = 0, share, wantsUrl } = query;
   const rest = `v.id <= $2 AND v.fetched_at >= $3 AND (v.replaced = ${Replaced.no} OR ${also}) ORDER BY v.id`;
   const select = (condition: string, first: Value): Promise<StoredPage[]> =>
     selectPages(sql, condition, first, last, fetchedSince, ...values);
 
   /** The next pages, and the id up to which there are no others. */
   async function batchAfter(from: number): Promise<{ pages: StoredPage[]; end: number }> {
-    if (share) {
-      const end = Math.min(last, from + Math.min(MOST_URLS_AT_ONCE, share.of * PAGES_AT_ONCE));
-      return { pages: await select(`${isListed(sql)} AND ${rest}`, JSON.stringify(await idsInShare(sql, from, end, share))), end };
+    if (share || wantsUrl) {
+      const end = Math.min(last, from + Math.min(MOST_URLS_AT_ONCE, (share?.of ?? 1) * PAGES_AT_ONCE));
+      return { pages: await select(`${isListed(sql)} AND ${rest}`, JSON.stringify(await idsByUrl(sql, from, end, query))), end };
     }
     const pages = await select(`v.id > $1 AND ${rest} LIMIT ${PAGES_AT_ONCE}`, from);
     return { pages, end: pages.length < PAGES_AT_ONCE ? last : pages[pages.length - 1].id };

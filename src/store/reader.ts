@@ -1,7 +1,7 @@
 // What views and front ends may ask of a store. All times are milliseconds since 1970.
 import type { RecordPlace } from '../archive/place.ts';
 import type { Chunk, SeedList } from './seed-lists.ts';
-import type { Share } from './share.ts';
+import type { UrlQuery } from './share.ts';
 
 /** Why a URL is fetched. A `check` is a link outside the scope; a `resource` was asked for by a page in the browser. */
 export type Kind = 'page' | 'asset' | 'sitemap' | 'check' | 'resource';
@@ -60,7 +60,7 @@ export interface StoredPage {
   rendered: RecordPlace | null;
 }
 
-export interface PageQuery {
+export interface PageQuery extends UrlQuery {
   /** Only versions stored after this cursor. */
   since?: string;
   /** Only versions stored up to this cursor. */
@@ -73,8 +73,6 @@ export interface PageQuery {
   allVersions?: boolean;
   /** Also the replaced versions of URLs that have been stored again after `until`. One of them was the newest at that cursor. */
   replacedLater?: boolean;
-  /** Only the versions of the URLs in this share. */
-  share?: Share;
 }
 
 export interface Counts {

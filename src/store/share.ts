@@ -10,6 +10,13 @@ export interface Share {
   of: number;
 }
 
+export interface UrlQuery {
+  /** Only the versions of the URLs in this share. */
+  share?: Share;
+  /** Only the versions of the URLs that pass. It is asked of each batch just before that is read. */
+  wantsUrl?(url: string): boolean;
+}
+
 const MOST_SHARES = 100_000;
 
 export function parseShare(text: string): Share {
@@ -25,13 +32,14 @@ export function isInShare(url: string, { number, of }: Share): boolean {
 
 const HASH_IN_POSTGRES = `('x' || left(encode(sha256(convert_to(url, 'UTF8')), 'hex'), 8))::bit(32)::bigint`;
 
-/** Of the versions with ids above `after` and up to `last`, those in the share. Of the others, no more than the URL is read. */
-export async function idsInShare(sql: Sql, after: number, last: number, share: Share): Promise<number[]> {
+/** Of the versions with ids above `after` and up to `last`, those whose URLs are asked for. Of the others, no more than the URL is read. */
+export async function idsByUrl(sql: Sql, after: number, last: number, { share, wantsUrl = () => true }: UrlQuery): Promise<number[]> {
   const versions = 'FROM visits WHERE id > $1 AND id <= $2';
   if (sql.dialect === 'postgres') {
-    const query = `SELECT id ${versions} AND ${HASH_IN_POSTGRES} % $3 = $4`;
-    return (await sql.all<{ id: number }>(query, after, last, share.of, share.number - 1)).map(({ id }) => id);
+    const inShare = share ? `AND ${HASH_IN_POSTGRES} % ${share.of} = ${share.number - 1}` : '';
+    const rows = await sql.all<{ id: number; url: string }>(`SELECT id, url ${versions} ${inShare}`, after, last);
+    return rows.flatMap(({ id, url }) => (wantsUrl(url) ? id : []));
   }
   const [{ list }] = await sql.all<{ list: string }>(`SELECT json_group_array(json_array(id, url)) AS list ${versions}`, after, last);
-  return (JSON.parse(list) as [number, string][]).flatMap(([id, url]) => (isInShare(url, share) ? id : []));
+  return (JSON.parse(list) as [number, string][]).flatMap(([id, url]) => ((!share || isInShare(url, share)) && wantsUrl(url) ? id : []));
 }
