@@ -6,7 +6,8 @@ import { Session } from './session.ts';
 import { explain } from './why.ts';
 
 export type Fetched =
-  { source: string; url: string; headers: Record<string, string>; body: Buffer } | { source: string; error: Error; status: number | null };
+  | { source: string; url: string; status: number; headers: Record<string, string>; body: Buffer }
+  | { source: string; error: Error; status: number | null };
 
 const MOST_HOPS = 12;
 
@@ -20,7 +21,7 @@ async function landing(crawl: OpenCrawl, source: string): Promise<Fetched> {
       continue;
     }
     const content = page && Number(page.status) < 300 ? await crawl.content(page) : null;
-    if (content) return { source, url, headers: content.headers, body: content.body };
+    if (content) return { source, url, status: content.status, headers: content.headers, body: content.body };
     const cause = page
       ? `status ${page.status}`
       : [known?.reason ?? 'its host asks for a long wait', known?.detail].filter(Boolean).join(': ');

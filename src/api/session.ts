@@ -1,9 +1,8 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { systemClock } from '../base/clock.ts';
-import { codeOf, DraglineError, messageOf, UsageError } from '../base/errors.ts';
+import { messageOf, UsageError } from '../base/errors.ts';
 import type { Place } from '../corpus/corpus.ts';
-import { absoluteLocation, corpusOver, type OpenCrawl } from '../corpus/open.ts';
+import type { OpenCrawl } from '../corpus/open.ts';
 import { Delivery } from '../crawl/delivery.ts';
 import type { Ending } from '../crawl/loop.ts';
 import { checkTogether, readOptions, settingsFrom } from '../crawl/options/settings.ts';
@@ -13,32 +12,15 @@ import { type Configuration, configure, type Wishes } from '../crawl/setup/confi
 import type { History } from '../export/changes/history.ts';
 import type { Exported, ExportOptions } from '../export/index.ts';
 import { Bookmark } from '../store/bookmark.ts';
-import { noCrawlAt, openStore, stateFile } from '../store/open.ts';
+import { stateFile } from '../store/open.ts';
 import type { StoredPage } from '../store/reader.ts';
-import { lockFolder } from '../store/sqlite/lock.ts';
-import type { Store } from '../store/store.ts';
 import { beginExport, type CrawlExport, exportOptionsOf } from './crawl-export.ts';
 import type { CrawlOptions, Plugin } from './options.ts';
 import type { Page } from './page.ts';
 import { pluginsOf } from './plugins.ts';
 import { RunRecord } from './run-record.ts';
 import { type OpenSeeds, openSeeds } from './seeds.ts';
-
-function claimFolder(place: Place, create: boolean): () => void {
-  if (place.db) return () => {};
-  if (!create && !fs.existsSync(stateFile(place.dir))) throw noCrawlAt(place);
-  try {
-    fs.mkdirSync(place.dir, { recursive: true });
-  } catch (error) {
-    const Fault = codeOf(error) === 'ENOSPC' ? DraglineError : UsageError;
-    throw new Fault(`Cannot make the folder ${place.dir} (${messageOf(error)}). Choose another --dir.`);
-  }
-  return lockFolder(place.dir);
-}
-
-async function proposeArchive(store: Store, { archive, dir }: Place): Promise<void> {
-  if ((await store.recall('archive')) === null) await store.remember('archive', absoluteLocation(archive ?? path.join(dir, 'archive')));
-}
+import { claimFolder, openToWrite, rememberArchive } from './writing.ts';
 
 interface Driver extends Pick<Wishes, 'restartsRefresh' | 'namesSeeds'> {
   /** The crawl waits for its pages to be taken from `pages()`. */
@@ -118,22 +100,12 @@ export class Session {
     const unlock = claimFolder(place, seeds !== null);
     let crawl: OpenCrawl | undefined;
     try {
-      const store = await openStore(place, { create: seeds !== null, lease: settingsFrom(given, given).lease });
-      // Nodes that start together must agree on the archive.
-      if (db) await store.database.exclusively(() => proposeArchive(store, place));
-      crawl = await corpusOver(store, { ...place, ca: given.ca });
-      // Listing comes first, so that a bucket that refuses us does so before anything is fetched.
-      if ((await crawl.files.list()).length === 0 && (await store.files()).length > 0) {
-        throw new DraglineError(
-          `The crawl's WARC files are not in ${crawl.archive}. Name their place with --archive, or if they are lost, run "dragline check --repair".`,
-        );
-      }
+      crawl = await openToWrite(place, { create: seeds !== null, lease: settingsFrom(given, given).lease, ca: given.ca });
+      const { store } = crawl;
       const record = await RunRecord.open(store);
       const where = db ? `The schema "${name ?? 'dragline'}"` : dir;
       const configuration = await configure(store, { given, seeds, plugins, where, ...wishes });
-      // A folder that holds its own archive may be moved, so that place is not saved.
-      const elsewhere = db || crawl.archive !== absoluteLocation(path.join(dir, 'archive'));
-      if (archive !== undefined) await store.remember('archive', elsewhere ? crawl.archive : null);
+      await rememberArchive(crawl, place);
       return new Session(
         crawl,
         configuration,

@@ -61,23 +61,30 @@ async function* inflated(reader: ByteReader): AsyncGenerator<Buffer, void> {
   }
 }
 
-function smallMember(bytes: Buffer): ReturnType<typeof firstMember> | null {
+/** The content of the member that begins here, if it is small. Null leaves it unread. */
+export async function takeSmallMember(reader: ByteReader): Promise<Buffer | null> {
+  const opening = (await reader.peek(SMALL_MEMBER.stored)).subarray(0, SMALL_MEMBER.stored);
+  if (!isGzip(opening) || opening.length < HEADER.length + 2) throw new Error('no record begins there');
   try {
-    return firstMember(bytes.subarray(0, SMALL_MEMBER.stored), SMALL_MEMBER.content);
+    const { content, length } = firstMember(opening, SMALL_MEMBER.content);
+    reader.skip(length);
+    return content;
   } catch (error) {
     if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE' || messageOf(error) === 'unexpected end of file') return null;
     throw error;
   }
 }
 
-/** The content of the member that begins here. Its last piece is held back if the checksum is wrong. */
+/** The content of the member that begins here. */
 export async function* memberContent(reader: ByteReader): AsyncGenerator<Buffer, void> {
-  const opening = await reader.peek(SMALL_MEMBER.stored);
-  if (!isGzip(opening) || opening.length < HEADER.length + 2) throw new Error('no record begins there');
-  const small = smallMember(opening);
-  reader.skip(small?.length ?? Math.min(opening.length, dataStart(opening)));
-  if (small) return yield small.content;
+  const small = await takeSmallMember(reader);
+  yield* small ? [small] : largeMemberContent(reader);
+}
 
+/** For a member that `takeSmallMember` has left. Its last piece is held back if the checksum is wrong. */
+export async function* largeMemberContent(reader: ByteReader): AsyncGenerator<Buffer, void> {
+  const opening = await reader.peek(SMALL_MEMBER.stored);
+  reader.skip(Math.min(opening.length, dataStart(opening)));
   let [checksum, size] = [0, 0];
   let held: Buffer | undefined;
   for await (const piece of inflated(reader)) {

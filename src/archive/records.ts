@@ -27,6 +27,8 @@ export interface ArchivedExchange {
   wire: Uint8Array;
   truncated: 'length' | 'time' | 'disconnect' | null;
   label?: string;
+  /** Another tool fetched it. */
+  isImported?: boolean;
 }
 
 interface Packing {
@@ -55,7 +57,7 @@ export async function streamedDigest(body: AsyncIterable<Uint8Array> | Iterable<
 }
 
 /** `sum` holds one character for each byte. */
-function labelledDigest(sum: string): string {
+export function labelledDigest(sum: string): string {
   for (let i = 0, held = 0, bits = 0, written = 0; i < sum.length; i++) {
     held = (held << 8) | sum.charCodeAt(i);
     for (bits += 8; bits >= 5; bits -= 5) digits[written++] = BASE32[(held >>> (bits - 5)) & 31];
@@ -83,9 +85,10 @@ function largeRecord(text: string, body: Uint8Array, { compress }: Packing, pack
   return packed ? storedMember(record) : deflatedMember(record);
 }
 
-function exchangeFields({ url, startedAt, address, label }: ArchivedExchange): string {
+function exchangeFields({ url, startedAt, address, label, isImported }: ArchivedExchange): string {
   const fields = targetFields(url, startedAt) + (address ? `WARC-IP-Address: ${address}\r\n` : '');
-  return label ? `${fields}Dragline-Request: ${label}\r\n` : fields;
+  const marked = isImported ? `${fields}Dragline-Imported: true\r\n` : fields;
+  return label ? `${marked}Dragline-Request: ${label}\r\n` : marked;
 }
 
 function requestRecord(exchange: ArchivedExchange, shared: string, responseId: string, packing: Packing): PackedRecord {

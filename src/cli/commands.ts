@@ -7,6 +7,7 @@ import { registerExport } from './commands/export.ts';
 import { registerExtract } from './commands/extract.ts';
 import { registerAdd, registerRemove } from './commands/frontier.ts';
 import { registerGraph } from './commands/graph.ts';
+import { registerImport } from './commands/import.ts';
 import { registerLearn } from './commands/learn.ts';
 import { registerLinks } from './commands/links.ts';
 import { registerMcp } from './commands/mcp.ts';
@@ -23,6 +24,7 @@ import { registerWhy } from './commands/why.ts';
 /** In the order that `--help` lists them. A command's file loads its work with `import()`, so that the others start fast. */
 export const COMMANDS: ((program: Command) => void)[] = [
   registerCrawl,
+  registerImport,
   registerStatus,
   registerWhy,
   registerRobots,

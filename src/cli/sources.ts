@@ -2,20 +2,18 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { isWarc, isWebArchive, warcFilesAt } from '../archive/foreign/files.ts';
 import { DraglineError, UsageError } from '../base/errors.ts';
 import { inputName, readInput } from '../corpus/text-file.ts';
-import type { PageSource } from '../extract/page-view.ts';
 import { documentKind, kindOfFile } from '../scan/kinds.ts';
 import { isHtmlType, isXmlType, sniffMediaType } from '../scan/media-type.ts';
+import type { SourceResult } from './source.ts';
 
 export interface FetchFlags {
   dns?: string[];
   delay?: string;
   render?: 'always' | 'auto' | 'never';
 }
-
-/** `source` is the name as it was given. A missing file's error is a UsageError. */
-export type SourceResult = ({ source: string } & PageSource) | { source: string; error: Error };
 
 /** A fragment of HTML looks like plain text, and Markdown may begin with a tag, so there the file's name decides. */
 function typeOfFile(name: string, sniffed: string): string {
@@ -24,13 +22,15 @@ function typeOfFile(name: string, sniffed: string): string {
   return goesByName ? kind.mediaTypes[0] : 'text/html';
 }
 
-async function readFile(source: string, { render }: FetchFlags): Promise<SourceResult> {
+function checkFile(source: string, { render }: FetchFlags): void {
   if (/^(www\.[^/]+|[\w-]+\.(com|org|net))(\/|$)/i.test(source) && !fs.existsSync(source)) {
     throw new UsageError(`There is no file ${source}. For a page on the web, write https://${source}.`);
   }
   if (render === 'always')
     throw new UsageError(`--render needs a URL, and ${inputName(source)} is a file. Serve its folder, and give the URL.`);
-  const body = await readInput(source);
+}
+
+function pageIn(source: string, body: Buffer): SourceResult {
   const mediaType = sniffMediaType(body, undefined) ?? 'text/plain';
   const looksLikeText = mediaType === 'text/plain' || isHtmlType(mediaType) || isXmlType(mediaType);
   // An encrypted Word file is known only by its name.
@@ -44,12 +44,26 @@ async function readFile(source: string, { render }: FetchFlags): Promise<SourceR
   return { source, url: pathToFileURL(source).href, headers: { 'content-type': typeOfFile(source, mediaType) + charset }, body };
 }
 
+/** A web archive gives a result for each of its responses. */
+async function* readFile(source: string, flags: FetchFlags): AsyncGenerator<SourceResult, void> {
+  try {
+    checkFile(source, flags);
+    // What comes through a pipe shows what it is only once it has been read.
+    const body = isWebArchive(source) ? null : await readInput(source);
+    if (body && !isWarc(body)) return yield pageIn(source, body);
+    const { archivedSources } = await import('./archived-sources.ts');
+    yield* archivedSources(source, body ? [{ name: inputName(source), chunks: [body] }] : warcFilesAt(source));
+  } catch (error) {
+    yield { source, error: error as Error };
+  }
+}
+
 async function* fetchAll(urls: string[], { dns, delay, render }: FetchFlags): AsyncGenerator<SourceResult, void> {
   const { fetchSources } = await import('../api/fetch-sources.ts');
   yield* fetchSources(urls, { dns, delay, render });
 }
 
-/** One result for each source, in order. A source that fails does not stop the others. */
+/** The results of each source, in order. A source that fails does not stop the others. */
 export async function* readSources(sources: string[], flags: FetchFlags = {}): AsyncGenerator<SourceResult> {
   const isUrl = (source: string): boolean => /^https?:\/\//i.test(source);
   const fetched = fetchAll(
@@ -58,7 +72,7 @@ export async function* readSources(sources: string[], flags: FetchFlags = {}): A
   );
   try {
     for (const source of sources) {
-      if (!isUrl(source)) yield await readFile(source, flags).catch((error: Error) => ({ source, error }));
+      if (!isUrl(source)) yield* readFile(source, flags);
       else if (!URL.canParse(source)) yield { source, error: new UsageError(`"${source}" is not a valid URL.`) };
       else yield (await fetched.next()).value as SourceResult;
     }

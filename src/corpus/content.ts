@@ -31,7 +31,7 @@ function decompressed({ headers, body }: ParsedResponse): Buffer {
 }
 
 /** Of a body that is too large to hold, views need the opening if it is a video or the like, and cannot do without the rest if it is text. */
-function tooLarge({ headers, body }: ParsedResponse, size: number): Buffer {
+export function openingOfLarge({ headers, body }: ParsedResponse, size: number): Buffer {
   const opening = decompressBody(body, headers['content-encoding'], OPENING_SIZE, headers['content-type']).body;
   const mediaType = sniffMediaType(opening, headers['content-type']);
   if (!documentKind(mediaType, opening) && !TEXT_TYPE.test(mediaType ?? '')) return opening;
@@ -41,7 +41,7 @@ function tooLarge({ headers, body }: ParsedResponse, size: number): Buffer {
 async function heldResponse(source: RecordSource, place: RecordPlace, record: WarcRecord, response: ParsedResponse): Promise<() => Buffer> {
   const { largeSize } = record;
   if (!largeSize) return () => decompressed(response);
-  if (largeSize > LARGEST_DECOMPRESSED) return () => tooLarge(response, largeSize);
+  if (largeSize > LARGEST_DECOMPRESSED) return () => openingOfLarge(response, largeSize);
   const body = await buffer(payloadOf(source, place, record));
   return () => decompressed({ ...response, body });
 }

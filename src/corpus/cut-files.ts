@@ -11,7 +11,7 @@ export class CutFiles {
     private readonly first: Pick<StoredPage, 'url' | 'bytes'>[] = [],
   ) {}
 
-  note(page: StoredPage): void {
+  note(page: Pick<StoredPage, 'url' | 'bytes' | 'truncated'>): void {
     if (page.truncated && ++this.count <= MOST_CUT_NAMED) this.first.push(page);
   }
 

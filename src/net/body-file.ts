@@ -22,6 +22,8 @@ export class SpoolFailure extends DraglineError {
 export class BodyFile {
   /** A later request is to continue it, so `release` leaves it. */
   isKept = false;
+  /** Where in the file the body begins. */
+  private start = 0;
   private readonly companions: BodyFile[] = [];
 
   constructor(
@@ -44,22 +46,33 @@ export class BodyFile {
 
   shorten(length: number): void {
     if (length >= this.length) return;
-    fs.truncateSync(this.path, length);
+    fs.truncateSync(this.path, this.start + length);
     this.length = length;
   }
 
+  dropStart(count: number): void {
+    this.start += count;
+    this.length -= count;
+  }
+
   async *chunks(): AsyncGenerator<Buffer, void> {
-    if (this.length > 0) yield* fs.createReadStream(this.path, { end: this.length - 1, highWaterMark: READ_SIZE });
+    if (this.length > 0)
+      yield* fs.createReadStream(this.path, { start: this.start, end: this.start + this.length - 1, highWaterMark: READ_SIZE });
   }
 
   /** For those who cannot do without all of it at once. */
   readWhole(): Buffer {
-    return fs.readFileSync(this.path).subarray(0, this.length);
+    return fs.readFileSync(this.path).subarray(this.start, this.start + this.length);
+  }
+
+  /** A file beside this one. */
+  sibling(suffix: string): BodyFile {
+    return new BodyFile(this.path + suffix);
   }
 
   /** A file beside this one, which goes when it does. */
   companion(suffix: string): BodyFile {
-    const file = new BodyFile(this.path + suffix);
+    const file = this.sibling(suffix);
     this.companions.push(file);
     return file;
   }
@@ -69,6 +82,7 @@ export class BodyFile {
     if (this.isKept) return;
     for (const file of this.companions.splice(0)) file.release();
     fs.rmSync(this.path, { force: true });
+    this.start = 0;
     this.length = 0;
   }
 }

@@ -57,6 +57,8 @@ export interface Exchange {
   madeHeadway?: boolean;
   /** For a request that a program queued: its tag without the `#`, or `GET` if it has none. */
   label?: string;
+  /** Another tool fetched it. */
+  isImported?: boolean;
 }
 
 interface Site extends Endpoint {

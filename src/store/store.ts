@@ -1,6 +1,6 @@
 import { resolveUrl, toLink } from '../url/parse.ts';
 import { BandIndex } from './bands.ts';
-import type { Changes, Commit, Entry, Metadata, Receipt, Rule, Writer } from './batch.ts';
+import type { Changes, Commit, Discovery, Entry, Metadata, Receipt, Rule, Writer } from './batch.ts';
 import { applyChanges, commitBatch } from './commit.ts';
 import type { Database } from './database.ts';
 import { OUTSIDER } from './ledger.ts';
@@ -37,6 +37,14 @@ export class Store implements StoreReader, StoreControl {
 
   commit(batch: Commit, now: number): Promise<Receipt> {
     return this.database.transaction((sql) => commitBatch(sql, this.bands, batch, now));
+  }
+
+  /** The same, for outcomes whose URLs get their rows only now. */
+  commitWithRows(discoveries: Discovery[], batch: Commit, now: number): Promise<Receipt> {
+    return this.database.transaction(async (sql) => {
+      await applyChanges(sql, this.bands, { discoveries }, batch.writer.id, now);
+      return commitBatch(sql, this.bands, batch, now);
+    });
   }
 
   /** Changes that refer to nothing in the archive, such as new seeds. They may be made while a crawl runs. */

@@ -9,6 +9,7 @@ export function registerExtract(program: Command): void {
     'extract https://example.org/news/1 --fields title,markdown,meta',
     'extract https://example.org/app --render --format markdown',
     'extract saved/*.html.gz --schema products.json --format csv',
+    'extract site.warc.gz --fields status,title,product',
   ])
     .option('--fields <a,b>', `any of ${FIELD_NAMES}, or parts such as product.price (default: title,text)`)
     .option('--schema <file>', "print the schema's records, one a line")

@@ -2,14 +2,16 @@
 import { type FieldPath, fieldPaths } from '../../export/field-paths.ts';
 import { type Column, PAGE_COLUMNS } from '../../export/fields.ts';
 import type { ContentChoice } from '../../extract/content/choice.ts';
-import type { PageSource, PageView } from '../../extract/page-view.ts';
+import type { PageView } from '../../extract/page-view.ts';
+import type { SourcePage } from '../source.ts';
 
 const isUnread = ({ fault, hasText }: PageView): boolean => fault !== null && !hasText;
 
-export const FIELDS: Record<string, (view: PageView, page: PageSource, choice: ContentChoice) => unknown> = {
+export const FIELDS: Record<string, (view: PageView, page: SourcePage, choice: ContentChoice) => unknown> = {
   url: (_, page) => page.url,
+  status: (_, page) => page.status ?? null,
   contentType: (view) => view.mediaType,
-  bytes: (_, page) => page.body.length,
+  bytes: (_, page) => page.size ?? page.body.length,
   headers: (_, page) => page.headers,
   title: (view) => view.title(),
   html: (view) => (view.isHtml ? view.html() : null),

@@ -5,11 +5,12 @@ import { writeOutput } from '../../export/output.ts';
 import { Shortfalls } from '../../export/shortfalls.ts';
 import { schemaColumns } from '../../export/tables/items.ts';
 import { type ContentChoice, checkChoice } from '../../extract/content/choice.ts';
-import { type PageSource, PageView } from '../../extract/page-view.ts';
+import { PageView } from '../../extract/page-view.ts';
 import type { FillReport, Schema } from '../../extract/schema/index.ts';
 import { tuneCompiler } from '../engine.ts';
 import { printJson, tell, warn } from '../output.ts';
-import { type FetchFlags, readSources, type SourceResult } from '../sources.ts';
+import type { SourcePage, SourceResult } from '../source.ts';
+import { type FetchFlags, readSources } from '../sources.ts';
 import { FIELDS, parseFields } from './fields.ts';
 
 export interface ExtractFlags extends Omit<FetchFlags, 'render'>, ContentChoice {
@@ -73,7 +74,7 @@ class Extraction {
     for (const warning of this.records.report.warnings()) warn(warning);
   }
 
-  private async rowsOrFailure(source: string, page: PageSource): Promise<Row[]> {
+  private async rowsOrFailure(source: string, page: SourcePage): Promise<Row[]> {
     try {
       const rows = this.rowsOf(source, page, await PageView.open(page));
       this.isAnyRead = true;
@@ -84,11 +85,12 @@ class Extraction {
     }
   }
 
-  private rowsOf(source: string, page: PageSource, view: PageView): Row[] {
+  private rowsOf(source: string, page: SourcePage, view: PageView): Row[] {
     const whole = Object.fromEntries(fieldsOf(this.fields).map((name) => [name, FIELDS[name](view, page, this.choice)]));
     const row: Row = { source };
     for (const [name, value] of Object.entries(valuesAt(this.fields, whole))) row[name] = value ?? null;
-    const shortfall = fieldsOf(this.fields).some(isProseField) ? view.shortfall(this.choice) : null;
+    const isSuccess = (page.status ?? 200) < 300;
+    const shortfall = isSuccess && fieldsOf(this.fields).some(isProseField) ? view.shortfall(this.choice) : null;
     this.shortfalls.note(source, shortfall === 'scripts' && this.isRendered ? 'empty' : shortfall);
     if (!this.records) return [row];
     const { schema } = this.records;

@@ -18,6 +18,9 @@ export interface ArchivedFetch {
   conversion?: PlacedRecord;
 }
 
+/** Another tool made it, so it says nothing of the crawl's seeds or scope. */
+export const isImported = ({ response }: ArchivedFetch): boolean => 'dragline-imported' in response.headers;
+
 async function* fetchesIn(archive: Archive, files: ArchiveFile[]): AsyncGenerator<ArchivedFetch, undefined> {
   for (const file of files) {
     let open: ArchivedFetch | undefined;

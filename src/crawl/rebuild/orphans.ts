@@ -4,19 +4,22 @@ import { MASK } from '../../net/head.ts';
 import type { ParsedResponse } from '../../net/message.ts';
 import { decompressBody } from '../../scan/decompress.ts';
 import type { Facts } from '../../scan/document.ts';
+import { parseContentType } from '../../scan/media-type.ts';
 import { parseRobots } from '../../scan/robots.ts';
 import type { Discovery, Entry, Rule } from '../../store/batch.ts';
 import type { Kind } from '../../store/reader.ts';
 import { hostnameOf } from '../../store/rows.ts';
 import { type Link, toLink } from '../../url/parse.ts';
 import { rootOf } from '../../url/scope.ts';
+import { kindOf as importedKindOf } from '../import/lineage.ts';
+import { unsendable } from '../import/request.ts';
 import type { Settings } from '../options/table.ts';
 import { Priority } from '../policy/priority.ts';
 import { redirectTarget } from '../policy/redirects.ts';
 import { type Rules, trustedName } from '../policy/rules.ts';
 import { sitemapsOf } from '../policy/sitemaps.ts';
 import { SeenFilter } from '../record/seen-filter.ts';
-import type { ArchivedFetch } from './captures.ts';
+import { type ArchivedFetch, isImported } from './captures.ts';
 import { linkOf, queuedRequestOf } from './queued-request.ts';
 
 /** What earlier records have said of a URL. */
@@ -58,7 +61,7 @@ export class Orphans {
 
   /** True for robots.txt, which is read on the way, and for what a page asked for in the browser. */
   isSideRequest(fetch: ArchivedFetch, response: ParsedResponse): boolean {
-    if (queuedRequestOf(fetch)) return false;
+    if (queuedRequestOf(fetch) || isImported(fetch)) return false;
     const { url, request } = fetch;
     const link = toLink(url);
     if (link.key !== '/robots.txt' && !this.mentions.has(link.origin, link.key, Mention.robotsHop)) return isFromBrowser(request);
@@ -71,12 +74,16 @@ export class Orphans {
   }
 
   /** The URL's row, and if it must have been a seed, the rule that says so. */
-  adopt(fetch: ArchivedFetch): { discovery: Discovery; rule?: Rule } {
+  adopt(fetch: ArchivedFetch, { headers }: ParsedResponse): { discovery: Discovery; rule?: Rule } {
     const { url, response } = fetch;
     const link = linkOf(fetch);
     const kind = this.kindOf(link);
     const discovery: Discovery = { link, kind, depth: 0, lane: Priority.usual, via: null, root: null };
     const request = queuedRequestOf(fetch);
+    if (isImported(fetch)) {
+      const notes = { chosen: true, request: request && unsendable(request.method) };
+      return { discovery: { ...discovery, kind: importedKindOf(link, parseContentType(headers['content-type']).mediaType), notes } };
+    }
     if (request) return { discovery: { ...discovery, kind: 'page', notes: { chosen: true, request } } };
     if (kind === 'sitemap' && !this.seeds.get(link.origin)) this.earlySitemaps.add(link.origin);
     if (kind === 'sitemap') return { discovery: { ...discovery, notes: { seed: this.seeds.get(link.origin) } } };

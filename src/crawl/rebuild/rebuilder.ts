@@ -13,6 +13,7 @@ import type { Store } from '../../store/store.ts';
 import { type Link, toLink } from '../../url/parse.ts';
 import type { Rendering } from '../fetch/browser.ts';
 import { ContentMemory } from '../fingerprint/memory.ts';
+import { largestUnpacked } from '../import/limit.ts';
 import type { Settings } from '../options/table.ts';
 import { parse } from '../parse/parse.ts';
 import { examineLarge, mayBeLarge } from '../parse/parse-large.ts';
@@ -26,7 +27,7 @@ import { bandsFor, DuplicateIndex } from '../record/duplicate-index.ts';
 import { LinkFollower } from '../record/link-follower.ts';
 import { type FetchedPage, fingerprint } from '../record/page.ts';
 import { Recorder } from '../record/recorder.ts';
-import type { ArchivedFetch } from './captures.ts';
+import { type ArchivedFetch, isImported } from './captures.ts';
 import { Orphans } from './orphans.ts';
 import { linkOf } from './queued-request.ts';
 
@@ -134,9 +135,10 @@ export class Rebuilder {
     const source = held ? { ...(await archive.read(held)), place: held } : fetch.response;
     if (held) response.body = parseResponse(source.block).body;
 
-    const entry = { ...(known ?? this.adopt(round, fetch)), url: fetch.url };
+    const entry = { ...(known ?? this.adopt(round, fetch, response)), url: fetch.url };
     const exchange = exchangeOf(fetch, response);
-    const scan = { maxSize: maxSizeOf(entry, settings), assets: settings.assets || guessesOptions, agent: settings.userAgent };
+    const maxSize = isImported(fetch) ? largestUnpacked(source.largeSize ?? response.body.length) : maxSizeOf(entry, settings);
+    const scan = { maxSize, assets: settings.assets || guessesOptions, agent: settings.userAgent };
     const job = { exchange, ...scan, compress: false, chain: entry.notes.chain ?? [] };
     const isLarge = source.largeSize !== undefined || mayBeLarge(job);
     const parsed = isLarge
@@ -178,8 +180,8 @@ export class Rebuilder {
     round.pages.push(page);
   }
 
-  private adopt({ adopted }: Round, fetch: ArchivedFetch): Entry {
-    const { discovery, rule } = this.orphans.adopt(fetch);
+  private adopt({ adopted }: Round, fetch: ArchivedFetch, response: ParsedResponse): Entry {
+    const { discovery, rule } = this.orphans.adopt(fetch, response);
     adopted.discoveries.push(discovery);
     if (rule) adopted.rules.push(rule);
     const { link, kind, lane, depth, notes = {} } = discovery;

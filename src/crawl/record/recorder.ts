@@ -24,8 +24,9 @@ interface Needs {
   settings: Settings;
   clock: Clock;
   archiver: Archiver;
-  links: LinkFollower;
-  traps: TrapDetector;
+  /** Both are null for imported pages, which queue nothing and say nothing of which URLs are traps. */
+  links: LinkFollower | null;
+  traps: TrapDetector | null;
 }
 
 /** Why a response does not count as the page, if it does not. */
@@ -73,7 +74,7 @@ export class Recorder {
       rules: findings.rules,
       replayed,
       hosts: changes.hosts,
-      metadata: changes.metadata.concat(this.needs.traps.takeChanges()),
+      metadata: changes.metadata.concat(this.needs.traps?.takeChanges() ?? []),
       bands: duplicates.taken,
       likeness: LIKENESS,
     };
@@ -83,7 +84,7 @@ export class Recorder {
   recordPages(pages: FetchedPage[], duplicates: DuplicateIndex): Changes {
     const findings: Findings = { discoveries: [], rules: [] };
     const outcomes = pages.map((page) => this.recordPage(page, findings, duplicates));
-    return { outcomes, ...findings, metadata: this.needs.traps.takeChanges(), bands: duplicates.taken, likeness: LIKENESS };
+    return { outcomes, ...findings, metadata: this.needs.traps?.takeChanges() ?? [], bands: duplicates.taken, likeness: LIKENESS };
   }
 
   private recordFailure({ entry, refusal, asked }: FailedEntry): Outcome {
@@ -117,9 +118,9 @@ export class Recorder {
     this.storeVersion(page, visit, duplicates);
     const hop = next && 'link' in next && parsed.blockPage?.reason !== 'login' ? next : null;
     const source = { entry, id: visit.id, duplicate: visit.copyOf !== null, findings };
-    if (hop) links.followRedirect(source, hop);
-    const finds = exchange.status < 300 && !parsed.blockPage ? links.followLinks(source, page.facts) : new Finds();
-    if (!good) noteYield(this.needs.traps, page, finds, source.duplicate);
+    if (hop) links?.followRedirect(source, hop);
+    const finds = links && exchange.status < 300 && !parsed.blockPage ? links.followLinks(source, page.facts) : new Finds();
+    if (!good && this.needs.traps) noteYield(this.needs.traps, page, finds, source.duplicate);
     return this.outcome(entry, { state: refusal ? 'failed' : 'fetched', refusal, asked: true, visit, unlike, notes: notesOf(page, hop) });
   }
 
@@ -174,7 +175,7 @@ export class Recorder {
       max: settings.maxRevisit,
       lastModified,
       changeEvery,
-      importance: Math.max(importance, traps.importanceOf(entry.origin)),
+      importance: Math.max(importance, traps?.importanceOf(entry.origin) ?? 0),
     });
     // A failure may be a passing one, and the page is missing from the views until it has answered again.
     const due = entry.state === 'fetched' && result.state === 'failed' ? clock.now() + settings.minRevisit : plan.due;

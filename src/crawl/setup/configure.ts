@@ -20,6 +20,9 @@ import { KNOWS_HTTP_SEEDS, recallHttpSeeds } from './http-seeds.ts';
 import { Seeder } from './seeding.ts';
 import { gainsSitemaps, wideningOf } from './widening.ts';
 
+/** Set in a crawl that may have pages before it has seeds. */
+export const HAS_IMPORTS = 'imported';
+
 export interface Wishes {
   given: Given;
   seeds: { batches: AsyncIterable<SeedBatch>; file: Pick<SeedFile, 'name' | 'columns'> | null } | null;
@@ -48,6 +51,7 @@ async function plant(store: Store, settings: Settings, { seeds, where, namesSeed
   }
   const seeder = await Seeder.open(store, settings);
   const resumed = !seeder.isEmpty;
+  const hasPages = resumed || (await store.recall(HAS_IMPORTS)) === true;
   // Seeds are held back until one shows that they belong to this crawl.
   let belongs = !resumed;
   const held: SeedBatch[] = [];
@@ -62,7 +66,7 @@ async function plant(store: Store, settings: Settings, { seeds, where, namesSeed
       await seeder.add(some.seeds, { named: namesSeeds, restore: false });
       if (seeds.file) await list.add(some.rows);
     }
-    if (resumed && (seeder.addedRoots || seeder.widened.size > 0)) await store.remember('widened', true);
+    if (hasPages && (seeder.addedRoots || seeder.widened.size > 0)) await store.remember('widened', true);
   }
   if (!belongs) {
     throw new UsageError(
