@@ -48,6 +48,8 @@ export interface Lesson {
   isList: boolean;
   /** Patterns with spaces between them. Without any, they are worked out. */
   match?: string;
+  /** Pages that match give a record even if they are built otherwise. */
+  readsAll?: boolean;
   fields: Field[];
 }
 
@@ -66,6 +68,8 @@ export interface Learnt {
   /** As a file would hold it. Null while no field has a rule. */
   schema: string | null;
   match: string;
+  /** The schema passes over pages that are built otherwise. */
+  isGuarded: boolean;
   misses: MarkMiss[];
   /** How many records the open page would have as a list. It is 0 if the marks lie in none. */
   listed: number;
@@ -77,7 +81,7 @@ export interface Learnt {
   /** The sample: how many pages were read, those that gave records, and the number of these. */
   sample: { read: number; urls: string[]; records: number };
   filled: [field: string, count: number][];
-  /** The sample's first records, and its first that lack each field. */
+  /** Each page's first records, and its first that lack each field. */
   rows: { url: string; values: Record<string, unknown> }[];
 }
 

@@ -17,6 +17,7 @@ const field = z.object({
 const lesson = z.object({
   isList: z.boolean(),
   match: z.string().max(10_000).optional(),
+  readsAll: z.boolean().optional(),
   fields: z.array(field).min(1).max(MOST_FIELDS, `a lesson has ${MOST_FIELDS} fields at most`),
 });
 

@@ -62,6 +62,16 @@ describe('a kept index', () => {
     expect([await kept.recent(), world.builds]).toEqual(['b', 2]);
   });
 
+  it('says when a slow one is behind the crawl, and catches up when it is asked to', async () => {
+    const { world, kept } = keptTaking(5000);
+    const began = world.time;
+    await kept.recent();
+    expect(await kept.browse({ fresh: false })).toEqual({ value: 'a' });
+    world.mark = 'b';
+    expect(await kept.browse({ fresh: false })).toEqual({ value: 'a', staleSince: began });
+    expect(await kept.browse({ fresh: true })).toEqual({ value: 'b' });
+  });
+
   it('serves a browser the last result while a slow one rests or is built', async () => {
     const { world, kept } = keptTaking(5000);
     await kept.recent();

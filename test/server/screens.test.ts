@@ -253,6 +253,16 @@ describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
     await follow('.fates a', '/admin/users');
     await sees('.verdict', 'Disallow: /admin');
 
+    // An index falls behind only once it takes a second to make, which `Kept`'s own test covers.
+    await page.route(/ui\/findings/, async (route) => {
+      const json = await (await route.fetch()).json();
+      await route.fulfill({ json: { ...json, staleSince: route.request().url().includes('fresh=1') ? undefined : Date.now() } });
+    });
+    await open('problems?tab=markup');
+    await sees('.stale', 'the crawl has moved on');
+    await click('Catch up');
+    await sees('.table:not(:has(.stale))', 'no-description');
+
     await open('download?what=markdown');
     await page.getByLabel('Only these pages').fill('/kettle /nowhere');
     const zip = await saved('Download');

@@ -170,6 +170,10 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     const { store } = await seeded(...Array.from({ length: 4500 }, (_, n) => found(`http://h${n % 3}.test/${n}`)));
     expect(await store.rework({ task: 'remove', pattern: '*', matches: (url) => !url.includes('h0') }, 20)).toBe(3000);
     expect(await store.skipped({ reason: 'removed', limit: 1 })).toMatchObject([{ detail: '*' }]);
+    const first = await store.urls({ states: ['skipped'], reason: 'removed', limit: 2000 });
+    const rest = await store.urls({ states: ['skipped'], after: first.next, limit: 2000 });
+    expect([new Set([...first.urls, ...rest.urls].map(({ url }) => url)).size, rest.next]).toEqual([3000, null]);
+    expect((await store.urls({ states: ['failed', 'queued'], contains: 'TEST/449', limit: 9 })).urls).toHaveLength(3);
     await store.rework({ task: 'reconsider', reasons: ['removed'], origin: 'http://h1.test' }, 30);
     expect((await store.hosts({ limit: 5 })).map(({ queued }) => queued)).toEqual([1500, 1500, 0]);
     expect(await auditStore(store.database)).toEqual([]);

@@ -4,7 +4,17 @@ import { registeredDomain } from '../../src/url/domain.ts';
 import { dedupeKey } from '../../src/url/key.ts';
 import { resolveUrl, toLink } from '../../src/url/parse.ts';
 import { compilePattern } from '../../src/url/pattern.ts';
+import { readableUrl } from '../../src/url/readable.ts';
 import { rootOf, Scope, siteOf } from '../../src/url/scope.ts';
+
+describe('readableUrl', () => {
+  it.each([
+    ['https://xn--bcher-kva.de/caf%c3%a9?q=%E6%97%A5%F0%9F%98%80', 'https://bücher.de/café?q=日😀'],
+    ['http://a.test/a%2Fb%20c%25/xn--bcher-kva', 'http://a.test/a%2Fb%20c%25/xn--bcher-kva'],
+    ['http://a.test/caf%E9%C0%80', 'http://a.test/caf%E9%C0%80'],
+    ['http://a.test/%E2%80%AE%C2%A0%C3%A9', 'http://a.test/%E2%80%AE%C2%A0é'],
+  ])('%s', (url, expected) => expect(readableUrl(url)).toBe(expected));
+});
 
 describe('resolveUrl', () => {
   it.each([

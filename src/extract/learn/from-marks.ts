@@ -7,11 +7,10 @@ import { contains, labelCost, textsBefore } from './candidates.ts';
 import { type Page, scopeOf } from './from-examples.ts';
 import { spread } from './from-pages.ts';
 import { induceRule, type Sample, type Scope, shortened } from './induce.ts';
-import { lineOf, type Pointed } from './marked-records.ts';
+import { lineOf, type Pointed, placeOf } from './marked-records.ts';
 import { nameOf } from './names.ts';
-import { isPrice } from './slots.ts';
+import { fixedTexts, isPrice } from './slots.ts';
 import { elementOf, findTargets, looseKey, type Target } from './targets.ts';
-import { pathOf } from './units.ts';
 
 export type FieldKind = 'text' | 'number' | 'date' | 'link' | 'picture';
 
@@ -70,7 +69,7 @@ function siblingsOf(node: AnyNode): AnyNode[] {
   const element = elementOf({ node }) as Element;
   if (isText(node) && element.children.length > 1) return element.children.filter((child) => isText(child) && textOf(child) !== '');
   const around = lineOf(element).slice(1, 1 + LEVELS_TO_SIBLINGS);
-  const groups = around.map((outer) => findElements(outer, (other) => pathOf(other) === pathOf(element)));
+  const groups = around.map((outer) => findElements(outer, (other) => placeOf(other) === placeOf(element)));
   return groups.find((group) => group.length > 1) ?? [node];
 }
 
@@ -120,6 +119,12 @@ export function pointedAt(fields: MarkedField[]): Pointed[] {
   );
 }
 
+/** What a record says that most records do not is a value, and no label for the next cell. */
+function ownTextsOf(records: Scope[]): string[] {
+  const isFixed = fixedTexts(records);
+  return records.flatMap(({ root }) => textNodes(root).map(textOf)).filter((text) => !isFixed(text));
+}
+
 /** `others` are pages of the same kind without marks. A field that no rule fits is left out. */
 export function learnFromMarks(
   fields: MarkedField[],
@@ -130,7 +135,8 @@ export function learnFromMarks(
   const scopes = new Map([...taught].map((page) => [page, scopesOf(page, each)]));
   const unmarked = [...(each === undefined ? [] : taught), ...spread(others, OTHER_SCOPES)].flatMap((page) => scopesOf(page, each));
   const readings = fields.map((field) => field.marks.map((mark) => read(mark, field)));
-  const notLabels = new Set(readings.flat().flatMap((reading) => reading?.values ?? []));
+  const marked = readings.flat().flatMap((reading) => reading?.values ?? []);
+  const notLabels = new Set([...marked, ...(each === undefined ? [] : [...scopes.values()].flatMap(ownTextsOf))]);
   const rules = new Map<string, RuleJson | string>();
   const misses: MarkMiss[] = [];
 

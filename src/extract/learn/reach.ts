@@ -3,9 +3,9 @@ import { compilePattern } from '../../url/pattern.ts';
 import { type Document, findElements } from '../dom.ts';
 import { compileFinder } from '../schema/rule.ts';
 import type { Page } from './from-examples.ts';
-import { lineOf, type Pointed } from './marked-records.ts';
+import { lineOf, type Pointed, placeOf } from './marked-records.ts';
 import { stepsFor } from './selectors.ts';
-import { isFurniture, likeness, pathOf } from './units.ts';
+import { isFurniture } from './units.ts';
 
 /** Pages by how surely they are of the marked pages' kind. */
 export interface Kinship {
@@ -16,7 +16,7 @@ export interface Kinship {
 }
 
 /** A page that has every marked place needs less likeness than one that lacks some. */
-const LEAST_LIKENESS = { withAllPlaces: 0.4, withSome: 0.6 };
+const LEAST_LIKENESS = { withAllPlaces: 0.3, withSome: 0.6 };
 const UNSURE_WEIGHT = 0.1;
 
 interface Build {
@@ -31,11 +31,16 @@ function buildOf(document: Document): Build {
   const known = builds.get(document);
   if (known) return known;
   const elements = findElements(document, () => true);
-  const isOwn = (path: string): boolean => path.startsWith('>html>body');
-  const own = elements.filter((element) => !isFurniture(element)).map(pathOf);
-  const build = { all: new Set(elements.map(pathOf)), own: new Set(own.filter(isOwn)) };
+  const isOwn = (place: string): boolean => place.startsWith('>html.>body.>');
+  const own = elements.filter((element) => !isFurniture(element)).map(placeOf);
+  const build = { all: new Set(elements.map(placeOf)), own: new Set(own.filter(isOwn)) };
   builds.set(document, build);
   return build;
+}
+
+/** The share of the smaller page's places that the other has too. A long article is thus like a short one. */
+function likeness(one: Set<string>, other: Set<string>): number {
+  return [...one].filter((place) => other.has(place)).length / Math.max(1, Math.min(one.size, other.size));
 }
 
 export function kinshipOf(pages: Page[], pointed: Pointed[]): Kinship {
@@ -43,7 +48,7 @@ export function kinshipOf(pages: Page[], pointed: Pointed[]): Kinship {
   function kindOf({ document }: Page): keyof Kinship {
     const { all, own } = buildOf(document);
     const likenesses = taught.map((model) => likeness(own, buildOf(model).own));
-    const hasPlace = (field: string): boolean => pointed.some((one) => one.field === field && all.has(pathOf(one.element)));
+    const hasPlace = (field: string): boolean => pointed.some((one) => one.field === field && all.has(placeOf(one.element)));
     const found = pointed.map(({ field }) => hasPlace(field));
     if (taught.includes(document) || (found.every(Boolean) && Math.max(...likenesses) >= LEAST_LIKENESS.withAllPlaces)) return 'alike';
     return found.some(Boolean) && Math.max(...likenesses) >= LEAST_LIKENESS.withSome ? 'unsure' : 'unlike';
@@ -77,20 +82,21 @@ export function matchFor({ alike, unsure, unlike }: Kinship): string[] {
 }
 
 /**
- * Where URLs do not tell products from other pages, an `each` that gives the whole page, and only if it has the element
- * that holds the marks, or failing that any marked element. Undefined if that would leave out none of `strays`.
+ * Where URLs do not tell products from other pages, an `each` that gives the whole page, and only if it has the element that
+ * holds the marks, or else any marked element. Undefined if none leaves out some of `strays` and keeps all that may be wanted.
  */
-export function guardFor(pointed: Pointed[], { alike, unsure }: Kinship, strays: Page[]): string | undefined {
+export function guardFor(pointed: Pointed[], wanted: Page[], strays: Page[]): string | undefined {
+  // One page cannot tell its template's names from its own.
+  if (wanted.length < 2) return undefined;
   const onFirstPage = pointed.filter(({ document }) => document === pointed[0].document).map(({ element }) => lineOf(element));
   const holders = onFirstPage[0].slice(1).filter((outer) => onFirstPage.every((line) => line.includes(outer)));
   const named = holders.flatMap(stepsFor).filter(({ css }) => /[#.[]/.test(css));
   const anyMarked = [...new Set(pointed.map(({ element }) => stepsFor(element)[0].css))].join(', ');
-  const trials = [...named.map(({ css }) => css), anyMarked].flatMap((css) => {
+  const trials = [...named.map(({ css }) => css), anyMarked].map((css) => {
     const find = compileFinder({ css });
     const hasIt = ({ document }: Page): boolean => find(document).length > 0;
-    const spared = strays.filter((page) => !hasIt(page)).length;
-    return spared > 0 && alike.every(hasIt) ? [{ css, spared, lost: unsure.filter((page) => !hasIt(page)).length }] : [];
+    return { css, spared: wanted.every(hasIt) ? strays.filter((page) => !hasIt(page)).length : 0 };
   });
-  const [best] = trials.sort((a, b) => b.spared - a.spared || a.lost - b.lost);
-  return best && `html:has(${best.css})`;
+  const [best] = trials.sort((a, b) => b.spared - a.spared);
+  return best.spared > 0 ? `html:has(${best.css})` : undefined;
 }

@@ -37,8 +37,8 @@ export async function whereabouts(store: Store, typed: string): Promise<Fate[]> 
   const { stored, matches } = urlFilter(typed);
   const found = await store.urls({ states: ['skipped', 'failed', 'queued'], contains: stored, limit: matches ? URLS_SIFTED : MOST_FATES });
   const holding = found.urls.filter(({ url }) => matches?.(url) ?? true);
-  // A guess of which the crawl knows nothing comes last.
-  const [guesses, known] = [meant.filter(({ state }) => state === 'unknown'), meant.filter(({ state }) => state !== 'unknown')];
+  // A guess that the crawl never came across is last.
+  const [guesses, known] = [meant.filter(({ depth }) => depth === null), meant.filter(({ depth }) => depth !== null)];
   const fates = new Map([...known, ...holding, ...guesses].map((one) => [one.url, fateOf(one)]));
-  return [...fates.values()].slice(0, MOST_FATES);
+  return [...fates.values()].filter((fate, i) => i < MOST_FATES || guesses.some(({ url }) => url === fate.url));
 }

@@ -92,7 +92,7 @@ function PlainOption({ name, option: { takes, help, negated = undefined }, value
     <label class={name === 'fields' ? 'wide' : undefined} title={help}>
       {label}
       <input placeholder={example} value={String(value ?? '')} onInput={({ currentTarget }) => set(currentTarget.value)} />
-      {!example && <small>{help}</small>}
+      {!example && <small>{help[0].toUpperCase() + help.slice(1)}</small>}
     </label>
   );
 }

@@ -12,12 +12,14 @@ import { linkToPage, linkWith, useRoute } from '../state/route.ts';
 import { New, Old } from './changes.tsx';
 
 const VALUES_SHOWN = 3;
+const LONGEST_SHOWN = 120;
 
 function Values({ change, values }: ChangedPage): VNode {
   if (change !== 'changed') return <Badge tone={change === 'new' ? 'good' : 'warn'}>{change}</Badge>;
-  // A price says more at a glance than the text around it.
-  const shortFirst = values.toSorted((a, b) => `${a.old}${a.new}`.length - `${b.old}${b.new}`.length);
-  const shown = shortFirst.slice(0, values.length > VALUES_SHOWN ? VALUES_SHOWN - 1 : VALUES_SHOWN);
+  // A price says something at a glance, and a piece of a long text does not.
+  const brief = values.filter((value) => `${value.old}${value.new}`.length <= LONGEST_SHOWN);
+  const shown = brief.slice(0, brief.length === values.length && brief.length <= VALUES_SHOWN ? VALUES_SHOWN : VALUES_SHOWN - 1);
+  const others = values.filter((value) => !shown.includes(value)).map(({ field }) => field);
   return (
     <div class="lines brief">
       {shown.map((value) => (
@@ -25,15 +27,7 @@ function Values({ change, values }: ChangedPage): VNode {
           <span class="faint">{value.field}</span> <Old {...value} /> → <New {...value} />
         </span>
       ))}
-      {values.length > shown.length && (
-        <span class="faint">
-          and{' '}
-          {shortFirst
-            .slice(shown.length)
-            .map(({ field }) => field)
-            .join(', ')}
-        </span>
-      )}
+      {others.length > 0 && <span class="faint">{others.join(', ')}</span>}
     </div>
   );
 }

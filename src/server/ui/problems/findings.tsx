@@ -34,13 +34,17 @@ function Subject(finding: Finding): VNode {
   return <UrlLink url={url} link={topic === 'malformed' ? linkToPlaces(finding) : linkToPage(url.split('#')[0])} />;
 }
 
+/** Pages on the finding's own host go by their paths, which is the part that a narrow column would cut off. */
 function Related(finding: Finding): VNode {
+  const origin = URL.parse(finding.url)?.origin;
   const { first, total } = finding.related;
   const shown = first.slice(0, total > LINES ? LINES - 1 : LINES);
   return (
     <div class="lines">
       {shown.map((url) => (
-        <UrlLink key={url} url={url} />
+        <a key={url} class="url" href={linkToPage(url)} title={url}>
+          <Address url={url.startsWith(`${origin}/`) ? url.slice(origin?.length) : url} />
+        </a>
       ))}
       {total > shown.length && (
         <a class="more" href={linkToPlaces(finding)}>

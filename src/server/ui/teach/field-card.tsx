@@ -43,6 +43,7 @@ export function FieldCard({ field, colour, page, isList, found, misses, isNew, i
           class="name"
           text={name}
           isFocused={isNew}
+          isLive
           onEnter={(typed) => changeField(name, { name: freeName(typed.slice(0, 90) || 'field', name) })}
         />
         <select

@@ -26,7 +26,7 @@ export function revise(changes: Partial<Lesson>): void {
 
 export const canUndo = (): boolean => earlier.length > 0;
 export const undo = (): void => lesson.set(earlier.pop() ?? lesson.value);
-export const startOver = (): void => revise({ ...EMPTY, match: undefined });
+export const startOver = (): void => revise({ ...EMPTY, match: undefined, readsAll: undefined });
 
 /** A table's first column is `url`, and no two may share a name. */
 export function freeName(wanted: string, own?: string): string {

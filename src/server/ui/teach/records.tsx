@@ -6,7 +6,7 @@ import { formatCount, formatShare, plural, shortUrl } from '../format.ts';
 import { Bar } from '../parts/labels.tsx';
 import { linkWith } from '../state/route.ts';
 import { Entry } from './entry.tsx';
-import { revise } from './lesson.ts';
+import { lesson, revise } from './lesson.ts';
 
 export const written = (value: unknown): string => [value ?? []].flat().join(', ');
 
@@ -17,8 +17,21 @@ function coverage({ sample, pages }: Learnt): string {
   const all = `${formatCount(pages.count)}${pages.more ? ' or more' : ''}`;
   const read =
     sample.read < pages.count || pages.more ? `a sample of ${sample.read} of the ${all} pages` : `the ${plural(pages.count, 'page')}`;
-  const idle = sample.read - sample.urls.length;
-  return `${plural(sample.records, 'record')} from ${read}${idle > 0 ? ` (${idle} of another kind gave none)` : ''} at`;
+  return `${plural(sample.records, 'record')} from ${read} at`;
+}
+
+/** Says how many pages gave no record, and lets the user overrule the judgement that they are of another kind. */
+function PassedOver({ sample, isGuarded }: Learnt): VNode | null {
+  const count = sample.read - sample.urls.length;
+  const { readsAll } = lesson.value;
+  if (count === 0 && !readsAll) return null;
+  if (!isGuarded && !readsAll) return <span class="faint">{formatCount(count)} without the list</span>;
+  return (
+    <label>
+      <input type="checkbox" checked={isGuarded} onChange={() => revise({ readsAll: isGuarded })} /> Skip
+      {isGuarded ? ` the ${formatCount(count)}` : ' those'} built otherwise
+    </label>
+  );
 }
 
 export function Records({ learnt, url: open, isCurrent }: { learnt: Learnt; url: string; isCurrent: boolean }): VNode {
@@ -31,6 +44,7 @@ export function Records({ learnt, url: open, isCurrent }: { learnt: Learnt; url:
       <header>
         <span>{coverage(learnt)}</span>
         <Entry aria-label="Pages to read" text={match} onEnter={(typed) => revise({ match: typed || undefined })} />
+        <PassedOver {...learnt} />
       </header>
       <div class="scroller">
         <table style={{ minWidth: `${160 * (filled.length + 1)}px` }}>
@@ -74,6 +88,9 @@ export function Records({ learnt, url: open, isCurrent }: { learnt: Learnt; url:
             ))}
           </tbody>
         </table>
+        {lacking === undefined && rows.length < sample.records && (
+          <p class="none">Each page's first records are shown. The table will have all.</p>
+        )}
       </div>
     </section>
   );

@@ -3,14 +3,13 @@ import { UsageError } from '../../../base/errors.ts';
 import type { Corpus } from '../../../corpus/corpus.ts';
 import { type AnyNode, isTag, isText, parentElement, textOf } from '../../../extract/dom.ts';
 import { contains } from '../../../extract/learn/candidates.ts';
+import type { Page } from '../../../extract/learn/from-examples.ts';
 import * as marking from '../../../extract/learn/from-marks.ts';
 import { spread } from '../../../extract/learn/from-pages.ts';
-import { findMarkedRecords, lineOf } from '../../../extract/learn/marked-records.ts';
-import { guardFor, type Kinship, kinshipOf, matchFor } from '../../../extract/learn/reach.ts';
+import { learnLesson, matcherOf } from '../../../extract/learn/lesson.ts';
 import { formatSchema } from '../../../extract/learn/schema-file.ts';
 import { compileSchema, type SchemaJson } from '../../../extract/schema/index.ts';
 import { compileRule, isEmpty } from '../../../extract/schema/rule.ts';
-import { compilePattern } from '../../../url/pattern.ts';
 import type { Found, Learnt, Lesson, Mark, ShownPage } from '../../lesson-shapes.ts';
 import { nodesOf, Shelf, type ShelvedPage, varied } from './shelf.ts';
 import { showPage } from './shown-page.ts';
@@ -32,12 +31,6 @@ function widerThan(node: AnyNode): AnyNode | null {
   let outer = parentElement(node);
   while (outer && textOf(outer) === textOf(node)) outer = parentElement(outer);
   return outer;
-}
-
-/** A list's pages are those that have its records. */
-function kinshipOfLists(pages: ShelvedPage[], each: string): Kinship {
-  const alike = pages.filter((page) => marking.scopesOf(page, each).length > 0);
-  return { alike, unsure: [], unlike: pages.filter((page) => !alike.includes(page)) };
 }
 
 /** What each rule takes from the open page, and from where. */
@@ -62,11 +55,16 @@ function foundOn(
   return { found, records: each === undefined ? [] : scopes.flatMap(({ root }) => idOf(root) ?? []) };
 }
 
-function preview(json: SchemaJson | null, pages: ShelvedPage[]): Pick<Learnt, 'sample' | 'filled' | 'rows'> {
+function preview(json: SchemaJson | null, pages: Page[]): Pick<Learnt, 'sample' | 'filled' | 'rows'> {
   const schema = json && compileSchema(json);
-  const all = pages.flatMap(({ url, document }) => schema?.apply(document, url).map((values) => ({ url, values })) ?? []);
+  const byPage = pages.map(({ url, document }) => schema?.apply(document, url).map((values) => ({ url, values })) ?? []);
+  const all = byPage.flat();
+  const rowsForEach = Math.ceil(ROWS_SHOWN / byPage.filter(({ length }) => length > 0).length);
   const gaps = (schema?.fields ?? []).map((field) => ({ field, rows: all.filter(({ values }) => isEmpty(values[field])) }));
-  const shown = new Set([...spread(all, ROWS_SHOWN), ...gaps.flatMap(({ rows }) => rows.slice(0, ROWS_FOR_EACH_GAP))]);
+  const shown = new Set([
+    ...byPage.flatMap((rows) => rows.slice(0, rowsForEach)),
+    ...gaps.flatMap(({ rows }) => rows.slice(0, ROWS_FOR_EACH_GAP)),
+  ]);
   const brief = (values: object): Record<string, unknown> =>
     Object.fromEntries(Object.entries(values).map(([field, value]) => [field, clipped(value)]));
   return {
@@ -101,46 +99,32 @@ export class Lessons {
     }
     const pageAt = ({ version }: { version: number }): ShelvedPage => held.get(version) as ShelvedPage;
     const fields = lesson.fields.map((field) => ({ ...field, marks: field.marks.map((mark) => this.locate(mark, pageAt(mark))) }));
-    const taught = [...new Set(lesson.fields.flatMap(({ marks }) => marks.map(pageAt)))];
-    const withTaught = (pages: ShelvedPage[]): ShelvedPage[] => [
-      ...taught,
-      ...pages.filter(({ url }) => !taught.some((one) => one.url === url)),
-    ];
+    const marked = [...new Set(lesson.fields.flatMap(({ marks }) => marks.map(pageAt)))];
+    const isUnmarked = ({ url }: { url: string }): boolean => !marked.some((page) => page.url === url);
 
-    const listing = await this.shelf.list([...new Set(taught.map(({ url }) => new URL(url).origin))]);
-    const surveyed = withTaught(await this.shelf.sample(varied(listing.pages, PAGES_SURVEYED)));
-    const pointed = marking.pointedAt(fields);
-    // A page with a main heading among its marks is about one thing, whatever repeats on it.
-    const isAboutOne = !lesson.isList && pointed.some(({ element }) => lineOf(element).some(({ name }) => name === 'h1'));
-    const listEach = isAboutOne || pointed.length === 0 ? undefined : (findMarkedRecords(pointed) ?? undefined);
-    const each = lesson.isList ? listEach : undefined;
-    const kinship = each === undefined ? kinshipOf(surveyed, pointed) : kinshipOfLists(surveyed, each);
-    const patterns = lesson.match?.match(/\S+/g) ?? matchFor({ ...kinship, alike: [...taught, ...kinship.alike] });
-    const matchers = patterns.map((pattern) => compilePattern(pattern));
-    const isMatched = ({ url }: { url: string }): boolean => matchers.some((matches) => matches(url));
-
-    const others = [...kinship.alike, ...kinship.unsure].filter((page) => isMatched(page) && !taught.some((one) => one === page));
-    // A rule that is stretched to fill a page of another layout takes a wrong value there, where an empty one would be noticed.
-    const twins = others.filter((page) => kinship.alike.includes(page));
-    const { fields: rules, misses } = marking.learnFromMarks(fields, each, twins);
-    const guard = each === undefined && pointed.length > 0 ? guardFor(pointed, kinship, kinship.unlike.filter(isMatched)) : undefined;
-    const match = patterns.length === 1 ? patterns[0] : patterns;
+    const listing = await this.shelf.list([...new Set(marked.map(({ url }) => new URL(url).origin))]);
+    const surveyed = await this.shelf.sample(varied(listing.pages.filter(isUnmarked), PAGES_SURVEYED));
+    const given = { ...lesson, fields, patterns: lesson.match?.match(/\S+/g) ?? undefined };
+    const { patterns, rules, misses, list, guard, kin } = learnLesson(given, surveyed);
+    const each = lesson.isList ? list : undefined;
     const scope = each ?? guard;
+    const match = patterns.length === 1 ? patterns[0] : patterns;
     const schema = Object.keys(rules).length > 0 ? { match, ...(scope && { each: scope }), fields: rules } : null;
 
+    const isMatched = matcherOf(patterns);
     const matched = listing.pages.filter(isMatched);
-    const previewed = withTaught(await this.shelf.sample(spread(matched, PAGES_PREVIEWED)));
     // Where few of the pages are of the right kind, an even sample may have none of them.
-    const known = new Set(previewed.map(({ url }) => url));
-    const sample = [...previewed, ...surveyed.filter((page) => others.includes(page) && !known.has(page.url))].filter(isMatched);
+    const even = await this.shelf.sample(spread(matched.filter(isUnmarked), PAGES_PREVIEWED));
+    const sample = new Map([...marked.filter(isMatched), ...even, ...kin].map((page) => [page.url, page]));
     return {
       schema: schema && formatSchema(schema),
       match: patterns.join(' '),
+      isGuarded: guard !== undefined,
       misses,
-      listed: listEach === undefined ? 0 : marking.scopesOf(pageAt(opened), listEach).length,
+      listed: list === undefined ? 0 : marking.scopesOf(pageAt(opened), list).length,
       pages: { count: matched.length, more: listing.isCut },
       ...foundOn(pageAt(opened), fields, rules, each),
-      ...preview(schema, sample),
+      ...preview(schema, [...sample.values()]),
     };
   }
 
