@@ -23,7 +23,7 @@ function tooLarge(): never {
   throw new HTTPException(413, { message: `The body is over ${formatSize(LARGEST_BODY)}. Send it in parts.` });
 }
 
-export function createApp(endpoints: Endpoint[], sendDownload: Handler, token: string | undefined): Hono {
+export function createApp(endpoints: Endpoint[], token: string | undefined, sendDownload?: Handler): Hono {
   const app = new Hono();
   app.use(strictHeaders, ownPagesOnly, async (context, next) => {
     context.header('cache-control', 'no-store');
@@ -50,7 +50,7 @@ export function createApp(endpoints: Endpoint[], sendDownload: Handler, token: s
     return context.html(`<!doctype html><script type="module" nonce="${context.get('secureHeadersNonce')}">${picker}</script>`);
   });
   // The ticket was given to a request that had the token.
-  app.get('/ui/download/:ticket', sendDownload);
+  if (sendDownload) app.get('/ui/download/:ticket', sendDownload);
 
   if (token !== undefined) app.use(tokenOnly(token));
   app.use(bodyLimit({ maxSize: LARGEST_BODY, onError: tooLarge }));

@@ -83,7 +83,7 @@ export async function serve({ dir, db, name, archive }: Place, options: ServeOpt
     ...pagesApi(views),
     ...teachApi(views),
   ];
-  const app = createApp([...endpoints, ...downloadRoutes(downloads, views, endpoints)], sendFile(downloads), token);
+  const app = createApp([...endpoints, ...downloadRoutes(downloads, views, endpoints)], token, sendFile(downloads));
   // The adapter would otherwise replace the global Request and Response of a program that uses the library.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = http.createServer({ requestTimeout: 30_000, headersTimeout: 10_000, maxHeaderSize: 65_536 }, listener);

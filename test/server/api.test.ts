@@ -111,7 +111,18 @@ describe('the HTTP API', () => {
     await expectAnswersAsDescribed(ask, web);
     expect((await ask('/metrics')).body).toMatch(/^dragline_node_pages\{node="one"\} [89]$/m);
     const page = `url=${web.url('a.test')}`;
-    for (const view of ['overview', 'hosts', 'pages', 'traps', 'findings?kind=broken', `content?${page}`, `neighbours?${page}`]) {
+    const ofPage = ['content', 'neighbours', 'links', 'teach/page'].map((view) => `${view}?${page}`);
+    for (const view of [
+      'overview',
+      'hosts',
+      'pages',
+      'traps',
+      'skipped',
+      'changed',
+      'whereabouts?q=secret',
+      'findings?kind=broken',
+      ...ofPage,
+    ]) {
       expect((await ask(`/ui/${view}`)).status, view).toBe(200);
     }
 
