@@ -70,6 +70,14 @@ it('gives an agent a manual', async () => {
   expect(await call('search', { query: 'fender' })).toContain(`${site.url}manual/clove-hitch`);
 });
 
+it('makes a directory from a list of sites', async () => {
+  const { cwd, code, stderr } = await example('directory.sh', '');
+  expect(code, stderr).toBe(0);
+  const found = 'Ropewalk,01632 960001,"5 Mill Lane, Bath, BA1 1AA","{""monday"":[{""opens"":""09:00"",""closes"":""17:00""}]';
+  const lines = fs.readFileSync(path.join(cwd, 'directory.csv'), 'utf8').trim().split(/\r?\n/);
+  expect(lines.slice(1)).toEqual([expect.stringContaining(`R1,${found}`), expect.stringContaining(`R2,${found}`), 'R3,,,,']);
+});
+
 it('reports the broken link', async () => {
   expect(await example('broken-links.sh', '')).toMatchObject({ code: 1, stdout: expect.stringContaining(`${site.url}history`) });
 });
@@ -85,7 +93,7 @@ it.skipIf(!havePostgres())('crawls on two nodes', async () => {
   onTestFinished(server.remove);
   expect(await example('two-nodes.sh', '', { DRAGLINE_DB: server.url })).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/fetched +36/),
+    stdout: expect.stringMatching(/fetched +37/),
   });
 });
 

@@ -18,17 +18,20 @@ export interface Answer {
 }
 
 /** A phone number is its digits, and other values are their letters and digits in order. */
-function essence(field: Field, value: string | null): string {
+export function essence(field: Field, value: string | null): string {
   return (value ?? '')
     .normalize('NFKC')
     .toLowerCase()
     .replace(field === 'phone' ? /\D/g : /[^\p{L}\p{N}]/gu, '');
 }
 
+export function readLines<Row>(name: string): Row[] {
+  const text = fs.readFileSync(new URL(`${name}.jsonl`, import.meta.url), 'utf8');
+  return text.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
+}
+
 export function answersOn(part: 'tuning' | 'held-out'): Answer[] {
-  const lines = fs.readFileSync(new URL(`${part}.jsonl`, import.meta.url), 'utf8').trim();
-  return lines.split('\n').flatMap((line) => {
-    const page: Labelled = JSON.parse(line);
+  return readLines<Labelled>(part).flatMap((page) => {
     const business = findBusiness(parseMarkup(page.html), page.url);
     return FIELDS.map((field): Answer => {
       const [label, found] = [page[field], business?.[field] ?? null];

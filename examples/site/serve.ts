@@ -9,7 +9,7 @@ const list = (tag: 'ul' | 'ol', items: string[]): string => `<${tag}>${items.map
 
 function layout(title: string, content: string): string {
   return `<!doctype html><html lang="en"><meta charset="utf-8"><title>${title} | Ropewalk</title>
-<nav><a href="/">Ropewalk</a> <a href="/manual/">Manual</a> <a href="/shop/">Shop</a> <a href="/basket">Basket</a></nav>
+<nav><a href="/">Ropewalk</a> <a href="/manual/">Manual</a> <a href="/shop/">Shop</a> <a href="/basket">Basket</a> <a href="/contact">Contact</a></nav>
 <main><h1>${title}</h1>${content}</main>
 <footer>Ropewalk is a made-up business.</footer></html>`;
 }
@@ -53,6 +53,7 @@ function allPages(): Map<string, string> {
         ),
       ),
     ],
+    ['/contact', layout('Contact', '<p>Visit us at 5 Mill Lane, Bath, BA1 1AA.</p><p>Phone: 01632 960001</p><p>Open Mon-Fri 9am-5pm.</p>')],
     ['/basket', layout('Your basket', '<p>It is empty.</p>')],
   ]);
   for (const { name, use, steps, strength } of KNOTS) {

@@ -53,6 +53,7 @@ async function exportAs(
   if (what === 'links') return exportLinks(run, table());
   if (what === 'records') return exportRecords(run, { schema, fields }, table());
   if (what === 'products') return (await import('./tables/products.ts')).exportProducts(run, fields, table());
+  if (what === 'businesses') return (await import('./businesses/export.ts')).exportBusinesses(run, fields, table());
   if (what === 'changes') {
     const { exportChanges } = await import('./changes/export.ts');
     return exportChanges(run, { fields, schema, key }, table());

@@ -5,6 +5,7 @@ import { readHeaders } from '../corpus/content.ts';
 import type { ContentSource } from '../corpus/corpus.ts';
 import { contentStep } from '../corpus/work/pages.ts';
 import type { Step } from '../corpus/work/runner.ts';
+import type { Evidence } from '../extract/business/index.ts';
 import type { ContentChoice } from '../extract/content/choice.ts';
 import type { PageView } from '../extract/page-view.ts';
 import type { ProductRow } from '../extract/product/table.ts';
@@ -27,6 +28,7 @@ export type Job =
   | { what: 'pages'; fields: ContentField[]; prose: Prose }
   | { what: 'links' }
   | { what: 'products' }
+  | { what: 'businesses' }
   | { what: 'records'; schema: SchemaJson }
   | { what: 'chunks'; size: number; prose: Prose }
   | { what: 'drafts'; prose: Prose }
@@ -37,6 +39,7 @@ export interface Products {
   pages: { row: Row; shortfall: Shortfall | null };
   links: Row[];
   products: ProductRow[];
+  businesses: Evidence | null;
   records: Row[] | null;
   chunks: { rows: Row[]; shortfall: Shortfall | null } | null;
   drafts: Draft | null;
@@ -107,6 +110,14 @@ async function productsStep(source: ContentSource): Promise<PageStep<'products'>
   return viewStep(source, undefined, ({ url }, view) => (view.isHtml ? findProductRows(view.flat(), url) : []));
 }
 
+/** A site's first page is where its name is likeliest, whatever else it has. */
+async function businessesStep(source: ContentSource): Promise<PageStep<'businesses'>> {
+  const { evidenceOn, namesAlone } = await import('../extract/business/index.ts');
+  return viewStep(source, undefined, ({ url, id, root }, view) =>
+    view.isHtml ? (evidenceOn(view.flat(), url) ?? (root === id ? namesAlone(view.flat(), url) : null)) : null,
+  );
+}
+
 async function recordsStep(source: ContentSource, json: SchemaJson): Promise<PageStep<'records'>> {
   const schema = (await import('../extract/schema/index.ts')).compileSchema(json);
   return viewStep(source, undefined, ({ url }, view) => schema.read(view, url));
@@ -134,6 +145,8 @@ export function stepFor(source: ContentSource, job: Job): Promise<PageStep<Job['
       return linksStep(source);
     case 'products':
       return productsStep(source);
+    case 'businesses':
+      return businessesStep(source);
     case 'records':
       return recordsStep(source, job.schema);
     case 'chunks':

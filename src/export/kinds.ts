@@ -73,6 +73,18 @@ export const EXPORTS = {
       ),
     },
   },
+  businesses: {
+    summary: "one row for each seed: its business's name, address, phone and opening hours",
+    noun: 'row',
+    examples: ['--fields input.id,name,phone,address --out directory.xlsx'],
+    options: {
+      format: TABLE.format,
+      out: TABLE.out,
+      formulaGuard: FORMULA_GUARD,
+      part: { takes: 'k/n', help: 'only the k-th of n even shares of the sites, such as 1/4' },
+      fields: fields("by default seed, name, address, phone, openingHours; also error, and the seeds' columns, such as input.id"),
+    },
+  },
   records: {
     summary: 'the fields that a schema picks from each page',
     noun: 'record',

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { answersOn } from '../../bench/businesses/score.ts';
 import { findBusiness } from '../../src/extract/business/index.ts';
 import { parseMarkup } from '../../src/extract/flat/parse.ts';
 
@@ -90,4 +91,25 @@ test('an event and a publisher are no business', () => {
 
 test('"24/7" in prose is not opening hours', () => {
   expect(business('<p>Our servers run 24/7, and we answer 24 hours a day, 7 days a week.')).toBeNull();
+});
+
+test('the pages that the rules were tuned on are all read right', () => {
+  expect(answersOn('tuning').filter(({ verdict }) => verdict !== 'right')).toEqual([]);
+});
+
+test.each([
+  ['<p>Phone: 01632 960001</p><footer><a href="tel:02079460000">020 7946 0000</a></footer>', '01632 960001'],
+  ['<p>Tel. 020 7946 0001 / 020 7946 0002', '020 7946 0001'],
+  ['<header><b>(415) 555-0171</b></header>', '(415) 555-0171'],
+  ['<p>Tel/Fax: 020 7946 0001', '020 7946 0001'],
+  ['<p>Press: <a href="tel:02079460001">020 7946 0001</a><p>Shop: <a href="tel:02079460002">020 7946 0002</a>', '020 7946 0002'],
+  ['<p>Site by Pixel</p><p>© Bun &amp; Co, <a href="tel:%2B442079460001">call</a>', '+442079460001'],
+  ['<p>Tel: 1-800-555-BUNS', undefined],
+  ['<p>Nourani, M. (2016-02-01), p. 1234-5678', undefined],
+])('the phone in %s', (html, phone) => {
+  expect(business(html)?.phone).toBe(phone);
+});
+
+test('an article that tells of a place is no business', () => {
+  expect(business(`<p>The fire began at 5 Mill Lane, Bath, BA1 1AA.<p>${'It burned for long. '.repeat(99)}`)).toBeNull();
 });

@@ -1,6 +1,6 @@
 // The words of a timetable. Days are read in one language at a time: "do" is Thursday in German and "until" in Polish.
 
-import { languagesFor, namesOf } from '../values/locale.ts';
+import { fold, languagesFor, namesOf } from '../values/locale.ts';
 import { longSource } from '../values/long-pattern.ts';
 import { matchesOf } from '../values/matches.ts';
 
@@ -62,7 +62,7 @@ const TOKEN = new RegExp(
 /** Languages in which "from Monday" changes the name's ending. */
 const INFLECTED = /^(pl|cs|sk|sl|hr|ru|uk|fi|lt|lv)$/;
 
-const KNOWN_LANGUAGES = languagesFor(null).length + 1;
+const ALL_LANGUAGES = [...languagesFor(null), TWO_LETTERS];
 const MOST_WORDS_KEPT = 20_000;
 const TOKENS_AROUND = 16;
 const NO_DAYS: ReadonlyMap<string, number> = new Map();
@@ -80,6 +80,12 @@ function createDayReader(language: string): DayReader {
     (name.startsWith(word) && word.length >= (word.endsWith('曜') ? 2 : 3)) ||
     (name.length > 4 && (word === `${name}s` || (isInflected && word.startsWith(name.slice(0, Math.max(4, name.length - 2))))));
   return (word) => exact.get(word) ?? names.find(([name]) => name[0] === word[0] && isFormOf(word, name))?.[1];
+}
+
+function dayReaderOf(language: string): DayReader {
+  const reader = dayReaders.get(language) ?? createDayReader(language);
+  dayReaders.set(language, reader);
+  return reader;
 }
 
 type Groups = Record<string, string | undefined>;
@@ -115,19 +121,37 @@ export function tokenize(text: string): Token[] {
 const meanings = new Map<string, Map<string, number>>();
 
 function daysNamedBy(word: string, languages: string[]): Map<string, number> {
-  const key = `${languages.length > KNOWN_LANGUAGES ? languages[0] : ''} ${word}`;
+  const key = `${languages.length > ALL_LANGUAGES.length ? languages[0] : ''} ${word}`;
   const known = meanings.get(key);
   if (known) return known;
   const days = new Map<string, number>();
   for (const language of languages) {
-    const dayOf = dayReaders.get(language) ?? createDayReader(language);
-    dayReaders.set(language, dayOf);
-    const day = dayOf(word);
+    const day = dayReaderOf(language)(word);
     if (day !== undefined) days.set(language, day);
   }
   if (meanings.size >= MOST_WORDS_KEPT) meanings.clear();
   meanings.set(key, days);
   return days;
+}
+
+const DAYS_IN_A_PHRASE = new RegExp(
+  `24 ?/ ?7|${UNSPACED_DAY}|(?<![a-z])(?:${PHRASES.daily}|${PHRASES.weekdays}|${PHRASES.weekend}|${PHRASES.heading})(?![a-z])`,
+);
+/** Two letters are a day's name in some language or other, so they count only as a timetable writes them: "Mo-Fr", "ma t/m vr", "Sa 9". */
+const MAYBE_DAY = /[a-zа-я\xdf-\u024f\u0370-\u06ff]{3,}|(?<![a-z\d])[a-zа-я]{2}(?=\.?:? ?(?:[-–,/]|t\/m|\n|\d\d?[ .:h–-]))/g;
+
+/**
+ * A quick test of a few words, which spares most ranges of numbers a reading. Short words are days in some language or other,
+ * so with a `language` only that and English count.
+ */
+export function mentionsDays(text: string, language: string | null): boolean {
+  const folded = fold(text);
+  if (DAYS_IN_A_PHRASE.test(folded)) return true;
+  const isDay = (word: string): boolean =>
+    language === null
+      ? daysNamedBy(word, ALL_LANGUAGES).size > 0
+      : [language, 'en', TWO_LETTERS].some((one) => dayReaderOf(one)(word) !== undefined);
+  return (folded.match(MAYBE_DAY) ?? []).some(isDay);
 }
 
 /** The same tokens with one language's days picked out: first for the page's own language, then for each that finds a day. */

@@ -5,53 +5,67 @@ import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { plainDigits } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
-import { TIME_RANGE } from './hour-tokens.ts';
+import { runAt } from '../values/nodes.ts';
+import { languageOf } from '../values/page.ts';
+import { mentionsDays, TIME_RANGE } from './hour-tokens.ts';
 
 const LINES_AROUND = 9;
+/** In characters. Some range of a timetable stands this close to a day or a heading. */
+const DAYS_WITHIN = 36;
+const HAS_OWN_DIGITS = /ar|fa|ur|hi|mr|ne|bn|th|ja|zh|ko/;
+const OTHER_DIGITS = /[٠-٩۰-۹०-९০-৯๐-๙０-９：]/;
 
-/** The text from one node to the end of a later sibling. Style sheets set neighbours such as `<span>Monday</span><span>closed</span>` apart. */
-export function spacedText(document: FlatDocument, first: Node, last: Node = first): string {
-  const { tag, end, parent, text, textStart, textEnd } = document;
-  let [spaced, at] = ['', textStart[first]];
-  for (let node = first + 1; node < end[last]; node++) {
+function followsSpan({ tag, parent, text, textStart }: FlatDocument, element: Node): boolean {
+  let before = element - 1;
+  if (before === parent[element] || text.charCodeAt(textStart[element] - 1) <= 0x20) return false;
+  while (parent[before] !== parent[element]) before = parent[before];
+  return tag[before] === Tag.span;
+}
+
+/** A stretch of the page's text. Style sheets set neighbours such as `<span>Monday</span><span>closed</span>` apart. */
+export function spacedBetween(document: FlatDocument, from: number, to: number): string {
+  const { tag, end, size, text, textStart } = document;
+  let [spaced, at] = ['', Math.max(0, from)];
+  for (let node = at === 0 ? 1 : runAt(document, at - 1) + 1; node < size && textStart[node] < to; node++) {
     if (tag[node] === Tag.pre || tag[node] === Tag.code) node = end[node] - 1;
-    else if (tag[node] !== Tag.text && textStart[node] > at && followsSpan(node)) {
+    else if (tag[node] !== Tag.text && textStart[node] >= at && followsSpan(document, node)) {
       spaced += `${text.slice(at, textStart[node])} `;
       at = textStart[node];
     }
   }
-  return spaced + text.slice(at, textEnd[last]);
-
-  function followsSpan(element: Node): boolean {
-    let before = element - 1;
-    if (before === parent[element]) return false;
-    while (parent[before] !== parent[element]) before = parent[before];
-    return tag[before] === Tag.span && text.charCodeAt(textStart[element] - 1) > 0x20;
-  }
+  return (spaced + text.slice(at, to)).replace(/[ \xa0]{2,}|\xa0/g, ' ');
 }
 
 const splitLines = (text: string): string[] => text.split('\n').map(squeeze).filter(Boolean);
 
 /** `siblings` follow one another. */
 export function linesOf(document: FlatDocument, siblings: Node[]): string[] {
-  return splitLines(spacedText(document, siblings[0], siblings.at(-1)));
+  return splitLines(spacedBetween(document, document.textStart[siblings[0]], document.textEnd[siblings[siblings.length - 1]]));
 }
 
-/** The lines around each range of times. Most pages have none, and no line of them is made a string. */
-export function linesNearHours(document: FlatDocument): string[] {
-  const spaced = spacedText(document, 0);
-  const text = /[٠-๙０-９]/.test(spaced) ? spaced.split('\n').map(plainDigits).join('\n') : spaced;
+/**
+ * The lines around each range of times. Most pages have none, and no line of them is made a string.
+ * A page that `mayBeBusiness` is not trusted to name its language rightly.
+ */
+export function linesNearHours(document: FlatDocument, mayBeBusiness: boolean): string[] {
+  const { text: written } = document;
+  const language = mayBeBusiness ? null : (/^[a-z]{2}\b/.exec(languageOf(document)?.toLowerCase() ?? '')?.[0] ?? 'en');
+  // Digit for digit, so that places in the text stay the same.
+  const text =
+    (language === null || HAS_OWN_DIGITS.test(language)) && OTHER_DIGITS.test(written)
+      ? written.replace(new RegExp(OTHER_DIGITS, 'g'), plainDigits)
+      : written;
   const parts: string[] = [];
   let [taken, lineEnd] = [0, 0];
   for (const { index } of matchesOf(TIME_RANGE, text)) {
-    if (index < lineEnd) continue;
+    if (index < lineEnd || !mentionsDays(spacedBetween(document, index - DAYS_WITHIN, index + DAYS_WITHIN), language)) continue;
     lineEnd = text.indexOf('\n', index);
     let [start, end] = [index, index];
     for (let left = LINES_AROUND; left >= 0 && start > taken; left -= Number(text[start - 1] !== '\n'))
       start = text.lastIndexOf('\n', start - 1);
     for (let left = LINES_AROUND; left >= 0 && end >= 0; left -= Number(text[end + 1] !== '\n')) end = text.indexOf('\n', end + 1);
     if (end < 0) end = text.length;
-    parts.push(text.slice(Math.max(start, taken), end));
+    parts.push(spacedBetween(document, Math.max(start, taken), end));
     taken = Math.max(taken, end);
     if (taken === text.length) break;
   }

@@ -125,6 +125,20 @@ export class FlatDocument {
     return found;
   }
 
+  /** The `a` elements whose `href` has this scheme, which is in lower case. Most are told by their first byte. */
+  linksWithScheme(scheme: string): Node[] {
+    const { attributeRange, attributeTable, source } = this;
+    const [href, initial] = [ATTRIBUTE_NUMBERS.get('href'), scheme.charCodeAt(0)];
+    return this.all(Tag.a).filter((link) => {
+      let at = (attributeRange[link] >>> ATTRIBUTE_COUNT_BITS) * ATTRIBUTE_FIELDS;
+      for (let left = attributeRange[link] & COUNT_MASK; left > 0; left--, at += ATTRIBUTE_FIELDS) {
+        if (attributeTable[at] !== href) continue;
+        return (source[attributeTable[at + 2]] | 0x20) === initial && this.valueAt(at).toLowerCase().startsWith(`${scheme}:`);
+      }
+      return false;
+    });
+  }
+
   /** In characters. */
   lengthOf(node: Node): number {
     return this.textEnd[node] - this.textStart[node];

@@ -1,0 +1,69 @@
+// What a page's markup states of its business.
+import type { FlatDocument } from '../flat/document.ts';
+import { type Markup, markupOf, type Thing } from '../structured/markup.ts';
+import { languageOf } from '../values/page.ts';
+import { type OpeningHours, readHours } from './hours.ts';
+
+export interface Stated {
+  name: string | null;
+  address: string | null;
+  phone: string | null;
+  openingHours: OpeningHours | null;
+}
+
+const NOT_A_BUSINESS = /^(person|postaladdress|contactpoint|.*event|jobposting|offer|product|webpage|website)$/;
+const SOMEONE_ELSE = /^(author|brand|manufacturer|creator|sponsor|itemlistelement|parentorganization)$/;
+
+function businessIn(markup: Markup): Thing | undefined {
+  const detail = (thing: Thing): number =>
+    ['address', 'telephone', 'contactPoint'].filter((name) => thing.values(name).length > 0).length +
+    (thing.values('openingHours').length + thing.values('openingHoursSpecification').length > 0 ? 3 : 0);
+  const rank = (thing: Thing): number => detail(thing) + (thing.is(/^(organization|corporation)$/) ? 0 : 1.5);
+  return markup.things
+    .filter((thing) => !thing.is(NOT_A_BUSINESS) && !thing.path.some((name) => SOMEONE_ELSE.test(name)))
+    .filter((thing) => detail(thing) > 0 || thing.is(/business|store|restaurant/))
+    .sort((a, b) => rank(b) - rank(a))[0];
+}
+
+function addressIn(thing: Thing): string | null {
+  const [address] = [...thing.things('address'), ...thing.things('location').flatMap((place) => place.things('address'))];
+  const parts = ['streetAddress', 'addressLocality', 'addressRegion', 'postalCode', 'addressCountry'].flatMap(
+    (name) => address?.texts(name) ?? [],
+  );
+  return parts.map((part) => part.replace(/,$/, '')).join(', ') || (thing.text('address')?.replace(/(, ?){2,}/g, ', ') ?? null);
+}
+
+/** A specification as a line that `readHours` understands. schema.org writes a closed day as 00:00 to 00:00. */
+function specificationLine(specification: Thing): string {
+  const days = specification.texts('dayOfWeek').map((day) => day.replace(/^.*[/#]/, ''));
+  const [opens, closes] = ['opens', 'closes'].map((name) => specification.text(name)?.replace(/^T?(\d\d?:\d\d):\d\d.*/, '$1'));
+  const isClosed = !opens || !closes || (/^0?0:00$/.test(opens) && opens === closes);
+  return `${days.join(', ')} ${isClosed ? 'closed' : `${opens}-${closes}`}`;
+}
+
+function hoursIn(thing: Thing, language: string | null): OpeningHours | null {
+  const specifications = thing
+    .things('openingHoursSpecification')
+    .filter((entry) => entry.text('dayOfWeek') && !entry.text('dayOfWeek')?.includes('Holiday'));
+  const lasting = specifications.filter((entry) => !entry.text('validThrough'));
+  const lines = (lasting.length > 0 ? lasting : specifications).map(specificationLine);
+  // schema.org writes "open at all hours" as days with no times.
+  const written = thing.texts('openingHours').map((line) => (/^(\W*(Mo|Tu|We|Th|Fr|Sa|Su))+$/.test(line) ? `${line} 00:00-24:00` : line));
+  return readHours(lines, 'en', true) ?? readHours(written, language, true);
+}
+
+export function statedOn(document: FlatDocument, url: string): Stated {
+  const markup = markupOf(document, url);
+  const thing = businessIn(markup);
+  const contact = (name: string): string | null => markup.openGraph(`business:contact_data:${name}`, `og:${name}`);
+  const openGraphAddress =
+    contact('street_address') && ['street_address', 'locality', 'region', 'postal_code'].flatMap((name) => contact(name) ?? []).join(', ');
+  const phone = thing?.text('telephone') ?? thing?.things('contactPoint')[0]?.text('telephone') ?? contact('phone_number');
+  return {
+    name: [thing?.text('name', 'legalName'), markup.openGraph('og:site_name')].find((name) => /\p{L}/u.test(name ?? '')) ?? null,
+    address: (thing && addressIn(thing)) ?? openGraphAddress,
+    // Themes ship with a placeholder there.
+    phone: phone && /(?:\d\D*){5}/.test(phone) ? phone.replace(/^tel:/i, '') : null,
+    openingHours: (thing && hoursIn(thing, languageOf(document))) ?? null,
+  };
+}
