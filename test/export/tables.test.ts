@@ -133,8 +133,9 @@ describe('a crawl', () => {
     const markup = `<script type="application/ld+json">${JSON.stringify({ '@type': 'Product', name: 'Socks', offers })}</script>`;
     const [socks, bike] = [html('Socks', [], markup), html('Bike', [], '<p class="price">$90</p><button>Buy now</button>')];
     const site = { '/socks': socks, '/sale/socks': socks, '/ad/one': bike, '/ad/two': bike };
-    const { exported } = await crawled({ '/': html('Shop', Object.keys(site)), ...site });
-    const { rows, told } = await exported('products', { fields: 'name,variant,price,depth' });
+    site['/'] = html('Shop', Object.keys(site));
+    const { exported, crawl } = await crawled(site);
+    const { rows, told, cursor } = await exported('products', { fields: 'name,variant,price,depth' });
     expect(rows().map(Object.values).sort()).toEqual([
       ['Bike', null, 90, 1],
       ['Bike', null, 90, 1],
@@ -142,6 +143,11 @@ describe('a crawl', () => {
       ['Socks', 'S', 12, 1],
     ]);
     expect(told).toEqual(['Found a product on 4 of 5 pages. Left out 2 rows that an earlier page gave too.']);
+
+    site['/socks'] = socks.replace('"price":13', '"price":11');
+    site['/ad/one'] = `${bike}<p>Seen by many people today.</p>`;
+    await crawl('--refresh');
+    expect((await exported('products', { fields: 'price', since: cursor })).rows()).toEqual([{ price: 12 }, { price: 11 }]);
   });
 
   it('gives what is newer than a cursor, a time or a duration', async () => {

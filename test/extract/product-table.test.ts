@@ -79,6 +79,7 @@ test('pages that sell nothing give no row', () => {
     `${markup(socks())}<h1>Wool socks</h1>${'<p>A filter</p>'.repeat(40)}${cards}`,
     `${markup(list)}<h1>Wool socks</h1><p>SKU: H-1</p><p class="price">$3.00</p>`,
     '<meta property="og:type" content="article"><h1>Wool socks at $5</h1>',
+    '<h1>Wool socks</h1><p>Reference: 3.3.7</p>',
   ])
     expect(rows(html)).toEqual([]);
 });
@@ -101,6 +102,7 @@ describe('application state', () => {
       availability: 'OutOfStock',
     });
     expect(findProduct(parseMarkup(`<title>Shop</title>${html}`), AT)).toMatchObject(first);
+    expect(findProduct(parseMarkup(`<title>Shop</title>${next({ item: hat })}`), AT)).toMatchObject(hat);
   });
 
   const json = JSON.stringify({ page: { item: product } });

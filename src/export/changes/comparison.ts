@@ -17,7 +17,9 @@ export interface Criteria {
   markdown?: boolean;
   /** The records of this schema count too. */
   schema?: SchemaJson;
-  /** Nothing but they do. */
+  /** So do the rows of its product. */
+  products?: boolean;
+  /** Nothing but those records or rows does. */
   recordsOnly?: boolean;
 }
 
@@ -109,6 +111,7 @@ export function differenceIn({ read, differ }: Part, old: PageView, current: Pag
 export async function comparisonStep(source: ContentSource, criteria: Criteria): Promise<Step<Pair, boolean>> {
   const { PageView } = await import('../../extract/page-view.ts');
   const schema = criteria.schema && (await import('../../extract/schema/index.ts')).compileSchema(criteria.schema);
+  const rowsOf = criteria.products && (await import('../../extract/product/table.ts')).findProductRows;
   return {
     async prepare(pair) {
       const [oldContent, newContent] = await Promise.all([source.content(pair.before), source.content(pair.after)]);
@@ -118,6 +121,7 @@ export async function comparisonStep(source: ContentSource, criteria: Criteria):
         const [old, current] = [new PageView({ url, ...oldContent }), new PageView({ url, ...newContent })];
         const parts = partsOf(criteria, pair, old, current);
         if (schema && old.isHtml && current.isHtml) parts.push({ field: 'records', read: (view) => schema.read(view, url) });
+        if (rowsOf && old.isHtml && current.isHtml) parts.push({ field: 'products', read: (view) => rowsOf(view.flat(), url) });
         return parts.some((part) => differenceIn(part, old, current) !== null);
       };
     },

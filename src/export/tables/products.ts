@@ -66,6 +66,7 @@ class Repeats {
 export function exportProducts(run: ExportRun, fields: string | string[] | undefined, destination: Destination): Promise<number> {
   const columns = itemColumns(fields, COLUMNS, 'A product');
   const bySeed = columns.some(({ field }) => field === 'seed' || field === 'input');
+  run.selection.criteria = { products: true, recordsOnly: true };
   const pages = run.selection.pages((page) => isSuccess(page) && mayBeHtml(page.contentType));
   return withScratch('CREATE TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID', async (scratch) => {
     const repeats = new Repeats(scratch, bySeed);

@@ -6,12 +6,12 @@ import { currencyOf } from '../values/currency.ts';
 import { addressesOf, languageOf, linkResolver } from '../values/page.ts';
 import { availabilityNamed, mentionsBuying, shownBrand, shownDetails, shownImage } from './details.ts';
 import { Layout } from './layout.ts';
-import { choosePrice, isPriceList, type ShownPrice, shownPrices, showsAmount } from './price.ts';
+import { choosePrice, isPriceList, shownPrices, showsAmount } from './price.ts';
 import { findSku, showsAnyCode, showsLabelledCode } from './sku.ts';
 import type { Described } from './state/describe.ts';
 import { inUnits, productInState } from './state/index.ts';
+import { withState } from './state/merge.ts';
 import { listsProducts, mayStateProduct, type Stated, statedProduct, statesProduct } from './stated.ts';
-import { selectedBy } from './variant.ts';
 
 export interface Product {
   name: string | null;
@@ -54,30 +54,6 @@ function mayOfferProduct(document: FlatDocument, markup: Markup): boolean {
   return showsAmount(document) || showsLabelledCode(document);
 }
 
-/** State fills the markup's gaps. It is trusted less than what the page shows, since its shapes are known to nobody but its shop. */
-function withState(stated: Stated, state: Described, shown: ShownPrice[], address: string | undefined): Stated {
-  const selected = selectedBy(address, state.variants);
-  if (stated.price !== null && !selected) return stated;
-  const variant = selected ?? state.variants.find(({ price }) => price !== null);
-  const [main, other] = selected || state.price === null ? [variant ?? state, state] : [state, variant ?? state];
-  const price = main.price ?? other.price;
-  const isContradicted = choosePrice(null, shown, false) !== null && !shown.some(({ amount, isFormer }) => amount === price && !isFormer);
-  const code = main.sku ?? other.sku;
-  return {
-    ...stated,
-    isProduct: stated.isProduct || state.name !== null,
-    name: stated.name ?? state.name,
-    // The page's text shows the first variant until a script has run.
-    price: selected || !isContradicted ? (price ?? stated.price) : null,
-    currency: stated.currency ?? main.currency ?? other.currency,
-    skus: [...stated.skus, ...(code ? [{ code, score: selected ? 12 : 3 }] : [])],
-    brand: stated.brand ?? state.brand,
-    image: selected?.images[0] ?? stated.image ?? state.images[0] ?? variant?.images[0] ?? null,
-    rating: stated.rating ?? state.rating,
-    availability: selected?.availability ?? stated.availability ?? main.availability ?? other.availability,
-  };
-}
-
 /** A page's product, and what it was worked out from. */
 export interface Reading {
   product: Product;
@@ -111,7 +87,9 @@ export function readProduct(document: FlatDocument, url: string): Reading | null
   const price = choosePrice(stated.price, shown, stated.isProduct ? availability !== 'OutOfStock' : availability === 'InStock');
   const sku = findSku(layout, stated.skus, addresses);
   const hasCode = sku !== null && sku.score >= TELLING_SKU;
-  const isTelling = hasCode || (price !== null && (price.score >= TELLING_PRICE || details.canBuy));
+  // Manuals and laws have numbered articles and references too.
+  const isAboutTrade = details.canBuy || availability !== null || showsAmount(document);
+  const isTelling = (hasCode && isAboutTrade) || (price !== null && (price.score >= TELLING_PRICE || details.canBuy));
   if (!stated.isProduct && (!isTelling || listsProducts(markup) || (isPriceList(shown) && !hasCode))) return null;
   // Categories call themselves products, to get stars in search results.
   const isOnlyCalledProduct = stated.price === null && !hasCode && (price?.score ?? 0) < TELLING_PRICE;

@@ -26,6 +26,8 @@ const PRICE_KEY = /rice\w{0,12}\\{0,3}["']?\s?[:,]/;
 const MAY_BE_PRODUCT = /price|pricing|^(variants|variations|skus|offers?)\b/i;
 const CURRENCY_KEY = /^currency(_?code)?$/i;
 const OWN_KEY = /^_*(current|initial|main|selected)?_?(product|pdp)([-_]?(data|details?|info|json|by_?handle|by_?slug))?(\W|_*$)/i;
+/** Under these, only a code of its own shows that an object is a product. */
+const VAGUE_KEY = /^(item|article|listing|data|details?|pageProps)$/;
 const OTHERS_KEY = longPattern('i')`
   related|similar|recommend|upsell|cross_?sell|recent|viewed|sponsor|advert|^ads?(?:content|context)?$|accessor|suggest|bestsell|bundle|
   ^(?:mini_?)?(?:cart|basket)|wishlist|^(?:menu|nav|footer|i18n|translations?)|featured_?products?|promoted`;
@@ -107,7 +109,8 @@ function bestOf({ places, byKey }: Survey, document: FlatDocument, addresses: st
     const name = entry.text(...NAME_KEYS);
     const slug = entry.text('handle', 'slug', 'urlkey');
     const isCalledProduct = OWN_KEY.test(place.key) || /product$/i.test(entry.text('typename', 'type') ?? '');
-    const hasOwnKey = OWN_KEY.test(place.key) && !place.isListed && (cached < 2 || !place.key.includes(':'));
+    const hasTellingKey = OWN_KEY.test(place.key) || (VAGUE_KEY.test(place.key) && name !== null && entry.text('sku') !== null);
+    const hasOwnKey = hasTellingKey && !place.isListed && (cached < 2 || !place.key.includes(':'));
     const alike = name === null ? 0 : likeness(name);
     const isAtAddress = slug !== null && slugs.includes(slug);
     // A category's name is often a part of its products' names.
