@@ -1,5 +1,6 @@
-// Lists of seeds as people save them: one a line, a table with a URL column, or JSON Lines.
+// Lists of seeds as people save them: one a line, a table with a URL column, or JSON.
 import { messageOf, UsageError } from '../base/errors.ts';
+import { formatSize } from '../base/units.ts';
 import type { ListedRow } from '../store/seed-lists.ts';
 import { peek } from './peek.ts';
 import { parseSeed, type Seed, withoutCredentials } from './seed-list.ts';
@@ -7,6 +8,7 @@ import {
   columnCalled,
   findTable,
   isComment,
+  isMargin,
   type Line,
   PLACEHOLDER,
   type Table,
@@ -36,6 +38,8 @@ export interface SeedFile {
 }
 
 const SAMPLE_SIZE = 64 * 1024;
+const LONGEST_ARRAY = 100e6;
+const JSON_ARRAY = /^\s*\[\s*[{"]/;
 const NOT_TEXT = /^(PK\x03\x04|%PDF|\{\\rtf)|\0.*\0/;
 /** `N/A`, `see notes`, `1.5` and `t.b.d.`: a word or a number with no scheme or port is far more often a label than a host. */
 const LABEL = /^(?!localhost(\/|$))([^./:]+(\/|$)|\d+\.\d+(\.\d+)?$|([a-z]\.)+[a-z]?$)|^https?:\/\/n\/a$/i;
@@ -59,6 +63,23 @@ async function* plainLines(pieces: AsyncIterable<string>): AsyncGenerator<Line[]
     }
     yield lines;
   }
+}
+
+/** A JSON array of URLs or of objects, as JSON Lines. Its items count as lines. */
+async function* asJsonLines(pieces: AsyncIterable<string>, name: string): AsyncGenerator<string> {
+  let text = '';
+  for await (const piece of pieces) {
+    text += piece;
+    if (text.length > LONGEST_ARRAY)
+      throw new UsageError(`${name} is a JSON array of over ${formatSize(LONGEST_ARRAY)}. Save it as JSON Lines.`);
+  }
+  let items: unknown[];
+  try {
+    items = JSON.parse(text);
+  } catch {
+    throw new UsageError(`${name} begins as a JSON array, but is not valid JSON.`);
+  }
+  yield items.map((item) => JSON.stringify(item)).join('\n');
 }
 
 /** Rows are stored, and passwords never are. */
@@ -100,7 +121,7 @@ function batchOf(lines: Line[], layout: Layout, onBadLine: BadLineHandler): Seed
       if (URL_HEADING.test(url) || url === (layout.table?.columns[layout.table.column] ?? layout.heading)) continue;
       const why = url === '' && !line.cells ? `It has no "${layout.key}". --seed-column names another key.` : messageOf(error);
       onBadLine(line.number, withoutPasswords(withoutCredentials(line.text)).slice(0, 200), why);
-      batch.rows.push(values ? [null, values] : [null]);
+      if (!line.cells || !isMargin(line.cells)) batch.rows.push(values ? [null, values] : [null]);
     }
   }
   return batch;
@@ -123,7 +144,8 @@ async function layoutOf(sample: string, name: string, wanted: string | undefined
 /** A line that holds no seed is reported, and kept as a row. `column` names the one with the URLs, or is `none` for whole lines. */
 export async function openSeedFile(path: string, onBadLine: BadLineHandler, column?: string): Promise<SeedFile> {
   const name = inputName(path);
-  const { start, all } = await peek(streamText(path), SAMPLE_SIZE);
+  const file = await peek(streamText(path), SAMPLE_SIZE);
+  const { start, all } = JSON_ARRAY.test(file.start.join('')) ? await peek(asJsonLines(file.all, name), SAMPLE_SIZE) : file;
   const sample = start.join('').slice(0, SAMPLE_SIZE);
   if (NOT_TEXT.test(sample)) throw new UsageError(`${name} is not plain text. Save it as CSV, or as one URL a line.`);
   const layout = await layoutOf(sample, name, column);

@@ -22,6 +22,7 @@ export interface Table {
 }
 
 interface Reading extends Table {
+  hasHeader: boolean;
   score: number;
 }
 
@@ -30,6 +31,9 @@ const MENTIONS_SITE = /url|web|site|domain|home ?page|internet|www/i;
 const MENTIONS_OTHER = /logo|im(a)?ge?|photo|icon|map|source|facebook|linkedin|twitter|instagram/i;
 /** What people and spreadsheets write where they have no value. */
 export const PLACEHOLDER = /^(#?n[/.]? ?a\.?|k\. ?a\.?|no(ne| .*)?|null|nan|nil|tb[acd]|unknown|[-–—?0]+|#[A-Z/\d]+[!?])$/i;
+
+const TOTAL = /^((sub|grand)[ -]?)?(totals?|sum|summe|gesamt):?$/i;
+const UNIT = /^([\p{Sc}%]|[([].{1,12}[)\]]|EUR|USD|GBP|k?[gm]|cm|mm)$/u;
 
 const DELIMITERS = ['\t', ';', ',', '|'];
 const BATCH_SIZE = 1000;
@@ -40,8 +44,8 @@ const BARE_URL = /^(([\p{L}\d_-]+\.)+\p{L}[\p{L}\d-]+|(\d+\.){3}\d+|localhost)(:
 /** `Paris,_Texas`, `/a,12,title.html`, `/@51.5,-0.1`, `;sid=1` and `?ids=1,2` */
 const URL_GOES_ON = /[,;|]([_%+]|[^,;|]*([/=]|\.(s?html?|php|aspx?|pdf|jpe?g|png)$))|[@=]-?[\d.]+([,;|]-?[\d.]+[a-z]?)+$/;
 
-/** `#1` numbers a row. */
-export const isComment = (text: string): boolean => /^\s*#(?!\d)/.test(text);
+/** Also a code fence, and Excel's line that names the delimiter. `#1` numbers a row. */
+export const isComment = (text: string): boolean => /^\s*(#(?!\d)|\/\/\s|```|sep=.?$)/.test(text);
 export const withoutRemark = (line: string): string => (line.includes('#') ? line.split(/\s#\s/, 1)[0] : line);
 export const unwrapped = (text: string): string => text.trim().replace(/^["'<“]([^"]*)["'>”],?$/, '$1');
 export const unnamedColumn = (index: number): string => `column${index + 1}`;
@@ -49,6 +53,7 @@ export const unnamedColumn = (index: number): string => `column${index + 1}`;
 const cellOf = (row: string[], column: number): string => unwrapped(row[column] ?? '');
 const likeness = (text: string): number => (FULL_URL.test(text) ? 2 : Number(BARE_URL.test(text)));
 const filled = (row: string[]): number => row.filter((cell) => cell.trim()).length;
+const withoutEmptyEnd = (row: string[]): string[] => row.slice(0, row.findLastIndex((cell) => cell.trim()) + 1);
 
 /** In a table, `#` may also head a column of numbers, start an id, or mark a spreadsheet's error. */
 function isBlankOrComment(row: string[]): boolean {
@@ -73,6 +78,7 @@ function headerAmong(above: string[][], column: number): number {
     const heading = cellOf(row, column);
     if (row.length < 2 || isBlankOrComment(row) || !/\p{L}/u.test(heading) || PLACEHOLDER.test(heading)) return 0;
     const hasFigures = row.some((cell) => /^\s*\d/.test(cell));
+    if (!URL_HEADING.test(heading) && (filled(row) < 2 || (hasFigures && weightOf(heading) === 1))) return 0;
     return filled(row) * (URL_HEADING.test(heading) ? 4 : 1) + (hasFigures ? 0 : 0.5);
   });
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
@@ -82,7 +88,7 @@ function headerAmong(above: string[][], column: number): number {
 /** A name that comes again gets a number, so that no column hides another. */
 function namesOf(header: string[], width: number): string[] {
   const names = new Set<string>();
-  for (let column = 0; column < Math.max(width, header.length); column++) {
+  for (let column = 0; column < width; column++) {
     const heading = (header[column] ?? '').trim().replace(/\s+/g, ' ') || unnamedColumn(column);
     let name = heading;
     for (let count = 2; names.has(name); count++) name = `${heading}_${count}`;
@@ -93,7 +99,7 @@ function namesOf(header: string[], width: number): string[] {
 
 /** A reading for each column that holds some URL, the likeliest first. */
 function readingsOf(rows: string[][], delimiter: string): Reading[] {
-  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const width = rows.reduce((most, row) => Math.max(most, withoutEmptyEnd(row).length), 0);
   const kept = rows.map((row) => (isBlankOrComment(row) ? [] : row));
   const readings: Reading[] = [];
   for (let column = 0; column < Math.min(width, MOST_COLUMNS_TRIED); column++) {
@@ -103,24 +109,26 @@ function readingsOf(rows: string[][], delimiter: string): Reading[] {
     const header = headerAmong(rows.slice(0, first), column);
     const columns = namesOf(rows[header] ?? [], width);
     const score = likenesses.reduce((sum, one, at) => sum + (kept[at].length > 1 ? one : 0), 0) * weightOf(columns[column]);
-    if (score > 0) readings.push({ delimiter, columns, column, headRows: header + 1, score });
+    const headRows = header >= 0 ? header + 1 : kept.findIndex((row, at) => at === first || filled(row) > 1);
+    if (score > 0) readings.push({ delimiter, columns, column, headRows, hasHeader: header >= 0, score });
   }
   return readings;
 }
 
 /** Lines such as `https://example.org/a.html,Bakery,12` could each be one URL, but URLs would not all have as many commas. */
-function areEvenlyDivided(lines: string[], { delimiter, columns }: Table): boolean {
-  const isRow = (line: string): boolean => line.split(delimiter).length === columns.length;
+function areEvenlyDivided(lines: string[], { delimiter }: Table): boolean {
   const divided = lines.filter((line) => line.includes(delimiter));
+  const width = divided.at(-1)?.split(delimiter).length;
+  const isRow = (line: string): boolean => line.split(delimiter).length === width;
   const areUrls = divided.every((line) => URL_GOES_ON.test(line));
   return !areUrls && (divided.length === lines.length || lines.filter(isRow).length >= 0.75 * lines.length);
 }
 
-function isTable(sampled: string[], table: Table): boolean {
-  const { delimiter, headRows } = table;
+function isTable(sampled: string[], table: Reading): boolean {
+  const { delimiter, hasHeader } = table;
   const lines = sampled.map(unwrapped);
-  const divided = lines.filter((line) => line.includes(delimiter) && (headRows > 0 || !isWholeUrl(line))).length;
-  const whole = lines.filter((line) => isWholeUrl(line) && !(headRows > 0 && line.includes(delimiter))).length;
+  const divided = lines.filter((line) => line.includes(delimiter) && (hasHeader || !isWholeUrl(line))).length;
+  const whole = lines.filter((line) => isWholeUrl(line) && !(hasHeader && line.includes(delimiter))).length;
   const isQuoted = sampled.some((line, at) => line.trim() !== lines[at]);
   return divided > whole || (!isQuoted && areEvenlyDivided(lines, table));
 }
@@ -150,6 +158,12 @@ export async function findTable(sample: string, hasColumns: boolean): Promise<Ta
   return best && (hasColumns || isTable(lines, best)) ? best : null;
 }
 
+/** A row of totals or of units. It has no URL, but unlike a site without one it stands for nothing. */
+export function isMargin(cells: string[]): boolean {
+  const values = cells.filter(Boolean);
+  return TOTAL.test(values[0] ?? '') || (cells[0] === '' && values.every((cell) => UNIT.test(cell)));
+}
+
 const linesIn = (row: string[]): number => row.reduce((lines, cell) => lines + (cell.includes('\n') ? cell.split('\n').length - 1 : 0), 1);
 
 export async function* tableLines(pieces: AsyncIterable<string>, table: Table, name: string): AsyncGenerator<Line[]> {
@@ -162,7 +176,7 @@ export async function* tableLines(pieces: AsyncIterable<string>, table: Table, n
     for await (const row of rows) {
       if (++rowsRead > table.headRows && !isBlankOrComment(row)) {
         const isBareUrl = row.length === 1 && likeness(cellOf(row, 0)) > 0;
-        const cells = isBareUrl ? [...Array(table.column).fill(''), row[0].trim()] : row.map((cell) => cell.trim());
+        const cells = isBareUrl ? [...Array(table.column).fill(''), row[0].trim()] : withoutEmptyEnd(row).map((cell) => cell.trim());
         batch.push({ number: linesRead + 1, text: cellOf(cells, table.column), cells });
       }
       linesRead += linesIn(row);

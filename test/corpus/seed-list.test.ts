@@ -62,6 +62,7 @@ describe('a list', () => {
       ranked: `1\t${a.slice(8)}\n2\t${b.slice(8)}`,
       'with no heading': `"${a}",Shop\n${b},My blog`,
       'as a Markdown table': `| Name | Link |\n| --- | --- |\n| Shop | ${a} |\n| Blog | ${b} |`,
+      'as a JSON array': JSON.stringify([{ url: a }, b], null, 2),
       'as JSON Lines': `{"url": "${a}", "title": "a # b"}\n{"url": "${b}"}`,
     }),
   )('%s', async (_, content) => {
@@ -98,6 +99,15 @@ describe('a list', () => {
     const table = 'Our members,,,\n#,Where,Name,Name\n#A1,N/A,Ann,Lee\n2,a.test,Bo,Ek';
     expect(await read(table)).toMatchObject({ columns: ['#', 'Where', 'Name', 'Name_2'], urlColumn: 'Where', bad: [3] });
     expect(await read('Ann,N/A\nBo,a.test')).toMatchObject({ columns: ['column1', 'column2'], bad: [1] });
+  });
+
+  it('has the same rows under a title, in a fence, with units and totals, or with a comma at each end of line', async () => {
+    const rows = 'http://a.test/a.html,Bakery,12\nhttp://a.test/b.html,Florist,7\n';
+    const clean = await read(rows);
+    const fenced = `\`\`\`csv\n${rows}\`\`\``;
+    for (const saved of [`Shops,,\n,,\n${rows}`, `sep=,\n${rows}`, fenced, `,,$\n${rows}Total,,19`, rows.replaceAll('\n', ',\n')]) {
+      expect(await read(saved)).toMatchObject({ rows: clean.rows, columns: clean.columns });
+    }
   });
 
   it('takes its URLs from the column that is asked for', async () => {
