@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { findElements, parseHtml, textOf } from '../../src/extract/dom.ts';
-import { guessField } from '../../src/extract/learn/from-marks.ts';
+import { guessField, scopesOf, sourcesOf } from '../../src/extract/learn/from-marks.ts';
 import { learnLesson, matcherOf } from '../../src/extract/learn/lesson.ts';
 import { compileSchema } from '../../src/extract/schema/index.ts';
 
@@ -95,6 +95,18 @@ describe('a lesson from marks', () => {
     const page = pageOf('/people', body);
     const fields = [field('name', mark(page, 'Cy')), field('age', mark(page, '31', 1))];
     expect(taught({ fields, isList: true }, [page]).rows).toEqual(ROWS);
+  });
+
+  it('reads a list wherever the site has it, also on a page that was not surveyed', () => {
+    const [second, about] = [pageOf('/page/2', cards(ROWS)), pageOf('/about', '<h1>About</h1>')];
+    const learnt = learnLesson({ fields: [field('name', mark(second, 'Ann'))], isList: true }, [about]);
+    expect(learnt).toMatchObject({ patterns: ['https://a.test/*'], likely: ['https://a.test/page/*'], list: 'div.card' });
+  });
+
+  it('shows where a rule reads', () => {
+    const page = pageOf('/', '<p>Code: K-1</p><b></b><b>5</b>');
+    const shown = (rule) => sourcesOf(rule, scopesOf(page, undefined)[0]).map(textOf);
+    expect([shown({ label: 'Code' }), shown({ css: 'i', or: 'b' })]).toEqual([['Code: K-1'], ['5']]);
   });
 
   it('guesses a name and a kind', () => {

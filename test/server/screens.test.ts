@@ -55,7 +55,7 @@ describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
     const at = (to) => web.url('127.0.0.1', to);
     const lures = `<script>document.querySelector('h1').textContent = 'ran'</script><img src="${at('/lure')}" onerror="alert(1)">
       <iframe src="${at('/about')}"></iframe><link rel="prefetch" href="${at('/lure')}"><svg onload="alert(2)"><script>alert(3)</script></svg>
-      <p style="background: url(${at('/lure')})">Fine print</p><form action="${at('/lure')}"><button name="append">Buy</button> now</form>
+      <p style="background: url(${at('/lure')})">Fine print</p><aside style="position: fixed; inset: 0">Cookies?</aside><form action="${at('/lure')}"><button name="append">Buy</button> now</form>
       <x:script>alert(4)</x:script><x:iframe></x:iframe><img name="head" alt="">`;
     Object.assign(site, shopSite(lures));
     const dir = path.join(scratch(), 'shop');

@@ -164,7 +164,10 @@ export function sourcesOf(written: RuleJson | string, { root, page }: Scope): An
   const chosen = nth ? [found.at(nth > 0 ? nth - 1 : nth) ?? []].flat() : found;
   const givesValue = (node: AnyNode): boolean => !isEmpty(compileRule(rule, () => () => [node])(root, page));
   const sources = rule.list ? chosen.filter(givesValue) : [chosen.find(givesValue) ?? []].flat();
-  return sources.length === 0 && or !== undefined ? sourcesOf(or, { root, page }) : sources;
+  if (sources.length === 0 && or !== undefined) return sourcesOf(or, { root, page });
+  // The rest of "Label: value" is no node of the page, so the run that it was cut from stands for it.
+  const runOf = (rest: AnyNode): AnyNode[] => [textNodes(root).find((run) => splitLabel(run.data).rest === textOf(rest)) ?? []].flat();
+  return sources.flatMap((node) => (node.parent?.children.includes(node) ? [node] : runOf(node)));
 }
 
 /** A first guess at what someone means by pointing at a node. Of "Label: value" it takes the value. */

@@ -17,6 +17,8 @@ export interface MarkedLesson {
 
 export interface Taught {
   patterns: string[];
+  /** Those under which most of the pages of the right kind are. */
+  likely: string[];
   rules: SchemaJson['fields'];
   misses: MarkMiss[];
   /** The selector of the list in which the marks lie, whether or not the lesson is about a list. */
@@ -49,12 +51,15 @@ export function learnLesson({ fields, isList, readsAll, ...given }: MarkedLesson
   const each = isList ? list : undefined;
 
   const { alike, unsure, unlike } = each === undefined ? kinshipOf(surveyed, pointed) : kinshipOfLists(surveyed, each);
-  const patterns = given.patterns ?? matchFor({ alike: [...marked, ...alike], unsure, unlike });
+  const likely = given.patterns ?? matchFor({ alike: [...marked, ...alike], unsure, unlike });
+  // A page without the list gives no record anyway, and a narrow pattern could miss one that has it, such as the home page.
+  const wholeSites = [...new Set(marked.map(({ url }) => `${new URL(url).origin}/*`))];
+  const patterns = each === undefined ? likely : (given.patterns ?? wholeSites);
   const isMatched = matcherOf(patterns);
   const kin = [...alike, ...unsure].filter(isMatched);
   // A rule that is stretched to fill a page of another layout takes a wrong value there, where an empty one would be noticed.
   const { fields: rules, misses } = learnFromMarks(fields, each, alike.some(isMatched) ? alike.filter(isMatched) : kin);
   const mayGuard = each === undefined && !readsAll && pointed.length > 0;
   const guard = mayGuard ? guardFor(pointed, [...marked, ...kin], unlike.filter(isMatched)) : undefined;
-  return { patterns, rules, misses, list, guard, kin };
+  return { patterns, likely, rules, misses, list, guard, kin };
 }

@@ -18,7 +18,7 @@ const LISTS: Record<string, string> = {
   traps: 'url reason detail count:integer',
   skipped: 'url reason detail via',
   hosts: `origin address queued:integer fetched:integer failed.count:integer failed.reason skipped.count:integer skipped.reason
-    retrying.count:integer retrying.reason crawlDelay:integer paused:boolean`,
+    retrying.count:integer retrying.reason others.queued:integer others.fetched:integer crawlDelay:integer paused:boolean`,
 };
 
 function columnsOf(list: string): Column[] {

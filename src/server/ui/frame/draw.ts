@@ -40,6 +40,17 @@ function styleOf(css: string): HTMLStyleElement {
   return Object.assign(document.createElement('style'), { textContent: css });
 }
 
+/** No script will ever close a banner that covers the page, so it takes its place among the rest. */
+function unpinBanners(): void {
+  const pinned = [...document.querySelectorAll<HTMLElement>('body *')].filter((element) => getComputedStyle(element).position === 'fixed');
+  for (const element of pinned) element.style?.setProperty('position', 'static', 'important');
+}
+
+export function bringIntoView(element: Element | null | undefined): void {
+  const top = element?.getBoundingClientRect().top ?? 0;
+  if (top < 0 || top > innerHeight * 0.9) scrollBy({ top: top - innerHeight / 4, behavior: 'instant' });
+}
+
 /** A plain page has none of its own styles, so that nothing on it is hidden or covered. */
 export function draw({ root, missingStyles }: ShownPage, isPlain: boolean): Drawn {
   const drawn: Drawn = { nodes: new Map(), ids: new Map(), withParts: new Set() };
@@ -65,6 +76,9 @@ export function draw({ root, missingStyles }: ShownPage, isPlain: boolean): Draw
 
   document.documentElement.replaceWith(nodeOf(root));
   document.head.prepend(styleOf(ALWAYS + DEFAULTS + (isPlain || missingStyles > 0 ? UNSTYLED : '')));
+  unpinBanners();
   scrollTo(0, 0);
+  // Without its styles, a page begins with screens of menus.
+  bringIntoView([...document.querySelectorAll('h1')].find((heading) => heading.offsetHeight > 1 && heading.innerText.trim() !== ''));
   return drawn;
 }

@@ -1,7 +1,7 @@
 // The only script in the Teach screen's frame, which has no origin and no network. It draws the page that it is sent,
 // and says what was pointed at.
 import type { FromFrame, Highlight, ToFrame } from '../../lesson-shapes.ts';
-import { type Drawn, draw } from './draw.ts';
+import { bringIntoView, type Drawn, draw } from './draw.ts';
 import { linesOf, Overlay } from './overlay.ts';
 
 const overlay = new Overlay();
@@ -40,8 +40,7 @@ function highlight(highlights: Highlight[]): void {
   const element = first instanceof Element ? first : first?.parentElement;
   if (!element || !isFirstLook) return;
   isFirstLook = false;
-  const { top } = element.getBoundingClientRect();
-  if (top < 0 || top > innerHeight) scrollBy(0, top - innerHeight / 4);
+  bringIntoView(element);
 }
 
 addEventListener('message', ({ source, data }: MessageEvent<ToFrame>) => {
@@ -63,6 +62,7 @@ function hover(node: Node | null): void {
 
 addEventListener('mousemove', (event) => hover(nodeAt(event)));
 addEventListener('mouseout', ({ relatedTarget }) => relatedTarget || hover(null));
+addEventListener('blur', () => hover(null));
 addEventListener('click', pick, true);
 for (const type of ['auxclick', 'submit', 'dragstart']) addEventListener(type, (event) => event.preventDefault(), true);
 for (const type of ['scroll', 'resize', 'load']) addEventListener(type, () => overlay.redraw(), true);

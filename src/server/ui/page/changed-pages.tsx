@@ -5,7 +5,7 @@ import { formatMoment } from '../format.ts';
 import { Choices } from '../parts/controls.tsx';
 import { Badge, PageLink } from '../parts/labels.tsx';
 import { Empty, INDEXING } from '../parts/states.tsx';
-import { type Column, Table, urlOf } from '../parts/table.tsx';
+import { type Column, Table } from '../parts/table.tsx';
 import { useReloaded } from '../state/edition.ts';
 import { useList } from '../state/list.ts';
 import { linkToPage, linkWith, useRoute } from '../state/route.ts';
@@ -58,7 +58,7 @@ export function ChangedPages(): VNode {
       <Table
         list={list}
         columns={COLUMNS}
-        keyOf={urlOf}
+        keyOf={({ url, at }) => `${url} ${at}`}
         rowHeight={68}
         excuse={INDEXING}
         empty={empty}

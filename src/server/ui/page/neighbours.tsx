@@ -53,7 +53,13 @@ function Fan({ of: { first, total }, side, most }: { of: Some<Neighbour>; side: 
 }
 
 function Picture({ incoming, outgoing }: Neighbourhood): VNode {
-  if (incoming.total + outgoing.total === 0) return <Empty icon="pages" title="No links lead here or away" />;
+  if (incoming.total + outgoing.total === 0) {
+    return (
+      <Empty icon="pages" title="No links between pages lead here or away">
+        For a broken picture, script or outside link, <a href={linkWith({ view: 'findings' })}>Findings</a> has the pages that hold it.
+      </Empty>
+    );
+  }
   const height = (Math.max(incoming.first.length, outgoing.first.length) + 2) * ROW;
   const most = Math.max(1, ...[...incoming.first, ...outgoing.first].map(({ inLinks }) => inLinks));
   return (

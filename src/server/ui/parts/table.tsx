@@ -34,6 +34,9 @@ interface TableProps<Row> {
   download?: Pick<List<unknown>, 'path' | 'params'> | null;
 }
 
+/** The page that a row opens, which is not its subject where it names a place. */
+const pageOf = ({ page, url }: { page?: string; url?: string }): string | undefined => page ?? url;
+
 /** Draws only the rows in view, and fetches more as the end comes near. */
 export function Table<Row>({ list, columns, keyOf, empty, rowHeight = 52, excuse, ...props }: TableProps<Row>): VNode {
   const { total = list.value.total, download = list } = props;
@@ -80,7 +83,7 @@ export function Table<Row>({ list, columns, keyOf, empty, rowHeight = 52, excuse
               <tr
                 key={keyOf(row)}
                 data-row
-                class={page && (row as { url?: string }).url === page ? 'open' : undefined}
+                class={page && pageOf(row as object) === page ? 'open' : undefined}
                 style={{ height: `${rowHeight}px` }}
               >
                 {columns.map(({ title, look, cell }) => (

@@ -1,5 +1,6 @@
 // The audit's findings: those of one kind, all the places of one of them, and those of one page.
 import type { VNode } from 'preact';
+import { readableUrl } from '../../../url/readable.ts';
 import type { Audit, Finding, FindingKind, FindingPlace } from '../../shapes.ts';
 import { formatCount, plural, shortUrl } from '../format.ts';
 import { Choices } from '../parts/controls.tsx';
@@ -75,14 +76,14 @@ function columnsFor(subject: string, counted: string, related: string): Column<F
 }
 
 const LINK_COLUMNS: Column<Finding>[] = [
-  { title: 'Cause', width: 104, cell: (finding) => <Cause {...finding} /> },
+  { title: 'Cause', width: 116, cell: (finding) => <Cause {...finding} /> },
   ...columnsFor('Link', 'Held by', 'Pages that hold it'),
 ];
 
 const PAGE_COLUMNS: Column<Finding>[] = [
   { title: 'Problem', width: 176, cell: (finding) => <Cause {...finding} /> },
   urlColumn('Page'),
-  { title: 'Detail', look: 'extra faint', cell: ({ detail }) => <bdi title={detail ?? ''}>{detail}</bdi> },
+  { title: 'Detail', look: 'extra faint', cell: ({ detail }) => <bdi title={detail ?? ''}>{readableUrl(detail ?? '')}</bdi> },
 ];
 
 const LISTS: Record<FindingKind, { none: string; columns: Column<Finding>[]; rowHeight: number }> = {
@@ -164,7 +165,7 @@ export function Findings({ kind, audit }: { kind: FindingKind; audit: Audit | un
 
 function describe(finding: Finding, open: string): VNode {
   const { kind, url, detail, related } = finding;
-  if (kind === 'pages' || kind === 'orphans') return <bdi title={detail ?? ''}>{detail ?? 'This page'}</bdi>;
+  if (kind === 'pages' || kind === 'orphans') return <bdi title={detail ?? ''}>{readableUrl(detail ?? 'This page')}</bdi>;
   if (url !== open) return <Subject {...finding} />;
   const noun = { broken: 'page', unverified: 'page', redirects: 'hop', duplicates: 'other page' }[kind];
   return (

@@ -73,11 +73,11 @@ export function useLearning(taught: Lesson, page: ShownPage | undefined): Learni
         taughtSchema.set(learnt.schema);
         setLast({ taught, page, learnt });
       },
-      (error) => stop.signal.aborted || setLast({ taught, page, error: messageOf(error) }),
+      (error) => stop.signal.aborted || setLast((before) => ({ taught, page, learnt: before?.learnt, error: messageOf(error) })),
     );
     return () => stop.abort();
   }, [taught, page]);
   if (isEmpty || !last) return {};
-  const isForPage = last.page === page;
+  const isForPage = last.page === page && !last.error;
   return { learnt: last.learnt, error: last.error, isForPage, isCurrent: isForPage && last.taught === taught };
 }

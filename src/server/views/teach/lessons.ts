@@ -105,7 +105,7 @@ export class Lessons {
     const listing = await this.shelf.list([...new Set(marked.map(({ url }) => new URL(url).origin))]);
     const surveyed = await this.shelf.sample(varied(listing.pages.filter(isUnmarked), PAGES_SURVEYED));
     const given = { ...lesson, fields, patterns: lesson.match?.match(/\S+/g) ?? undefined };
-    const { patterns, rules, misses, list, guard, kin } = learnLesson(given, surveyed);
+    const { patterns, likely, rules, misses, list, guard, kin } = learnLesson(given, surveyed);
     const each = lesson.isList ? list : undefined;
     const scope = each ?? guard;
     const match = patterns.length === 1 ? patterns[0] : patterns;
@@ -114,7 +114,7 @@ export class Lessons {
     const isMatched = matcherOf(patterns);
     const matched = listing.pages.filter(isMatched);
     // Where few of the pages are of the right kind, an even sample may have none of them.
-    const even = await this.shelf.sample(spread(matched.filter(isUnmarked), PAGES_PREVIEWED));
+    const even = await this.shelf.sample(spread(matched.filter(isUnmarked).filter(matcherOf(likely)), PAGES_PREVIEWED));
     const sample = new Map([...marked.filter(isMatched), ...even, ...kin].map((page) => [page.url, page]));
     return {
       schema: schema && formatSchema(schema),

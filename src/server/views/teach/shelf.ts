@@ -65,7 +65,7 @@ export class Shelf {
   /** The newest version, unless another is named. */
   async open(url: string, version?: number): Promise<ShelvedPage> {
     const { store } = this.corpus;
-    const page = version === undefined ? (await store.lookup([url]))[0]?.page : (await store.pagesById([version])).get(version);
+    const page = version === undefined ? (await store.versions(url, 1)).at(0) : (await store.pagesById([version])).get(version);
     if (!page || (version !== undefined && page.url !== url)) throw new UsageError(`The crawl does not hold ${url}.`);
     if (!isTeachable(page)) throw new UsageError(`${url} is not an HTML page that was fetched, so there is nothing to point at.`);
     return this.parse(page);
