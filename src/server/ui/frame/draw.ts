@@ -79,6 +79,7 @@ export function draw({ root, missingStyles }: ShownPage, isPlain: boolean): Draw
   unpinBanners();
   scrollTo(0, 0);
   // Without its styles, a page begins with screens of menus.
-  bringIntoView([...document.querySelectorAll('h1')].find((heading) => heading.offsetHeight > 1 && heading.innerText.trim() !== ''));
+  const isShown = (heading: HTMLElement): boolean => heading.offsetHeight > 1 && Boolean(heading.textContent?.trim());
+  bringIntoView([...document.querySelectorAll('h1')].find(isShown));
   return drawn;
 }
