@@ -54,6 +54,7 @@ export function memoryVolume(files, step) {
     },
     truncate: change(({ name, length }) => files.set(name, bytesOf(name).subarray(0, length))),
     remove: change((name) => files.delete(name)),
+    dropUnfinished: async () => {},
     close: async () => {},
   };
 }
