@@ -16,7 +16,7 @@ import { type DocumentKind, possibleKind, possibleKindOf } from '../scan/kinds.t
 import type { StoredPage } from '../store/reader.ts';
 import { type ContentField, isProseField, type Row } from './fields.ts';
 import type { Draft } from './folder/markdown-draft.ts';
-import type { Shortfall } from './shortfalls.ts';
+import { type Shortfall, shortfallOfPage } from './shortfalls.ts';
 
 /** How a page's main content is found: by the user's choice, and without what repeats across the sample of its site. */
 export interface Prose {
@@ -76,7 +76,7 @@ async function viewStep<Value>(
 
 async function fieldsStep(source: ContentSource, fields: ContentField[], { choice, samples }: Prose): Promise<PageStep<'pages'>> {
   const hasProse = fields.some(isProseField);
-  const whole = await viewStep(source, samples, (_, view, headers) => {
+  const whole = await viewStep(source, samples, (page, view, headers) => {
     const read = (field: ContentField): unknown => {
       if (field === 'headers') return headers;
       if (field === 'json') return view.json();
@@ -84,7 +84,7 @@ async function fieldsStep(source: ContentSource, fields: ContentField[], { choic
       return view.kind && hasField(view.kind, field) ? view[field]() : null;
     };
     const row = Object.fromEntries(fields.map((field) => [field, read(field)]));
-    return { row, shortfall: hasProse ? view.shortfall(choice) : null };
+    return { row, shortfall: hasProse ? shortfallOfPage(page, view, choice) : null };
   });
   if (!fields.includes('headers')) return whole;
   const archive = await openArchive(source.archive);
@@ -128,7 +128,7 @@ async function chunksStep(source: ContentSource, size: number, { choice, samples
   return viewStep(
     source,
     samples,
-    (page, view) => view.kind && { rows: chunksOf(page, view, choice, size), shortfall: view.shortfall(choice) },
+    (page, view) => view.kind && { rows: chunksOf(page, view, choice, size), shortfall: shortfallOfPage(page, view, choice) },
   );
 }
 

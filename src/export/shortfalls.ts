@@ -2,11 +2,19 @@
 import { plural } from '../base/units.ts';
 import type { ContentChoice } from '../extract/content/choice.ts';
 import { DOCUMENT_FAULTS, type DocumentFault } from '../extract/documents/conversion.ts';
+import type { PageView } from '../extract/page-view.ts';
+import type { StoredPage } from '../store/reader.ts';
 
 /** `scripts` is for a page that a browser would probably fill. */
 export type Shortfall = 'scripts' | 'empty' | DocumentFault;
 
 const MOST_NAMED = 3;
+
+/** A page that has been rendered gets no advice to render it. */
+export function shortfallOfPage({ rendered }: StoredPage, view: PageView, choice: ContentChoice): Shortfall | null {
+  const shortfall = view.shortfall(choice);
+  return shortfall === 'scripts' && rendered !== null ? 'empty' : shortfall;
+}
 
 export class Shortfalls {
   private readonly found = new Map<Shortfall, { count: number; first: string[] }>();

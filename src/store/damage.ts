@@ -60,6 +60,10 @@ export function beginRebuilding(database: Database, now: number): Promise<Writer
   });
 }
 
+/** No frontier has settled the hosts, so those with nothing left would still be due, and a finished crawl would pass for stopped. */
 export function endRebuilding(database: Database): Promise<void> {
-  return writeMeta(database, REBUILDING, false);
+  return database.transaction(async (sql) => {
+    await sql.run('UPDATE hosts SET due = NULL WHERE NOT EXISTS (SELECT 1 FROM urls WHERE urls.host = hosts.id AND urls.due IS NOT NULL)');
+    await writeMeta(sql, REBUILDING, false);
+  });
 }

@@ -148,7 +148,9 @@ async function* pagesBetween(
   /** The next pages, and the id up to which there are no others. */
   async function batchAfter(from: number): Promise<{ pages: StoredPage[]; end: number }> {
     if (share || wantsUrl) {
-      const end = Math.min(last, from + Math.min(MOST_URLS_AT_ONCE, (share?.of ?? 1) * PAGES_AT_ONCE));
+      // Ids have gaps: a rebuilt store begins far above those of the store that it replaces.
+      const [{ next }] = await sql.all<{ next: number | null }>('SELECT min(id) AS next FROM visits WHERE id > $1', from);
+      const end = Math.min(last, (next ?? last) - 1 + Math.min(MOST_URLS_AT_ONCE, (share?.of ?? 1) * PAGES_AT_ONCE));
       return { pages: await select(`${isListed(sql)} AND ${rest}`, JSON.stringify(await idsByUrl(sql, from, end, query))), end };
     }
     const pages = await select(`v.id > $1 AND ${rest} LIMIT ${PAGES_AT_ONCE}`, from);

@@ -90,6 +90,8 @@ describe('rebuilding the store', () => {
 
     await run('check', '--repair');
     expect([await pages(...FIELDS), await status()]).toEqual(before);
+    const parts = [await pages('--part', '1/2'), await pages('--part', '2/2')];
+    expect(parts.flatMap(Object.keys).sort()).toEqual(Object.keys(before[0]).sort());
     expect(Object.keys(await pages('--since', 'c0.5'))).toHaveLength(Object.keys(before[0]).length);
     expect((await run('check')).stderr).toContain('all is whole');
   });
@@ -112,6 +114,7 @@ describe('rebuilding the store', () => {
     loseStore(dir);
     await run('check', '--repair');
     expect(await pages('--fields', 'url,text')).toEqual({ '/app/': { url: web.url('a.test', '/app/'), text: 'drawn' } });
+    expect((await run('export', 'pages', '--fields', 'text')).stderr).not.toContain('--render');
   });
 
   it('is begun again if it was killed, and until then nothing uses the store', async () => {

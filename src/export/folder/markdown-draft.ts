@@ -4,7 +4,7 @@ import { DOCUMENT_FAULTS } from '../../extract/documents/conversion.ts';
 import type { PageView } from '../../extract/page-view.ts';
 import type { StoredPage } from '../../store/reader.ts';
 import { escapeControls } from '../output.ts';
-import type { Shortfall } from '../shortfalls.ts';
+import { type Shortfall, shortfallOfPage } from '../shortfalls.ts';
 import { packSections } from './sections.ts';
 
 export interface Draft {
@@ -15,7 +15,8 @@ export interface Draft {
 }
 
 /** The time of the fetch is left out of the front matter, so that a file changes only when its page does. */
-export function draftOf({ url, title: stored, truncated }: StoredPage, view: PageView, choice: ContentChoice): Draft {
+export function draftOf(page: StoredPage, view: PageView, choice: ContentChoice): Draft {
+  const { url, title: stored, truncated } = page;
   const title = view.kind?.isConverted ? view.title() : stored;
   const missing = view.fault && DOCUMENT_FAULTS[view.fault];
   // A JSON string is also a YAML string, whatever it holds.
@@ -27,6 +28,6 @@ export function draftOf({ url, title: stored, truncated }: StoredPage, view: Pag
   return {
     text: `---\n${frontMatter.join('')}---\n\n${draft.trimEnd()}\n`,
     sections: packSections(sections),
-    shortfall: view.shortfall(choice),
+    shortfall: shortfallOfPage(page, view, choice),
   };
 }
