@@ -4,7 +4,7 @@ import { flagOf } from '../../crawl/options/table.ts';
 import type { ExportOptions } from '../../export/index.ts';
 import { EXPORTS, type ExportKind, type ExportOption, type ExportSpec, FILTERS } from '../../export/kinds.ts';
 import { addCommand, type CommonFlags, collect, withCorpus } from '../common.ts';
-import { tuneCompiler } from '../engine.ts';
+import { tuneForViews } from '../engine.ts';
 import { tell, warn } from '../output.ts';
 
 type ExportFlags = CommonFlags & Omit<ExportOptions, 'what'>;
@@ -13,7 +13,7 @@ async function run(what: ExportKind, flags: ExportFlags): Promise<void> {
   // Leaving by `exit` lets the export remove its temporary files.
   process.once('SIGINT', () => process.exit(130));
   const { exportCrawl } = await import('../../export/index.ts');
-  tuneCompiler();
+  tuneForViews();
   const isSaved = flags.out && flags.out !== '-';
   const { count, cursor } = await withCorpus(flags, (corpus) => {
     // Rows that run down the terminal are their own sign of progress, and a live line would break into them.

@@ -2,14 +2,14 @@ import type { Command } from 'commander';
 import type { Corpus } from '../../corpus/corpus.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { addCommand, type CommonFlags, withCorpus } from '../common.ts';
-import { tuneCompiler } from '../engine.ts';
+import { tuneForViews } from '../engine.ts';
 import { printRecord, tell } from '../output.ts';
 
 const PATIENCE_MILLISECONDS = 2000;
 
 /** Opens the crawl for a command that needs an index, and tells a person why, if that takes long. */
 export function withIndexes<Result>(flags: CommonFlags, use: (corpus: Corpus) => Promise<Result>): Promise<Result> {
-  tuneCompiler();
+  tuneForViews();
   const explain = (): void => tell('Bringing the index up to date. It is safe to stop: the next run goes on from there.');
   const timer = process.stderr.isTTY ? setTimeout(explain, PATIENCE_MILLISECONDS) : undefined;
   return withCorpus(flags, use).finally(() => clearTimeout(timer));

@@ -7,7 +7,7 @@ import { schemaColumns } from '../../export/tables/items.ts';
 import { type ContentChoice, checkChoice } from '../../extract/content/choice.ts';
 import { PageView } from '../../extract/page-view.ts';
 import type { FillReport, Schema } from '../../extract/schema/index.ts';
-import { tuneCompiler } from '../engine.ts';
+import { tuneForViews } from '../engine.ts';
 import { printJson, tell, warn } from '../output.ts';
 import type { SourcePage, SourceResult } from '../source.ts';
 import { type FetchFlags, readSources } from '../sources.ts';
@@ -143,7 +143,7 @@ async function recordsFor(file: string): Promise<Extraction['records']> {
 }
 
 export async function runExtract(given: string[], flags: ExtractFlags): Promise<void> {
-  tuneCompiler();
+  tuneForViews();
   const format = chosenFormat(flags);
   const fields = chosenFields(flags, format);
   const choice = { content: flags.content, omit: flags.omit };

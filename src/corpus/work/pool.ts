@@ -31,7 +31,7 @@ interface Started<Item, Value> {
   isDone: boolean;
 }
 
-const BATCH_WEIGHT = 500_000;
+const BATCH_WEIGHT = 1_000_000;
 const BATCH_LENGTH = 500;
 /** Each thread compiles the code for itself, which takes over a second of CPU. So there is one for each few seconds of work, done or in sight. */
 const WORTH_A_THREAD = 120e6;

@@ -8,8 +8,12 @@ export interface SpoolPlace {
   length: number;
 }
 
+/** A draft that surely fits is encoded here, which spares measuring it and a buffer of its own. */
+const ROOM = 2 ** 22;
+
 export class Spool {
   private readonly descriptor: number;
+  private readonly room = Buffer.allocUnsafeSlow(ROOM);
   private size = 0;
 
   constructor(
@@ -21,7 +25,7 @@ export class Spool {
 
   /** `vacant` is a place that is no longer needed, and is used if the text fits. */
   write(text: string, vacant?: SpoolPlace): SpoolPlace {
-    const bytes = Buffer.from(text);
+    const bytes = 3 * text.length <= ROOM ? this.room.subarray(0, this.room.write(text)) : Buffer.from(text);
     const offset = vacant && bytes.length <= vacant.length ? vacant.offset : this.size;
     try {
       for (let done = 0; done < bytes.length; ) done += fs.writeSync(this.descriptor, bytes, done, bytes.length - done, offset + done);

@@ -76,6 +76,7 @@ export function namesOf(unit: 'month' | 'weekday', language: string): Map<string
 
 /** The languages whose names are known, with the page's own first. */
 export function languagesFor(language: string | null | undefined): string[] {
-  const own = localeOf(language)?.split('-')[0];
+  // The first question to `Intl` takes 20 ms, and this is asked as modules load.
+  const own = language && localeOf(language)?.split('-')[0];
   return own ? [own, ...LANGUAGES.filter((other) => other !== own)] : LANGUAGES;
 }

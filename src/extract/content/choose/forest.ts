@@ -28,9 +28,10 @@ export class Forest {
   private readonly leaves: Float32Array;
 
   constructor({ trees }: StoredForest) {
-    this.size = trees.length;
-    this.questions = new Int32Array(2 * trees.length * LEAVES);
-    this.leaves = new Float32Array(trees.length * LEAVES);
+    // The last round is filled with trees that add nothing.
+    this.size = Math.ceil(trees.length / TREES_IN_ROUND) * TREES_IN_ROUND;
+    this.questions = new Int32Array(2 * this.size * LEAVES);
+    this.leaves = new Float32Array(this.size * LEAVES);
     for (const [number, tree] of trees.entries()) this.plant(JSON.parse(tree), number * LEAVES, 1);
   }
 
@@ -39,14 +40,19 @@ export class Forest {
     const { questions, leaves } = this;
     let sum = 0;
     for (let round = 0; round < this.size && Math.abs(sum) < SURE_LOG_ODDS; round += TREES_IN_ROUND) {
-      const limit = Math.min(this.size, round + TREES_IN_ROUND) * LEAVES;
-      for (let base = round * LEAVES; base < limit; base += LEAVES) {
+      const limit = (round + TREES_IN_ROUND) * LEAVES;
+      // Each step waits for the memory that the last one chose, so two trees are walked side by side.
+      for (let base = round * LEAVES; base < limit; base += 2 * LEAVES) {
         let node = 1;
+        let other = 1;
         for (let level = 0; level < DEPTH; level++) {
           const at = (base + node) << 1;
+          const otherAt = (base + LEAVES + other) << 1;
           node = (node << 1) | ((questions[at + 1] - values[questions[at]]) >>> 31);
+          other = (other << 1) | ((questions[otherAt + 1] - values[questions[otherAt]]) >>> 31);
         }
         sum += leaves[base + node - LEAVES];
+        sum += leaves[base + other];
       }
     }
     return logistic(sum);
