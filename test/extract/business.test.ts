@@ -45,6 +45,24 @@ test.each([
   ['ru', '<p>Пн–Пт: с 9:00 до 18:00<p>Сб, Вс: выходной', '09:00-18:00 " " " " - "'],
   ['ja', '<p>営業時間 月～金 10時～19時30分<p>定休日：日曜', '10:00-19:30 " " " " ? -'],
   ['zh', '<p>周一至周五 9:00-18:00', '09:00-18:00 " " " " ? ?'],
+  ['zh', '<p>周一至周五 上午9:00-12:00 下午2:00-6:00', '09:00-12:00,14:00-18:00 " " " " ? ?'],
+  ['ko', '<p>월~금 오전 11시 ~ 오후 9시', '11:00-21:00 " " " " ? ?'],
+  ['ja', table('営業時間|月〜金 11:00〜22:00', '定休日|水曜日'), '11:00-22:00 " - 11:00-22:00 " ? ?'],
+  ['ja', '<p>月〜金 9:00〜18:00<p>土・祝日 9:00〜12:00', '09:00-18:00 " " " " 09:00-12:00 ?'],
+  ['en', '<p>Open every day except Tuesday, 9am - 5pm<p>Shop 3/45 Smith Street, Fitzroy VIC 3065', '09:00-17:00 ? 09:00-17:00 " " " "'],
+  ['en', '<p>Open daily 10am - 6pm (except Mondays and Tuesdays)', '? ? 10:00-18:00 " " " "'],
+  ['en', '<p>Mon-Fri 9-5, except Wednesday 9-1', '09:00-17:00 " 09:00-13:00 09:00-17:00 " ? ?'],
+  ['fr', '<p>Tous les jours sauf le lundi de 12h à 22h', '? 12:00-22:00 " " " " "'],
+  ['en', '<p>Mon - Fri: 9am - 5pm (closed for lunch 1pm - 2pm)', '09:00-13:00,14:00-17:00 " " " " ? ?'],
+  ['de', '<p>Mo - Fr 8 - 18 Uhr<br>Mittagspause 12 - 14 Uhr<br>Sa 8 - 12 Uhr', '08:00-12:00,14:00-18:00 " " " " 08:00-12:00 ?'],
+  ['de', '<p>Mo - Fr 8 - 12 Uhr, Pause 12 - 13 Uhr, 13 - 18 Uhr', '08:00-12:00,13:00-18:00 " " " " ? ?'],
+  ['de', '<p>Mo - Fr 8 - 12 Uhr, Pause, 13 - 18 Uhr', '08:00-12:00,13:00-18:00 " " " " ? ?'],
+  ['de', '<p>Di - So 11 - 23 Uhr<br>Warme Küche 12 - 21 Uhr', '? 11:00-23:00 " " " " "'],
+  ['en', '<p>Mon-Sat 9-5<br>Sun closed<br>Bank holidays 10-4', '09:00-17:00 " " " " " -'],
+  ['en', '<p>Mon-Fri 9-5<br>Sundays and public holidays 10-4', '09:00-17:00 " " " " ? 10:00-16:00'],
+  ['en', '<p>Mon-Fri 9-5<p>Closed Good Friday and Easter Monday', '09:00-17:00 " " " " ? ?'],
+  ['en', table('Mon-Fri|9-5 (not holidays)', 'Sat|9-12|1-3'), '09:00-17:00 " " " " 09:00-12:00,13:00-15:00 ?'],
+  ['en', '<p>Lunch: Tue-Fri 12-3pm<p>Dinner: Mon-Fri 6-10pm', '18:00-22:00 12:00-15:00,18:00-22:00 " " " ? ?'],
 ])('hours in %s: %s', (language, html, expected) => {
   expect(week(business(html, language)?.openingHours)).toBe(expected);
 });
@@ -79,6 +97,17 @@ test("microdata's short form of hours", () => {
   expect(week(business(html).openingHours)).toBe('? 16:00-20:00 ? 16:00-20:00 ? 00:00-24:00 "');
 });
 
+test('markup may give shifts in any order, and holidays with a day', () => {
+  const openingHoursSpecification = [
+    { dayOfWeek: ['Monday', 'Tuesday'], opens: '17:00', closes: '22:00' },
+    { dayOfWeek: 'Saturday', opens: '17:00', closes: '23:00' },
+    { dayOfWeek: 'Saturday', opens: '10:00', closes: '14:00' },
+    { dayOfWeek: ['PublicHolidays', 'Sunday'], opens: '10:00', closes: '13:00' },
+  ];
+  const found = business(script({ '@type': 'Restaurant', openingHoursSpecification }));
+  expect(week(found.openingHours)).toBe('17:00-22:00 " ? ? ? 10:00-14:00,17:00-23:00 10:00-13:00');
+});
+
 test('a plain contact page', () => {
   const html =
     '<title>Contact | Bun & Co</title><h1>Contact</h1><address>1 High St,<br>Bath BA1 1AA<br>Tel: (01225) 000 000<br>hi@cafe.test</address>';
@@ -104,10 +133,27 @@ test.each([
   ['<p>Tel/Fax: 020 7946 0001', '020 7946 0001'],
   ['<p>Press: <a href="tel:02079460001">020 7946 0001</a><p>Shop: <a href="tel:02079460002">020 7946 0002</a>', '020 7946 0002'],
   ['<p>Site by Pixel</p><p>© Bun &amp; Co, <a href="tel:%2B442079460001">call</a>', '+442079460001'],
+  ['<p>Tel 01632 960001 (9am-5pm)', '01632 960001'],
+  ['<p>Tel 01632 960001 (3 lines)', '01632 960001'],
+  ['<p>Tel 01632 960001 9:00-17:00', '01632 960001'],
+  ['<p>Call 01632 960001 7 days a week', '01632 960001'],
+  ['<p>0117 496 0999 (fax)<br>0117 496 0000 (office)', '0117 496 0000'],
+  ['<p>503-555-0100 (phone)<br>503-555-0101 (fax)', '503-555-0100'],
+  ['<p>Tel. 0117 496 0000 Fax 0117 496 0999', '0117 496 0000'],
+  ['<p>Tel. 010.5531234', '010.5531234'],
   ['<p>Tel: 1-800-555-BUNS', undefined],
   ['<p>Nourani, M. (2016-02-01), p. 1234-5678', undefined],
 ])('the phone in %s', (html, phone) => {
   expect(business(html)?.phone).toBe(phone);
+});
+
+test.each([
+  ['Phone 503-555-0100<br>4520 SW Coast Road, Newport, Oregon 97365', '4520 SW Coast Road, Newport, Oregon 97365'],
+  ['Since 1985<br>12500 Biscayne Blvd, Miami, FL 33181', '12500 Biscayne Blvd, Miami, FL 33181'],
+  ['#204 - 1750 West 4th Ave<br>Vancouver, BC V6J 1M1', '204 - 1750 West 4th Ave, Vancouver, BC V6J 1M1'],
+  ['Bakkerij Bol<br>Jan van Galenstraat 84<br>1056 CD Amsterdam', 'Jan van Galenstraat 84, 1056 CD Amsterdam'],
+])('the address in %s', (html, address) => {
+  expect(business(`<p>${html}`)?.address).toBe(address);
 });
 
 test('an article that tells of a place is no business', () => {

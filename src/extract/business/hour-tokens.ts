@@ -7,7 +7,7 @@ import { matchesOf } from '../values/matches.ts';
 export type Token =
   | { kind: 'days'; days: number[] }
   | { kind: 'time'; hour: number; minute: number; half: 'a' | 'p' | null; isClock: boolean; isPadded: boolean }
-  | { kind: 'to' | 'closed' | 'always' | 'heading' | 'line' | 'word'; word?: string };
+  | { kind: 'to' | 'closed' | 'always' | 'heading' | 'except' | 'pause' | 'line' | 'word'; word?: string };
 
 /** Not a language, but schema.org's `Mo Tu We`, which on an English page would take "we" for a day. */
 const TWO_LETTERS = 'schema.org';
@@ -20,9 +20,14 @@ const PHRASES: Record<string, string> = {
   weekdays:
     'weekdays?|m ?- ?f|l ?- ?v|werktags|wochentags|en semaine|laborables|dias uteis|werkdagen|vardagar|hverdage|будни|平日|工作日|평일',
   weekend: 'week-?ends?|wochenende|fines? de semana|fi(?:m|ns) de semana|fine settimana|helger|выходные|週末|周末|주말',
+  holiday: longSource`
+    good friday|easter (?:sun|mon|satur)day|(?:bank |public )?holidays?(?:(?<=bank holiday) mondays?)?|feiertag(?:s|en?)?|ferie(?:e?s)|festivos?|
+    festivi|feriados?|feestdagen|祝祭?日?|[节節]假日|공휴일`,
+  except: 'except|excluding|au(?:ss|ß)er|sauf|excepto|exceto|salvo|tranne|eccetto|escluso|behalve|oprocz|кроме',
+  pause: 'lunch ?(?:break|pauze)|(?:mittags)?pause|pausa|przerwa|перерыв|昼休み|午休|점심시간',
   closed: longSource`
     closed|geschlossen|ruhetag|fermee?s?|cerrados?|chius[oa]|fechado|encerrado|gesloten|stangt|lukket|stengt|suljettu|zamkniete|
-    nieczynne|zavreno|zatvorene|zarva|inchis|kapal[ıi]|выходнои|закрыто|вихіднии|κλειστα|定休日?|休業日?|休み|休息|휴무`,
+    nieczynne|zavreno|zatvorene|zarva|inchis|kapal[ıi]|выходнои|закрыто|вихіднии|κλειστα|定休日?\n?|休業日?|休み|休息|휴무`,
   always: '24 ?(?:hours|hrs|stunden|heures|horas|ore|uur|часа|時間|小时|시간)|24 ?h? ?/ ?24h?|all day|rund um die uhr|круглосуточно',
   heading: longSource`
     hours|opening times|open|(?:off|oeff)nungszeiten|geoffnet|(?:sprech|geschafts)(?:zeiten|stunden)|horaires?|ouverture|ouvert|
@@ -30,9 +35,10 @@ const PHRASES: Record<string, string> = {
     otvaracie|nyitvatartas|saatleri|работы|роботи|営業時間|营业时间|營業時間|영업시간`,
   to: 'to|through|thru|till?|until|bis|a las|a|al|alle|au|ate|as|hasta|tot(?: en met)?|t/m|do|az|до|по|から|至|到',
 };
-const SPANS: Record<string, number[]> = { daily: [0, 1, 2, 3, 4, 5, 6], weekdays: [0, 1, 2, 3, 4], weekend: [5, 6] };
+const SPANS: Record<string, number[]> = { daily: [0, 1, 2, 3, 4, 5, 6], weekdays: [0, 1, 2, 3, 4], weekend: [5, 6], holiday: [] };
 const SPACED = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{sc=Arabic}\\p{sc=Hebrew}]';
 const TIME =
+  '(?:(?:(?<morning>上午|早上|凌晨|晚上(?=12)|午前|오전)|(?<afternoon>下午|晚上|午後|오후)) ?)?' +
   String.raw`(?<![\d.]|\d[:/])(?<hour>[012]?\d)(?:(?:[:.h]| h |[時时点시] ?)(?<minute>[0-5]\d)(?::\d\d)?[分분]?)?(?![\d]|[./]\d)` +
   String.raw`(?: ?(?<half>[ap])\.?m\b\.?|(?<letter>[ap])\b|(?<unit> ?(?:uhr|uur|hrs|hs|h|u)\b\.?|[時时点시]))?`;
 
@@ -88,16 +94,18 @@ function dayReaderOf(language: string): DayReader {
   return reader;
 }
 
+const PLAIN_KINDS = ['closed', 'always', 'heading', 'except', 'pause', 'line'] as const;
+
 type Groups = Record<string, string | undefined>;
 
-function timeOf({ named, hour, minute, half, letter, unit }: Groups): Token {
+function timeOf({ named, hour, minute, half, letter, morning, afternoon, unit }: Groups): Token {
   if (named) return { kind: 'time', hour: 12, minute: 0, half: /noon|midi$/.test(named) ? 'p' : 'a', isClock: true, isPadded: false };
   if (Number(hour) > 24) return { kind: 'word' };
   return {
     kind: 'time',
     hour: Number(hour),
     minute: Number(minute ?? 0),
-    half: (half ?? letter ?? null) as 'a' | 'p' | null,
+    half: (half ?? letter ?? (morning && 'a') ?? (afternoon && 'p') ?? null) as 'a' | 'p' | null,
     isClock: Boolean(half ?? letter ?? minute ?? unit),
     isPadded: hour?.startsWith('0') ?? false,
   };
@@ -109,7 +117,7 @@ function tokensOf(found: Groups): Token[] {
   if (found.named ?? found.hour) return [timeOf(found)];
   const span = Object.keys(SPANS).find((name) => found[name]);
   if (span) return [{ kind: 'days', days: SPANS[span] }];
-  return [{ kind: found.dash ? 'to' : ((['closed', 'always', 'heading', 'line'] as const).find((kind) => found[kind]) ?? 'word') }];
+  return [{ kind: found.dash ? 'to' : (PLAIN_KINDS.find((kind) => found[kind]) ?? 'word') }];
 }
 
 /** `text` is folded, with a line break between blocks and cells. The names of days are still plain words. */

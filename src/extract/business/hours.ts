@@ -20,6 +20,10 @@ type Time = Extract<Token, { kind: 'time' }>;
 interface Phrase {
   days?: number[];
   ranges?: TimeRange[];
+  /** The hours are those of a break. */
+  isPause?: boolean;
+  /** How many days "except" has taken away. */
+  excepted?: number;
   line: number;
   /** The words since the phrase before. */
   gap: number;
@@ -31,6 +35,7 @@ interface Timetable {
   week: Map<number, TimeRange[]>;
   sinceHeading: number;
   phrases: number;
+  excepted: number;
 }
 
 const ALL_DAY: TimeRange = { opens: '00:00', closes: '24:00' };
@@ -45,12 +50,37 @@ function rangeOf(from: Time, to: Time, twelveHourClock: boolean): TimeRange {
   let closes = hourOf(to, to.half);
   let opens = hourOf(from, from.half);
   if (!from.half && to.half === 'p' && hourOf(from, 'p') <= closes) opens = hourOf(from, 'p');
-  if (twelveHourClock && !to.half && !to.isPadded && closes <= 12) {
+  if ((twelveHourClock || from.half) && !to.half && !to.isPadded && closes <= 12) {
     if (!from.half && !from.isPadded && opens < 6) opens += 12;
     if (closes <= opens && closes + 12 > opens) closes += 12;
   }
   const closing = `${twoDigits(closes)}:${twoDigits(to.minute)}`;
   return { opens: `${twoDigits(opens % 24)}:${twoDigits(from.minute)}`, closes: closing === '00:00' ? '24:00' : closing };
+}
+
+const endOf = ({ opens, closes }: TimeRange): string => (closes > opens ? closes : ALL_DAY.closes);
+const overlaps = (ranges: TimeRange[], other: TimeRange): boolean =>
+  ranges.some((range) => range.opens < endOf(other) && other.opens < endOf(range));
+
+function without(range: TimeRange, pause: TimeRange): TimeRange[] {
+  if (pause.opens <= range.opens || endOf(pause) >= endOf(range)) return [range];
+  return [
+    { opens: range.opens, closes: pause.opens },
+    { opens: pause.closes, closes: range.closes },
+  ];
+}
+
+/** The hours of one row. A break is cut out of them, and other hours within them are those of something else, such as the kitchen. */
+function rangesOf(phrases: Phrase[]): TimeRange[] {
+  let open: TimeRange[] = [];
+  for (const { ranges = [], isPause } of phrases) {
+    for (const range of ranges) {
+      const interrupts = isPause && (overlaps(open, range) || open.at(-1)?.closes === range.opens);
+      if (interrupts) open = open.flatMap((earlier) => without(earlier, range));
+      else if (!overlaps(open, range)) open.push(range);
+    }
+  }
+  return open;
 }
 
 function daysFrom(first: number, last: number): number[] {
@@ -67,7 +97,7 @@ function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pic
   const last = tokens[end];
   const joined = tokens.slice(at, end).some(({ kind }) => kind === 'to');
   if (token.kind === 'days') {
-    return joined && last?.kind === 'days'
+    return joined && last?.kind === 'days' && token.days.length > 0 && last.days.length > 0
       ? [{ days: daysFrom(token.days[0], last.days.at(-1) ?? 0) }, end - at + 1]
       : [{ days: token.days }, 1];
   }
@@ -76,18 +106,31 @@ function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pic
   return isRange ? [{ ranges: [rangeOf(token, last, twelveHourClock)] }, end - at + 1] : null;
 }
 
+function takeAway(phrase: Phrase, days: number[]): void {
+  phrase.days = phrase.days?.filter((day) => !days.includes(day));
+  phrase.excepted = (phrase.excepted ?? 0) + days.length;
+}
+
 function phrasesOf(tokens: Token[], twelveHourClock: boolean): Phrase[] {
   const phrases: Phrase[] = [];
   let [line, gap, sinceHeading] = [0, 0, Number.POSITIVE_INFINITY];
+  /** The days from which "except" takes those that follow it. */
+  let narrowed: Phrase | undefined;
+  let isAfterPause = false;
   for (let at = 0; at < tokens.length; ) {
     const [read, length] = readPhrase(tokens, at, twelveHourClock) ?? [null, 1];
     const { kind } = tokens[at];
     const last = phrases.at(-1);
     const continues = last?.line === line && gap <= 2;
-    if (read?.days && continues && last.days) last.days = [...new Set([...last.days, ...read.days])];
-    else if (read?.ranges?.length && continues && last.ranges?.length)
+    const isPause = isAfterPause || (continues && last.ranges?.length === 0);
+    if (read?.days && narrowed) takeAway(narrowed, read.days);
+    if (read?.days && continues && last.days) last.days = last === narrowed ? last.days : [...new Set([...last.days, ...read.days])];
+    else if (read?.ranges?.length && continues && last.ranges?.length && !isPause && !last.isPause)
       last.ranges = [...new Set([...last.ranges, ...read.ranges])].slice(0, 6);
-    else if (read) phrases.push({ ...read, line, gap, sinceHeading });
+    else if (read) phrases.push({ ...read, isPause, line, gap, sinceHeading });
+    if (kind === 'except') narrowed = phrases.slice(-3).findLast(({ days }) => days);
+    else if (read?.ranges || kind === 'line' || (!read && gap > 2)) narrowed = undefined;
+    isAfterPause = kind === 'pause' || (isAfterPause && !read && gap <= 2);
     if (read) [gap, sinceHeading] = [0, sinceHeading + 1];
     else if (kind === 'line') line++;
     else if (kind === 'heading') sinceHeading = 0;
@@ -110,7 +153,8 @@ function* rowsOf(phrases: Phrase[]): Generator<{ days: number[]; ranges: TimeRan
     const first = phrases[at];
     const days = runOf(at, 'days');
     const next = at + days.length;
-    if (days.length === 0) {
+    // Holidays name no day of the week, and must not pass for the first column of a grid.
+    if (days.length === 0 || (days.length > 1 && first.days?.length === 0)) {
       if (leadsItsLine(at)) yield { days: phrases[++at].days ?? [], ranges: first.ranges ?? [], first };
       at++;
       continue;
@@ -122,7 +166,7 @@ function* rowsOf(phrases: Phrase[]): Generator<{ days: number[]; ranges: TimeRan
     if (isGrid) for (const [i, day] of days.entries()) yield { days: day.days ?? [], ranges: hours[i].ranges ?? [], first: day };
     else if (hours.length > 0) {
       const last = days[days.length - 1];
-      yield { days: last.days ?? [], ranges: hours.flatMap(({ ranges }) => ranges ?? []), first: last };
+      yield { days: last.days ?? [], ranges: rangesOf(hours), first: last };
     }
     at = next + hours.length;
   }
@@ -131,16 +175,21 @@ function* rowsOf(phrases: Phrase[]): Generator<{ days: number[]; ranges: TimeRan
 function timetablesOf(tokens: Token[], language: string): Timetable[] {
   const timetables: Timetable[] = [];
   for (const { days, ranges, first } of rowsOf(phrasesOf(tokens, language === 'en'))) {
+    if (days.length === 0) continue;
     let table = timetables.at(-1);
-    const earlier = table?.week.get(days[0])?.at(-1);
-    const isLaterShift = earlier !== undefined && ranges.length > 0 && ranges[0].opens >= earlier.closes && earlier.closes > earlier.opens;
-    const startsAgain = earlier !== undefined && !isLaterShift && ranges.length > 0 && (table?.phrases ?? 0) > 1;
+    const clashes = (day: number): boolean => ranges.some((range) => overlaps(table?.week.get(day) ?? [], range));
+    const startsAgain = clashes(days[0]) && (table?.phrases ?? 0) > 1;
     if (!table || first.gap > MOST_WORDS_BETWEEN_ROWS || startsAgain) {
-      table = { week: new Map(), sinceHeading: first.sinceHeading, phrases: 0 };
+      table = { week: new Map(), sinceHeading: first.sinceHeading, phrases: 0, excepted: 0 };
       timetables.push(table);
     }
-    for (const day of days) table.week.set(day, isLaterShift ? [...(table.week.get(day) ?? []), ...ranges] : ranges);
+    for (const day of days) {
+      const otherShifts = ranges.length === 0 || clashes(day) ? [] : (table.week.get(day) ?? []);
+      const shifts = [...otherShifts, ...ranges].sort((a, b) => (a.opens < b.opens ? -1 : 1));
+      table.week.set(day, shifts);
+    }
     table.phrases++;
+    table.excepted += first.excepted ?? 0;
   }
   return timetables;
 }
@@ -165,8 +214,8 @@ export function readHours(lines: string[], language: string | null, trusted = fa
   if (!text) return null;
   const tokens = tokenize(text.length > 2 * LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}\n${text.slice(-LONGEST_TEXT)}` : text);
   if (!phrasesOf(tokens, false).some(({ ranges }) => ranges?.length)) return null;
-  const score = ({ week, sinceHeading, phrases }: Timetable): number =>
-    week.size + phrases + (sinceHeading <= MOST_WORDS_BETWEEN_ROWS ? 7 : 0);
+  const score = ({ week, sinceHeading, phrases, excepted }: Timetable): number =>
+    week.size + excepted + phrases + (sinceHeading <= MOST_WORDS_BETWEEN_ROWS ? 7 : 0);
   let best: Timetable | undefined;
   for (const [candidate, reading] of readingsOf(tokens, language)) {
     for (const table of timetablesOf(reading, candidate)) {

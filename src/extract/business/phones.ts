@@ -16,10 +16,15 @@ const OPENING = /[(（]?[+＋]? ?[(（]?$/;
 /** The digits are part of a price, a share or a longer code. */
 const CONTINUED_BEFORE = /[€$£#=_/]/;
 const CONTINUED_AFTER = /^(?: ?[€%]|\$|[,:]\d|-[A-Z]{2})/;
+/** The last digits begin a remark: "9am to 5pm", "7 days a week". */
+const COUNTED = /^(?:[ap]\.?m\b|:\d\d| (?:days|hours|hrs|Uhr|Stunden|Tage|heures|horas)\b)/;
+/** A label that ends the line, or the item, of the number before it. */
+const LABEL_AFTER = /^ ?(?:\([a-z]+\)|fax)(?= ?(?:[\n,;|·•]|$))/i;
+const EARLIER_LABEL = /(?<=\d) ?(?:\([a-z]+\)|fax) ?[\n,;|·•]\s*$/i;
 /** Dates, spans of years or hours, network addresses, amounts and placeholders. */
 const NO_PHONE = longPattern()`
   ^\d{1,2}([./-]) ?\d{1,2}\1 ?(?:19|20)?\d\d(?!\d|\1)|^(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d(?!\d|\2)|^[12]\d{3} ?[-–/] ?[12]\d{3}$|
-  ^\d{1,3}(?:\.\d{1,3}){3}$|^\d+\.\d+$|^\d\d?\.\d\d ?[-–] ?\d\d?\.\d\d|^[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000$|^000|^123\D*(?:456|555)`;
+  ^\d{1,3}(?:\.\d{1,3}){3}$|^(?!0\d)\d+\.\d+$|^\d\d?\.\d\d ?[-–] ?\d\d?\.\d\d|^[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000$|^000|^123\D*(?:456|555)`;
 
 // Labels are folded: lower case, without accents. Each ends the text before its number.
 const LABEL = longPattern('u')`
@@ -73,12 +78,19 @@ interface Page {
   addresses: number[];
 }
 
-/** What the words before a number make of it: a score, or null if it is some other number. */
-function scoreOfLabel(before: string): number | null {
-  const text = fold(before);
+function scoreOfWords(words: string): number | null {
+  const text = fold(words);
   if (OTHER_LABEL.test(text)) return null;
   if (LABEL.test(text)) return Score.label;
   return INVITATION.test(text) ? Score.invitation : 0;
+}
+
+/** What the words around a number make of it: a score, or null if it is some other number. */
+function scoreOfLabel(document: FlatDocument, at: number, end: number): number | null {
+  const before = scoreOfWords(spacedBetween(document, at - 40, at).replace(EARLIER_LABEL, ''));
+  const own = LABEL_AFTER.exec(document.text.slice(end, end + 20));
+  const after = own ? scoreOfWords(own[0]) : 0;
+  return before === null || after === null ? null : Math.max(before, after);
 }
 
 function placed({ document, addresses }: Page, at: number, value: string, evidence: number): Placed[] {
@@ -97,7 +109,7 @@ function fromLink(page: Page, link: Node): Placed[] {
   const dialled = unescapeUrl(href.replace(/^\s*tel:\/*/i, '').split(/[;,]/)[0]).trim();
   const shown = /[+(]?[+(]?\d[\d ().\-‐‑–/]*\d/.exec(plainDigits(document.textOf(link)))?.[0] ?? '';
   const value = hasLengthOfNumber(shown) ? shown : dialled;
-  const label = scoreOfLabel(spacedBetween(document, at - 40, at));
+  const label = scoreOfLabel(document, at, document.textEnd[link]);
   if (label === null || !hasLengthOfNumber(value) || /\bfax/i.test(document.textOf(link))) return [];
   return placed(page, at, value, Score.link + label / 4);
 }
@@ -116,15 +128,21 @@ function scoreOfForm({ document, addresses }: Page, at: number, end: number, wri
   return standsAlone || addresses.some((address) => Math.abs(address - at) < NEAR) ? Score.form : 0;
 }
 
-function fromText(page: Page, { 0: digits, index }: RegExpExecArray): Placed[] {
+function withoutRemark(digits: string, after: string): string {
+  const number = digits.replace(COUNTED.test(after) ? /[\s(–-]+\d\d?(?:\.\d\d)?$/ : /\s?\([^)]*$/, '');
+  return hasLengthOfNumber(number) ? number : digits;
+}
+
+function fromText(page: Page, { 0: found, index }: RegExpExecArray): Placed[] {
   const { document, url } = page;
   const { text } = document;
+  const digits = withoutRemark(found, text.slice(index + found.length, index + found.length + 12));
   const opening = OPENING.exec(text.slice(Math.max(0, index - 4), index))?.[0].trimStart() ?? '';
   const [at, end] = [index - opening.length, index + digits.length];
   if (CONTINUED_BEFORE.test(text[at - 1] ?? '') || CONTINUED_AFTER.test(text.slice(end, end + 3))) return [];
   const written = (opening + digits).normalize('NFKC');
   if (NO_PHONE.test(written.replace(/^\(/, ''))) return [];
-  const label = scoreOfLabel(spacedBetween(document, at - 40, at));
+  const label = scoreOfLabel(document, at, end);
   if (label === null) return [];
   const hasPrefix = /^[0+(]/.test(written);
   const mayBeInvited = hasPrefix || GROUPED.test(written);

@@ -40,6 +40,7 @@ const STREET = new RegExp(
     String.raw`${HOUSE},? (?:(?:${WORD}|\d+(?:st|nd|rd|th)|of|the) ){0,4}(?:${ENGLISH_TYPES}|${ENGLISH_TYPES.toUpperCase()})(?!\p{L})`,
     String.raw`${HOUSE}(?: ?(?:bis|ter))?,? (?:${FRENCH_TYPES}) \p{L}`,
     String.raw`(?:${LEADING_TYPES}) ?(?<=\P{L})(?:\d+ )?(?:${NAME},? ){1,6}(?:n\.?[º°o]?\.? ?|д\. ?)?(?:\d|s/n)`,
+    String.raw`(?<=^|\n|[:,|·•–] )${WORD} (?:(?:${WORD}|van|de[rn]?) ){0,3}${WORD}(?:straat|laan|plein|gracht|kade|singel|dijk) \d`,
     String.raw`(?:(?:${ADJECTIVES}) |\p{Lu}[\p{L}-]+er )?(?:\p{Lu}[\p{L}.-]*(?:${STREET_ENDINGS})|(?:${WORD}[ -])(?:Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee|Gasse|Ring|Damm|Ufer|Markt)) ?\d`,
     String.raw`(?:Am|An de[rmn]|Auf de[rm]|Im|In de[rn]|Zu[mr]|Unter den|Platz de[rs]) (?:${WORD} ){1,3}\d{1,3}(?![\d.])`,
     String.raw`(?:P\.? ?O\.? Box|Postfach|Postbus|B\.?P\.?|Apartado) \d`,
@@ -71,7 +72,7 @@ const RUSSIAN =
   /^,? [^\n]{0,50}?(?:ул\.|улица|пр-?т?\.|проспект|пер\.|наб\.|шоссе)[^\n\d]{0,40}\d+[а-я]?(?:, ?(?:корп|стр|оф|офис|к)\.? ?\d+)*/u;
 
 const SEPARATORS = / *,? *(?:\n\s*| [|·•–~] +|[|·•] *)|, *,/g;
-const NOT_IN_ADDRESS = /@|https?:|www\.|[!?€$£©]|\p{Ll}{4}\. \p{Lu}|\d[\d ./-]{8}\d|\b(?:[Tt][eé]l|[Ff]ax|[Pp]hone)\b/u;
+const NOT_IN_ADDRESS = /@|https?:|www\.|[!?€$£©]|\p{Ll}{4}\. \p{Lu}|\d(?:[ ./-]{0,3}\d){7}|\b(?:[Tt][eé]l|[Ff]ax|[Pp]hone)\b/u;
 const MOST_BETWEEN = { characters: 110, parts: 6, smallWords: 5 };
 
 export interface PostalAddress {
@@ -101,11 +102,14 @@ function streetStart(before: string, pattern: RegExp): number | null {
 function withTownAfter(before: string, code: string, after: string): PostalAddress | null {
   const town = TOWN.exec(after)?.[0].replace(AFTER_TOWN, '');
   if (!town || town.trim().length < 3) return null;
+  // "4520 Main Street" starts with a house's number.
+  if (matchesOf(STREET, code + after)[0]?.index === 0) return null;
   const prefix = COUNTRY_PREFIX.exec(before)?.[0] ?? '';
   const lead = before.slice(0, before.length - prefix.length);
   const named = streetStart(lead, STREET);
   // "Chapter 7, 2019 Edition" has this form too.
-  const bare = /^(?:19|20)\d\d$/.test(code) && !prefix ? undefined : matchesOf(BARE_STREET, lead).at(-1);
+  const isYear = /^(?:19|20)\d\d$/.test(code) && !prefix;
+  const bare = isYear ? undefined : matchesOf(BARE_STREET, lead).findLast(([street]) => mayBeAddress(street));
   const start = named ?? (bare && /^[\s,|·•–-]*$/.test(lead.slice(bare.index + bare[0].length)) ? bare.index : null);
   if (start === null) return null;
   const street = lead.slice(start).replace(/(?:[\s,|·•–-]| (?:in|à|en|a|te|i) )+$/, '');

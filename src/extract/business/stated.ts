@@ -44,7 +44,7 @@ function specificationLine(specification: Thing): string {
 function hoursIn(thing: Thing, language: string | null): OpeningHours | null {
   const specifications = thing
     .things('openingHoursSpecification')
-    .filter((entry) => entry.text('dayOfWeek') && !entry.text('dayOfWeek')?.includes('Holiday'));
+    .filter((entry) => entry.texts('dayOfWeek').some((day) => !day.includes('Holiday')));
   const lasting = specifications.filter((entry) => !entry.text('validThrough'));
   const lines = (lasting.length > 0 ? lasting : specifications).map(specificationLine);
   // schema.org writes "open at all hours" as days with no times.
