@@ -42,6 +42,7 @@ test.each([
   ['<span class="price">1.299<sup>95</sup> <span>€</span></span>', 1299.95],
   ['<span class="price"><b>19</b><i>,</i><b>90</b> zł</span>', 19.9],
   ['<span class="price">19€<sup>90</sup></span>', 19.9],
+  ['<span class="price">449<sup>€99</sup></span>', 449.99],
   ['<span class="price">¥1,280</span><span>20 reviews</span>', 1280],
   ['<p class="price">£9.99 per month</p><p class="price">£240</p>', 240],
   ['<p class="price-old">80,00 €</p><p class="price-new">60,00 €</p>', 60],
@@ -92,8 +93,26 @@ test.each([
   ['<p>M.R.P.: <span class="price">₹1,999</span></p><p><span class="price">₹1,499</span></p>', 1499],
   ['<style>.x1{color:grey;text-decoration:line-through}</style><p class="price"><b class="x1">$30</b> <b class="x2">$5</b></p>', 5],
   ['<p><span class="price-a">$30.00</span> <span class="price-b">$20.00</span></p>', 20],
+  ['<p class="price"><b>£100.00</b> ex VAT<p class="price"><b>£120.00</b> inc VAT', 120],
+  ['<p class="price">inc VAT <b>£120.00</b> ex VAT <b>£100.00</b>', 120],
+  ['<p class="price"><b>100,00 €</b> HT<p class="price"><b>120,00 €</b> TTC', 120],
+  ['<p class="price">£100.00 ex VAT (£120.00 inc VAT)', 120],
+  ['<p class="price">£100.00 inc VAT (£120.00 in store)', 100],
+  ['<p class="price"><del>£120.00</del> <b>£100.00</b> inc VAT', 100],
+  ['<p>販売価格 3,000円（税込3,300円）', 3300],
+  ['<p>De R$ 249,90<p>Por R$ 189,90<p>em até 10x de R$ 18,99', 189.9],
+  ['<p>A partir de R$ 249,90', 249.9],
 ])('the price to pay in %s', (html, price) => {
   expect(product(`<h1>Blue kettle</h1>${html}<button>Add to cart</button>`).price).toBe(price);
+});
+
+test.each([
+  ['$25.00 CAD', 'CAD'],
+  ['25,00 $ CAD', 'CAD'],
+  ['<span>$25.00</span> <small>AUD</small>', 'AUD'],
+  ['$25.00 CAD 34.00', 'USD'],
+])('the currency of %s', (html, currency) => {
+  expect(product(`<h1>Blue kettle</h1><p class="price">${html}</p><button>Add to cart</button>`)).toMatchObject({ price: 25, currency });
 });
 
 test.each([

@@ -14,13 +14,18 @@ export const OTHER_NAME = longPattern()`
 export const FORMER_WORDS = longPattern()`
   \b(was|rrp|msrp|mrp|uvp|statt|(?:list|regular|retail|market|normal|old) price|original(?:ly)?|compare at|listenpreis|vorher|bisher|
   antes|avant|conseille|prix public|consigliato|listino|precio (?:normal|habitual|anterior|de lista)|adviesprijs|katalogowa|regularna|
-  bezna|puvodni|pvpr?|ancien)\b|\bm\.r\.p\b|старая|定価|通常価格|希望小売|정가|소비자가|
+  bezna|puvodni|pvpr?|ancien)\b|\bm\.r\.p\b|(?<!(?:partir|\dx|vezes|parcelas|mais|acima|desconto|valor|preco) )\bde:? r\$|
+  старая|定価|通常価格|希望小売|정가|소비자가|
   (?:原|定|市|市[场場]|[专專][柜櫃]|吊牌|[参參]考|[划劃][线線]|[门門]市|建[议議]零?售|零售指[导導]) ?[价價]`;
 export const OTHER_WORDS = longPattern()`
   \b(shipping|delivery|postage|save|savings?|off|over|above|orders?|spend|coupon|voucher|versand\w*|sparen|livraison|economi\w+|
   spedizione|risparmi\w*|envio|ahorr\w+|dostaw\w+|doprava|verzend\w*|used|gebraucht|occasion|usato|excl|ex vat|ex tax|excluding|
   bez dph|brez ddv|bez pdv|bez pvn|sin iva|iva esclusa|hors taxes?|exkl|netto|ht|zzgl)\b|доставк|эконом|скидк|送料|배송|
   [运運邮郵][费費]|快[递遞]|[包免][邮郵运運]|[满滿减減省券返]|[积積]分|[定订訂]金|分期`;
+export const WITH_TAX =
+  /\binc(?:l|luding)?\.? (?:vat|gst|tax|btw)|\binkl\.? (?:\d+ ?% )?(?:mwst|ust|moms)|\b(?:ttc|brutto|iva inclu\w+)\b|税込/;
+export const WITHOUT_TAX =
+  /(?:\bex(?:cl?|cluding)?\.?|\+) ?(?:vat|gst|tax|btw)|\b(?:exkl|zzgl)\.? (?:\d+ ?% )?(?:mwst|ust|moms)|\b(?:ht|netto|sin iva)\b|税[抜別]/;
 export const RATE = longPattern()`
   ^\s*\(.*\/.*\)\s*$|(?:\/|\bper |\bpro |\bpar |\ba )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|kg|g|l|ml|oz|lb|count|100)\b|
   \d ?x ?\D{0,3}\d|\/мес`;

@@ -7,9 +7,20 @@ import { CURRENCY_SIGN } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
-import { findPrices, type Price, parseAmount } from '../values/number.ts';
+import { CODE_AFTER, findPrices, type Price, parseAmount } from '../values/number.ts';
 import type { Layout } from './layout.ts';
-import { CURRENT_NAME, FORMER_NAME, FORMER_WORDS, OTHER_NAME, OTHER_WORDS, PRICE_NAME, PRICE_WORDS, RATE } from './price-words.ts';
+import {
+  CURRENT_NAME,
+  FORMER_NAME,
+  FORMER_WORDS,
+  OTHER_NAME,
+  OTHER_WORDS,
+  PRICE_NAME,
+  PRICE_WORDS,
+  RATE,
+  WITH_TAX,
+  WITHOUT_TAX,
+} from './price-words.ts';
 import { isStruck } from './struck.ts';
 
 export interface ShownPrice {
@@ -38,6 +49,8 @@ const POSSIBLE = 1;
 const FORMER = -4;
 /** With less nearness than this, no clue can make up for standing among other products. */
 const FAR = 0.125;
+/** The least and the most by which a sales tax multiplies a price. */
+const TAX = { least: 1.02, most: 1.28 };
 const LONGEST_PRICE_TEXT = 80;
 const MOST_CANDIDATES = 2000;
 
@@ -68,8 +81,8 @@ function spanAt(layout: Layout, index: number): Node[] {
     if (!isClose(next)) break;
     const [sofar, text] = [joined(document, span), layout.textOf(next)];
     const lacksCents = !/[.,]\d\d?(?!\d)/.test(sofar);
-    const isCents = lacksCents && /^[.,]?(\d\d\s?\D{0,4})?$/.test(text) && /[\d.,€]$/.test(sofar);
-    if (!isCents && (/\d/.test(text) || hasSign())) break;
+    const isCents = lacksCents && /^(?:[.,]?(\d\d\s?\D{0,4})?|€\d\d)$/.test(text) && /[\d.,€]$/.test(sofar);
+    if (!isCents && (/\d/.test(text) || (hasSign() && !CODE_AFTER.test(text)))) break;
     const isOnNextLine = document.text.slice(document.textEnd[runs[index]], document.textStart[next]).includes('\n');
     if (!isCents && isOnNextLine && findPrices(`1 ${text}`).length === 0) break;
     span.push(next);
@@ -83,11 +96,19 @@ function captionOf(layout: Layout, index: number, text: string, isFirst: boolean
   return fold(`${before.length < 30 && !/\d/.test(before) ? before : ''} ${text}`);
 }
 
+const addsTax = (net: number, gross: number): boolean => gross > net * TAX.least && gross < net * TAX.most;
+
 /** The first amount in a text, and the words that belong to it. Of "was $30, now $20" and "$20 (RRP $30)" it is the lower. */
 function priceToPay(text: string): { price: Price | undefined; own: string } {
   const [first, second, third] = findPrices(text);
-  if (!second || third || !FORMER_WORDS.test(fold(text))) return { price: first, own: text };
+  if (!second || third) return { price: first, own: text };
   const [, start = text, end = ''] = /^(\D*\d[\d.,]*)(.*)$/.exec(text) ?? [];
+  if (!FORMER_WORDS.test(fold(text))) {
+    // "£100 (£120 inc VAT)"
+    const aside = /[(（].*\d.*/.exec(end)?.[0] ?? '';
+    const isTaxed = addsTax(first.amount, second.amount) && WITH_TAX.test(fold(aside));
+    return isTaxed ? { price: second, own: aside } : { price: first, own: text };
+  }
   if (first.amount < second.amount) return { price: first, own: start };
   return FORMER_WORDS.test(fold(start)) && !OTHER_WORDS.test(fold(end)) ? { price: second, own: end } : { price: first, own: text };
 }
@@ -163,6 +184,17 @@ function preferReduced(first: ShownPrice, second: ShownPrice, between: string): 
     lower.score = Math.max(lower.score, higher.score + 0.1);
 }
 
+/** Words about tax may stand before their amount or after it, so the amounts themselves say which is which. False for any other pair. */
+function preferTaxed(first: ShownPrice, second: ShownPrice, around: () => string): boolean {
+  const [net, gross] = first.amount < second.amount ? [first, second] : [second, first];
+  if (net.isFormer || gross.isFormer || !addsTax(net.amount, gross.amount)) return false;
+  const words = fold(around());
+  if (!WITH_TAX.test(words) || !WITHOUT_TAX.test(words)) return false;
+  gross.score = Math.max(net.score, gross.score);
+  net.score = Math.min(net.score, gross.score - 1);
+  return true;
+}
+
 /** The amounts that a page shows, the likeliest to be the product's price first. */
 export function shownPrices(layout: Layout): ShownPrice[] {
   const prices: ShownPrice[] = [];
@@ -182,7 +214,9 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     const follows = index - lastIndex <= 3 ? prices.at(-1) : undefined;
     const price = judge(layout, span, index - lead, follows);
     if (price) {
-      if (follows) preferReduced(follows, price, layout.textOf(layout.runs[index - lead - 1]) + text);
+      const around = (): string => joined(layout.document, layout.runs.slice(Math.max(0, lastIndex - 1), index + span.length + 1));
+      if (follows && !preferTaxed(follows, price, around))
+        preferReduced(follows, price, layout.textOf(layout.runs[index - lead - 1]) + text);
       prices.push(price);
       lastIndex = index;
     }

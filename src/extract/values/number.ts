@@ -16,6 +16,8 @@ const DIGITS = String.raw`(?:\d{1,3}(?:[ ']\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[
 const NUMBER = new RegExp(DIGITS, 'gu');
 const SIGN_BEFORE = new RegExp(`(${SIGN}) ?-?$`, 'u');
 const SIGN_AFTER = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${SIGN})`, 'u');
+/** Whose dollar or peso it is, as in "$25.00 CAD" and "25,00 $ CAD". */
+export const CODE_AFTER = /^ ?(?:\$ ?)?(USD|CAD|AUD|NZD|SGD|HKD|TWD|MXN|ARS|CLP|COP)\b(?! ?[$\d])/;
 const MINUS_BEFORE = new RegExp(`(?<![\\p{L}\\d])(?:-(?:${SIGN} ?)?|${SIGN} ?-)$`, 'u');
 const CENTS_AFTER = /^ ?€ ?(\d\d)(?![\d%]|[.,]\d| ?[%€])/;
 const RAISED = /(?<![\d.,])(?:(\d+(?:[.,]\d+)?) ?[×·x*] ?)?(\d[\d.,]{0,20})(⁻?[⁰¹²³⁴-⁹]{1,2})(?![⁰¹²³⁴-⁹])/g;
@@ -49,7 +51,7 @@ function amountOf(digits: string, isDecimal: (separator: string) => boolean): nu
 /** Raised digits after a number are cents, as in $19⁹⁹, or a power of two or ten. Any others refer to a footnote. */
 function lowered(text: string): string {
   if (!/[⁰¹²³⁴-⁹]|\^\(/.test(text)) return text;
-  const plain = text.replace(/\^\(([.,]\d\d|\d\d ?[€$£])\)/g, (_, cents: string) => (/^\d/.test(cents) ? `,${cents}` : cents));
+  const plain = text.replace(/\^\(([.,€]\d\d|\d\d ?[€$£])\)/g, (_, cents: string) => (/^\d/.test(cents) ? `,${cents}` : cents));
   return plain.replace(RAISED, (all: string, factor: string | undefined, base: string, raised: string, at: number) => {
     const exponent = raised.normalize('NFKC').replace('−', '-');
     const isMoney = SIGN_BEFORE.test(plain.slice(0, at).slice(-12)) || SIGN_AFTER.test(plain.slice(at + all.length));
@@ -81,7 +83,8 @@ function* readNumbers(written: string, language?: string | null): Generator<Read
     const before = text.slice(Math.max(0, index - 12), index);
     const after = text.slice(index + digits.length, index + digits.length + 14);
     const leading = SIGN_BEFORE.exec(before)?.[1];
-    const sign = leading ?? SIGN_AFTER.exec(after)?.[1] ?? null;
+    const nearest = leading ?? SIGN_AFTER.exec(after)?.[1] ?? null;
+    const sign = nearest === '$' ? (CODE_AFTER.exec(after)?.[1] ?? nearest) : nearest;
     const isDecimal = (separator: string): boolean =>
       sign ? hasThreeDecimals(currencyOf(sign)) && separator === '.' : separator === (usesDecimalComma(language) ? ',' : '.');
     let amount = amountOf(digits, isDecimal);
