@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { answersOn } from '../../bench/businesses/score.ts';
-import { findBusiness } from '../../src/extract/business/index.ts';
+import { evidenceOn, findBusiness } from '../../src/extract/business/index.ts';
 import { parseMarkup } from '../../src/extract/flat/parse.ts';
 
 const business = (html, language = 'en') => findBusiness(parseMarkup(`<html lang="${language}">${html}`), 'https://cafe.test/');
@@ -118,6 +118,14 @@ test('an event and a publisher are no business', () => {
   expect(business(`${script({ '@type': 'Organization', name: 'Daily News' })}<p>The fair is on Saturday, 10am-4pm.`)).toBeNull();
 });
 
+test.each([
+  ['Event', 'location'],
+  ['JobPosting', 'jobLocation'],
+])("the place of a %s is not the business's", (type, property) => {
+  const place = { '@type': 'Place', name: 'Expo Center', telephone: '512-854-4900', address: '7311 Decker Ln, Austin, TX 78724' };
+  expect(business(script({ '@type': type, [property]: place }))).toBeNull();
+});
+
 test('"24/7" in prose is not opening hours', () => {
   expect(business('<p>Our servers run 24/7, and we answer 24 hours a day, 7 days a week.')).toBeNull();
 });
@@ -154,6 +162,13 @@ test.each([
   ['Bakkerij Bol<br>Jan van Galenstraat 84<br>1056 CD Amsterdam', 'Jan van Galenstraat 84, 1056 CD Amsterdam'],
 ])('the address in %s', (html, address) => {
   expect(business(`<p>${html}`)?.address).toBe(address);
+});
+
+test('what a privacy policy names ranks below a plain contact page', () => {
+  const on = (path, html) => evidenceOn(parseMarkup(html), `https://cafe.test${path}`);
+  const own = on('/contact', '<p>5 Mill Lane, Bath, BA1 1AA<p>01225 460123');
+  const regulator = on('/privacy-policy', '<address>1 Water Lane, Wilmslow, SK9 5AF<br>Helpline: 0303 123 1113</address>');
+  for (const part of ['phone', 'address']) expect(regulator[part][0].score).toBeLessThan(own[part][0].score);
 });
 
 test('an article that tells of a place is no business', () => {

@@ -6,7 +6,7 @@ import { type OpeningHours, readHours } from './hours.ts';
 import { linesNearHours } from './lines.ts';
 import { namesOn } from './name.ts';
 import { phonesOn } from './phones.ts';
-import { isContactPage } from './setting.ts';
+import { isContactPage, isPolicyPage } from './setting.ts';
 import { hasContactMarkup } from './signs.ts';
 import { statedOn } from './stated.ts';
 
@@ -25,6 +25,7 @@ export interface Business {
 export type Evidence = { [Part in keyof Business]: Candidate<NonNullable<Business[Part]>>[] };
 
 const FOR_CONTACT_PAGE = 1;
+const FOR_POLICY_PAGE = -4;
 const FOR_PHONE_BESIDE = 1;
 /** In characters of text. On a longer page, an address with nothing to support it is that of some place that the page tells of. */
 const SHORT_PAGE = 1500;
@@ -56,10 +57,12 @@ export function evidenceOn(document: FlatDocument, url: string): Evidence | null
   const markup = statedOn(document, url);
   // Markup may give no more than the town or the country.
   const statedAddress = stated(markup.address, /\d/.test(markup.address ?? '') ? STATED : 0);
+  const penalty = bonus === 0 && isPolicyPage(document, url) ? FOR_POLICY_PAGE : 0;
+  const raised = (found: Placed[], by: number): Candidate[] => found.map(({ value, score }) => ({ value, score: score + by }));
   const evidence = {
     name: [...stated(markup.name), ...namesOn(document, url)],
-    address: bestOf([...statedAddress, ...addresses], textKey),
-    phone: bestOf([...stated(markup.phone), ...phones.map(({ value, score }) => ({ value, score: score + bonus }))], phoneKey),
+    address: bestOf([...statedAddress, ...raised(addresses, penalty)], textKey),
+    phone: bestOf([...stated(markup.phone), ...raised(phones, bonus + penalty)], phoneKey),
     openingHours: [...stated(markup.openingHours), ...stated(hours, Object.keys(hours ?? {}).length / 2 + bonus)],
   };
   return evidence.address.length + evidence.phone.length + evidence.openingHours.length > 0 ? evidence : null;

@@ -12,6 +12,9 @@ import { ancestorsOf, runAt } from '../values/nodes.ts';
 const CONTACT_PAGE = longPattern()`
   [ck]onta[ckt]|find.?us|visit.?us|reach.?us|in.?touch|location|directions|anfahrt|impressum|imprint|nous.?(?:joindre|trouver)|\bacces|
   mentions.?legales|donde.?estamos|dove.?siamo|yhteys|iletisim|kapcsolat|контакт|アクセス|会社概要|店舗|問い?合|联系|聯絡|오시는`;
+/** Such pages name regulators, hosts and other firms, with their addresses. */
+const POLICY_PAGE =
+  /privac|datenschutz|confidentialite|prywatnosc|cookie.?(?:policy|notice|richtlinie)|data.?protection|\b(?:gdpr|dsgvo|rgpd)\b/;
 /** "Website by", and the like. */
 const CREDIT = longPattern('g')`
   (?:site|design(?:ed)?|develop(?:ed|ment)|built|created|crafted|made|hosted|hosting|maintained|marketing|seo|theme|photo(?:graphy|s)?) by\b|
@@ -33,9 +36,11 @@ const LOOK_BACK = 260;
 const LINES_UNDER_HEADING = 6;
 const BY_READERS = Hint.comments | Hint.review | Hint.advert | Hint.consent;
 
-export function isContactPage(document: FlatDocument, url: string): boolean {
-  return CONTACT_PAGE.test(fold(`${titleOf(document)} ${URL.parse(url)?.pathname}`));
-}
+const namesOfPage = (document: FlatDocument, url: string): string => fold(`${titleOf(document)} ${URL.parse(url)?.pathname}`);
+
+export const isContactPage = (document: FlatDocument, url: string): boolean => CONTACT_PAGE.test(namesOfPage(document, url));
+
+export const isPolicyPage = (document: FlatDocument, url: string): boolean => POLICY_PAGE.test(namesOfPage(document, url));
 
 export class Setting {
   readonly ancestors: Node[];

@@ -12,15 +12,18 @@ export interface Stated {
 }
 
 const NOT_A_BUSINESS = /^(person|postaladdress|contactpoint|.*event|jobposting|offer|product|webpage|website)$/;
-const SOMEONE_ELSE = /^(author|brand|manufacturer|creator|sponsor|itemlistelement|parentorganization)$/;
+const SOMEONE_ELSE =
+  /^(author|brand|manufacturer|creator|sponsor|itemlistelement|parentorganization|joblocation|areaserved|performer|memberof)$/;
 
 function businessIn(markup: Markup): Thing | undefined {
   const detail = (thing: Thing): number =>
     ['address', 'telephone', 'contactPoint'].filter((name) => thing.values(name).length > 0).length +
     (thing.values('openingHours').length + thing.values('openingHoursSpecification').length > 0 ? 3 : 0);
   const rank = (thing: Thing): number => detail(thing) + (thing.is(/^(organization|corporation)$/) ? 0 : 1.5);
+  const hasEvent = markup.things.some((thing) => thing.is(/event$|festival/));
+  const leadsElsewhere = (name: string): boolean => SOMEONE_ELSE.test(name) || (hasEvent && name === 'location');
   return markup.things
-    .filter((thing) => !thing.is(NOT_A_BUSINESS) && !thing.path.some((name) => SOMEONE_ELSE.test(name)))
+    .filter((thing) => !thing.is(NOT_A_BUSINESS) && !thing.path.some(leadsElsewhere))
     .filter((thing) => detail(thing) > 0 || thing.is(/business|store|restaurant/))
     .sort((a, b) => rank(b) - rank(a))[0];
 }
