@@ -136,6 +136,12 @@ test('the pages that the rules were tuned on are all read right', () => {
 
 test.each([
   ['<p>Phone: 01632 960001</p><footer><a href="tel:02079460000">020 7946 0000</a></footer>', '01632 960001'],
+  [
+    '<p>The shop is on +44 1225 460503 all day.</p><footer>Pixel Co <a href="tel:02079460000">020 7946 0000</a></footer>',
+    '+44 1225 460503',
+  ],
+  ['<html lang=en-GB><p>The shop is on 01225 460503 all day.</p><footer><a href="tel:02079460000">Pixel</a></footer>', '01225 460503'],
+  ['<p>Bread, daily.</p><footer><a href="tel:02079460000">020 7946 0000</a></footer>', '020 7946 0000'],
   ['<p>Tel. 020 7946 0001 / 020 7946 0002', '020 7946 0001'],
   ['<header><b>(415) 555-0171</b></header>', '(415) 555-0171'],
   ['<p>Tel/Fax: 020 7946 0001', '020 7946 0001'],

@@ -43,8 +43,20 @@ const GROUPED = /\d\D+\d/;
 const NATIONAL = /^[0(]|^(?:1\D)?\d{3}\D\d{3}\D\d{4}$/;
 const BETWEEN_NUMBERS = /(?<=(?:\d\D?){9}) ?[/–] ?(?=[\d(+])/;
 const MARKED = /(?:^|[\s_-])(?:tel|phone|telephone|telefon)(?:$|[\s_-])/i;
+const PREPOSITION = /\b(?:on|at|unter|au|al|op) $/;
 
-const Score = { link: 3, label: 3, invitation: 2.5, international: 2, form: 1, besideAddress: 1, footer: -1, secondary: -3 };
+const Score = {
+  link: 3,
+  label: 3,
+  invitation: 2.5,
+  international: 2,
+  /** It may be that of the site's makers, with no credit to tell so. Any number in the text goes before it. */
+  bareLinkInFooter: 1.5,
+  form: 1,
+  besideAddress: 1,
+  footer: -1,
+  secondary: -3,
+};
 const MOST_LINKS = 40;
 /** With more, two numbers may stand side by side. */
 const DIGITS_OF_ONE = 12;
@@ -111,7 +123,8 @@ function fromLink(page: Page, link: Node): Placed[] {
   const value = hasLengthOfNumber(shown) ? shown : dialled;
   const label = scoreOfLabel(document, at, document.textEnd[link]);
   if (label === null || !hasLengthOfNumber(value) || /\bfax/i.test(document.textOf(link))) return [];
-  return placed(page, at, value, Score.link + label / 4);
+  const isBareInFooter = label === 0 && new Setting(document, at).isInFooter;
+  return placed(page, at, value, isBareInFooter ? Score.bareLinkInFooter : Score.link + label / 4);
 }
 
 /** What speaks for a number that has no label. */
@@ -125,7 +138,8 @@ function scoreOfForm({ document, addresses }: Page, at: number, end: number, wri
     NATIONAL.test(written) &&
     /(?:^|[\n|·•:])\s*$/.test(text.slice(Math.max(0, at - 3), at)) &&
     /^ ?(?:$|[\n|·•])/.test(text.slice(end, end + 2));
-  return standsAlone || addresses.some((address) => Math.abs(address - at) < NEAR) ? Score.form : 0;
+  const isOffered = NATIONAL.test(written) && PREPOSITION.test(text.slice(Math.max(0, at - 7), at));
+  return standsAlone || isOffered || addresses.some((address) => Math.abs(address - at) < NEAR) ? Score.form : 0;
 }
 
 function withoutRemark(digits: string, after: string): string {
