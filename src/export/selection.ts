@@ -1,8 +1,10 @@
 // Which of a crawl's pages an export covers.
 import { setImmediate } from 'node:timers/promises';
+import { plural } from '../base/units.ts';
 import type { Corpus } from '../corpus/corpus.ts';
 import { CutFiles } from '../corpus/cut-files.ts';
 import type { Range } from '../corpus/work/progress.ts';
+import { isBlockPage } from '../store/change.ts';
 import { parseCursor } from '../store/pages.ts';
 import type { Kind, StoredPage } from '../store/reader.ts';
 import { parseShare, type Share } from '../store/share.ts';
@@ -26,7 +28,9 @@ export interface Filters {
 
 export const isIndexable = ({ duplicateOf, noindex }: StoredPage): boolean => duplicateOf === null && !noindex;
 
-export const isSuccess = ({ status, record }: StoredPage): boolean => record !== null && status !== null && status >= 200 && status < 300;
+const hasGoodStatus = ({ status, record }: StoredPage): boolean => record !== null && status !== null && status >= 200 && status < 300;
+
+export const isSuccess = (page: StoredPage): boolean => hasGoodStatus(page) && !isBlockPage(page);
 
 /** Lets the event loop turn after each item. Until it does, Ctrl-C is not heard, and libsql frees nothing that a query used. */
 export async function* unhurried<Item>(items: AsyncIterable<Item>): AsyncGenerator<Item> {
@@ -49,6 +53,7 @@ export class Selection {
   tellsChange = false;
   /** Among the pages of the last pass. */
   private cut = new CutFiles();
+  private blockPages = { count: 0, first: '' };
   private readonly patterns: { text: string; matches: (url: string) => boolean; used: boolean }[];
 
   /** Pages stored after `cursor` are left for the next export, so that one given that cursor neither repeats nor misses any. */
@@ -78,8 +83,10 @@ export class Selection {
   async *captures(keep: (page: StoredPage) => boolean = () => true, needed?: Kind[]): AsyncGenerator<StoredPage[]> {
     const query = { ...this.range, replacedLater: true, kinds: needed && ['page' as const, ...needed] };
     this.cut = new CutFiles();
+    this.blockPages = { count: 0, first: '' };
     for await (const pages of unhurried(this.corpus.store.pages(query))) {
       let kept = pages.filter((page) => (this.covers(page) || needed?.includes(page.kind)) && keep(page));
+      for (const page of pages) if (isBlockPage(page) && hasGoodStatus(page) && this.covers(page) && !keep(page)) this.noteBlockPage(page);
       // A running crawl has stored some again. The next export will compare them with what they were at this one's cursor.
       if (kept.some(({ replaced }) => replaced)) kept = await new History(this.corpus).newestAt(kept, parseCursor(this.cursor));
       for (const page of kept) this.cut.note(page);
@@ -100,7 +107,14 @@ export class Selection {
       .filter(({ used }) => !used)
       .map(({ text }) => `--only "${text}" matched no page${among}. A pattern covers the whole URL, or starts with / to match a path.`);
     const cut = this.cut.lines(', so the export has only the start').join('\n');
-    return cut ? [...unused, cut] : unused;
+    const { count, first } = this.blockPages;
+    const blocked = count > 0 && `Left out ${plural(count, 'page')} that showed a bot challenge or a login form, such as ${first}`;
+    return [...unused, cut, blocked].filter((line): line is string => Boolean(line));
+  }
+
+  private noteBlockPage({ url }: StoredPage): void {
+    this.blockPages.count++;
+    this.blockPages.first ||= url;
   }
 
   private covers(page: StoredPage): boolean {

@@ -23,8 +23,9 @@ const NO_TEMPLATE = new SiteTemplate([]);
 
 const originOf = (url: string): string => URL.parse(url)?.origin ?? url;
 
-function isWorthSampling({ status, contentType, duplicateOf, bytes }: StoredPage): boolean {
-  return (status === 200 || status === 304) && mayBeHtml(contentType) && duplicateOf === null && (bytes ?? 0) <= LARGEST_SAMPLE_PAGE;
+function isWorthSampling({ status, contentType, duplicateOf, bytes, error }: StoredPage): boolean {
+  const isPage = (status === 200 || status === 304) && error === null;
+  return isPage && mayBeHtml(contentType) && duplicateOf === null && (bytes ?? 0) <= LARGEST_SAMPLE_PAGE;
 }
 
 function dropSmallSites(samples: Samples): void {

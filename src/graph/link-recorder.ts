@@ -8,6 +8,7 @@ import { Numbering } from '../corpus/indexes/numbering.ts';
 import { LIGHT_EFFORT, workOnPages } from '../corpus/work/pages.ts';
 import type { Range } from '../corpus/work/progress.ts';
 import { mayBeHtml } from '../scan/kinds.ts';
+import { isBlockPage } from '../store/change.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { identityOf } from '../url/request-tag.ts';
 import { keyOf } from './graph.ts';
@@ -32,8 +33,9 @@ interface Scanned {
 }
 
 /** True for a page with a body of its own: not a redirect, an error or a failure. */
-export function hasContent({ kind, status }: StoredPage): boolean {
-  return kind === 'page' && status !== null && (status < 300 || status === 304);
+export function hasContent(page: StoredPage): boolean {
+  const { kind, status } = page;
+  return kind === 'page' && status !== null && (status < 300 || status === 304) && !isBlockPage(page);
 }
 
 const effort = (page: StoredPage): number => (hasContent(page) && mayBeHtml(page.contentType) ? LIGHT_EFFORT : 0);

@@ -5,6 +5,9 @@ type Answer = Pick<StoredPage, 'status' | 'error' | 'change'>;
 
 export const isGone = ({ status }: Answer): boolean => status === 404 || status === 410;
 
+/** A bot challenge or a login form stands in the page's place, whatever its status. */
+export const isBlockPage = ({ error }: Pick<Answer, 'error'>): boolean => error === 'challenge' || error === 'login';
+
 /** A failure says nothing of what the page holds, not even that it is gone. */
 export function isFailure(version: Answer): boolean {
   return version.error !== null || version.status === null || (version.status >= 400 && !isGone(version));

@@ -8,6 +8,7 @@ import { relativeLink, wantedName } from '../../src/export/folder/file-names.ts'
 import { mirrorFile } from '../../src/export/folder/mirror.ts';
 import { withScratch } from '../../src/export/scratch.ts';
 import { toLink } from '../../src/url/parse.ts';
+import { draglineRows } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 import { html, words } from '../support/web.ts';
 import { crawled, filesIn, typed } from './crawled.ts';
@@ -114,6 +115,22 @@ it('mirrors a site, with the assets of the pages that were asked for', async () 
   expect(read(`${host}/style@v=1.css`)).toBe('b { background: url(img/b.png) }');
   expect(told.at(-1)).toContain(path.join(out, host, 'index.html'));
   expect(filesIn(path.join((await exported('mirror', { only: '/$' })).out, host))).toEqual(['img/b.png', 'index.html', 'style@v=1.css']);
+});
+
+it('takes no block page for content, though its status is 200', async () => {
+  const site = { '/': html('Home', ['/guide']), '/guide': html('Guide') };
+  const { exported, crawl, host, url, dir } = await crawled(site);
+  const { out } = await exported('markdown');
+  site['/guide'] = '<title>Just a moment</title><p>Hold on<script>window._cf_chl_opt={}</script>';
+  await crawl('--refresh');
+
+  const { read, warnings } = await exported('markdown', { out });
+  expect(read(`${host}/guide.md`)).toContain('title: "Guide"');
+  expect(warnings).toEqual([`Left out 1 page that showed a bot challenge or a login form, such as ${url('/guide')}`]);
+  expect(filesIn((await exported('mirror')).out)).toEqual(['.dragline-mirror', `${host}/index.html`]);
+  expect((await exported('chunks')).read()).not.toContain('Hold on');
+  expect((await exported('pages')).rows()[1]).toMatchObject({ status: 200, error: 'challenge' });
+  expect(await draglineRows('search', 'moment', '--dir', dir, '--json')).toEqual([]);
 });
 
 it('keeps a folder of Markdown up to date, and touches nothing else', async () => {
