@@ -27,6 +27,8 @@ export const post: Route = (name, shape, answer) => endpoint({ method: 'post', p
 
 export const urlInput: z.ZodString = z.string({ error: 'a URL is needed' }).min(1).max(8192);
 
+export const flagInput: z.ZodDefault<z.ZodType<boolean, string>> = z.stringbool().default(false);
+
 export const countInput = (least: number, most: number, preset: number): z.ZodDefault<z.ZodCoercedNumber> =>
   z.coerce
     .number({ error: `a whole number from ${least} to ${most} is needed` })

@@ -1,13 +1,12 @@
 // What the Pages and Problems screens and a page's drawer ask.
 import { z } from 'zod';
 import { DEEPEST_RESULT } from '../search/ranking.ts';
-import { countInput, type Endpoint, get, urlInput } from './endpoint.ts';
+import { countInput, type Endpoint, flagInput as flag, get, urlInput } from './endpoint.ts';
 import { queryInput } from './public-api.ts';
 import type { Views } from './views/threads.ts';
 
 const filter = z.string().max(1000).optional();
 const number = z.coerce.number().int().min(0).optional();
-const flag = z.stringbool().default(false);
 /** `whole` is for a download, which takes larger slices. `fresh` waits for an index to catch up. */
 const slicing = { after: countInput(0, 2 ** 31, 0), whole: flag, fresh: flag };
 const findings = {

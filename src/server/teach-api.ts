@@ -1,6 +1,6 @@
 // What the Teach screen asks.
 import { z } from 'zod';
-import { type Endpoint, get, post, urlInput } from './endpoint.ts';
+import { type Endpoint, flagInput, get, post, urlInput } from './endpoint.ts';
 import type { Views } from './views/threads.ts';
 
 const MOST_FIELDS = 30;
@@ -23,7 +23,7 @@ const lesson = z.object({
 
 export function teachApi(views: Views): Endpoint[] {
   return [
-    get('teach/page', { url: urlInput }, ({ url }) => views.lessons('show', url)),
+    get('teach/page', { url: urlInput, fresh: flagInput }, ({ url, fresh }) => views.lessons('show', url, fresh)),
     post('teach/guess', mark, (pointed) => views.lessons('guess', pointed)),
     post('teach/learn', { lesson, opened: z.object(page) }, ({ lesson, opened }) => views.lessons('learn', lesson, opened)),
   ];

@@ -8,9 +8,9 @@ import { SearchBox } from '../parts/controls.tsx';
 import { PageLink } from '../parts/labels.tsx';
 import { Empty } from '../parts/states.tsx';
 import { type Column, Table, urlOf } from '../parts/table.tsx';
-import { useRemote } from '../state/client.ts';
+import { useReloaded } from '../state/edition.ts';
 import { useList } from '../state/list.ts';
-import { linkTo, useRoute, withQuery } from '../state/route.ts';
+import { linkTo, useRoute } from '../state/route.ts';
 import { useShared } from '../state/shared.ts';
 import { lesson, useLearning } from '../teach/lesson.ts';
 import { Workbench } from '../teach/workbench.tsx';
@@ -46,7 +46,7 @@ function PageChooser(): VNode {
 }
 
 function Teaching({ url }: { url: string }): VNode {
-  const shown = useRemote<ShownPage>(withQuery('ui/teach/page', { url }));
+  const shown = useReloaded<ShownPage>('ui/teach/page', { url });
   const taught = useShared(lesson);
   const learning = useLearning(taught, shown.value);
   // What is taken away is never a step behind what was taught.

@@ -112,7 +112,7 @@ export function Workbench({ url, shown, taught, learning: { learnt, isForPage, i
             <span>Click a value to make it a field, or drag over a part of one.</span>
           )}
           {page && page.missingStyles > 0 && (
-            <span title="A crawl keeps styles and pictures only when it is asked to, with --assets.">
+            <span title="To fetch them, tick “Keep images, styles and scripts” under Options. Then reload.">
               {plural(page.missingStyles, 'style sheet')} not stored
             </span>
           )}

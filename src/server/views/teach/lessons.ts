@@ -81,14 +81,20 @@ export class Lessons {
     this.shelf = new Shelf(corpus);
   }
 
-  async show(url: string): Promise<ShownPage> {
+  /** After a `fresh` look, the next sample has the pages that the crawl holds by then. */
+  async show(url: string, fresh: boolean): Promise<ShownPage> {
+    if (fresh) this.shelf.forgetListing();
     return showPage(this.corpus, await this.shelf.open(url));
   }
 
   async guess(mark: Mark): Promise<ReturnType<typeof marking.guessField>> {
     const { node, ...rest } = this.locate(mark, await this.shelf.open(mark.url, mark.version));
     if (!node) throw new UsageError('Point at something on the page.');
-    return marking.guessField({ node, ...rest });
+    const guess = marking.guessField({ node, ...rest });
+    // An amount is known for a price only by its currency, which often has an element of its own.
+    const outer = /^[\d.,\s]+$/.test(guess.text ?? textOf(node)) ? widerThan(node) : null;
+    const wider = outer && marking.guessField({ page: rest.page, node: outer });
+    return wider?.kind === 'number' ? { ...wider, text: guess.text } : guess;
   }
 
   async learn(lesson: Lesson, opened: Pick<Mark, 'url' | 'version'>): Promise<Learnt> {
@@ -115,7 +121,9 @@ export class Lessons {
     const matched = listing.pages.filter(isMatched);
     // Where few of the pages are of the right kind, an even sample may have none of them.
     const even = await this.shelf.sample(spread(matched.filter(isUnmarked).filter(matcherOf(likely)), PAGES_PREVIEWED));
-    const sample = new Map([...marked.filter(isMatched), ...even, ...kin].map((page) => [page.url, page]));
+    // A mark keeps to its version, while the table has the newest, and none of a page that has gone.
+    const newest = await Promise.all(marked.filter(isMatched).map(({ url }) => this.shelf.open(url).catch(() => [])));
+    const sample = new Map([...newest.flat(), ...even, ...kin].map((page) => [page.url, page]));
     return {
       schema: schema && formatSchema(schema),
       match: patterns.join(' '),

@@ -83,6 +83,10 @@ export class Shelf {
     return listing;
   }
 
+  forgetListing(): void {
+    this.listed = undefined;
+  }
+
   /** As many of these as there is room for. One that cannot be read is no part of a sample. */
   async sample(pages: StoredPage[]): Promise<ShelvedPage[]> {
     const sample: ShelvedPage[] = [];
