@@ -13,7 +13,8 @@ const STYLES = `
   .record { border: 1px dashed #7a8590; background: none; }
   .hover { --colour: #181d22; border-style: dashed; outline: 1px solid #ffffff; background: none; }
   span { position: absolute; bottom: 100%; left: -2px; padding: 0 5px; border-radius: 4px 4px 0 0; background: var(--colour);
-    color: #ffffff; font: 600 11px/15px system-ui, sans-serif; white-space: nowrap; }`;
+    color: #ffffff; font: 600 11px/15px system-ui, sans-serif; white-space: nowrap; }
+  .beside { top: -2px; bottom: auto; left: 100%; border-radius: 0 4px 4px 0; }`;
 const GAP = 3;
 
 function contentsOf(node: Node): Range {
@@ -52,6 +53,18 @@ export class Overlay {
       return inView;
     });
     this.shadow.replaceChildren(this.styles, ...boxes, (this.hovered && this.boxAround(this.hovered, 'hover')) ?? '');
+    this.uncoverValues();
+  }
+
+  /** In a table, the place above a value is the last row's value, so the label goes beside. */
+  private uncoverValues(): void {
+    const values = [...this.shadow.querySelectorAll('.field')].map((box) => box.getBoundingClientRect());
+    const covering = [...this.shadow.querySelectorAll('span')].filter((label) => {
+      const { left, right, top, height } = label.getBoundingClientRect();
+      const middle = top + height / 2;
+      return values.some((value) => value.left < right && value.right > left && value.top < middle && value.bottom > middle);
+    });
+    for (const label of covering) label.className = 'beside';
   }
 
   /** Null for a node that is out of view. */

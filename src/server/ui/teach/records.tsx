@@ -47,7 +47,7 @@ export function Records({ learnt, url: open, isCurrent }: { learnt: Learnt; url:
         <PassedOver {...learnt} />
       </header>
       <div class="scroller">
-        <table style={{ minWidth: `${160 * (filled.length + 1)}px` }}>
+        <table style={{ minWidth: `${176 * (filled.length + 1)}px` }}>
           <thead>
             <tr>
               <th>Page</th>
