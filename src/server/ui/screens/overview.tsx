@@ -36,7 +36,7 @@ function Figures({ crawl: { status, othersQueued, rate, timeLeft, settings } }: 
       <Figure
         label="Time left"
         value={timeLeft === null ? '–' : formatDuration(Math.max(1000, timeLeft))}
-        note={`${formatShare(done, goal)} of known pages done`}
+        note={`${formatShare(done, goal)} of ${goal < done + status.queued ? 'the page limit' : 'known pages done'}`}
       />
       <Figure label="Errors" value={formatCount(errors)} note={`${formatShare(errors, done)} of pages`} link={linkTo('problems')} />
       <Bar part={done} whole={goal} />
