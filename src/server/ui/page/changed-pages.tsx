@@ -34,7 +34,7 @@ function Values({ change, values }: ChangedPage): VNode {
 
 const COLUMNS: Column<ChangedPage>[] = [
   { title: 'Page', cell: ({ url, title }) => <PageLink url={url} title={title} link={linkToPage(url, { view: 'changes' })} /> },
-  { title: 'Last change', cell: (page) => <Values {...page} /> },
+  { title: 'Last change', look: 'change', cell: (page) => <Values {...page} /> },
   { title: 'Seen', width: 124, look: 'number extra faint', cell: ({ at }) => formatMoment(at) },
 ];
 

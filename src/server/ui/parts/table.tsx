@@ -16,7 +16,7 @@ export interface Column<Row> {
   title: string;
   /** Columns without one share the rest. */
   width?: number;
-  /** `number` aligns it to the right, and `extra` hides it where room is short. */
+  /** `number` aligns it to the right, `extra` hides it where room is short, and `spare` where it is very short. */
   look?: string;
   cell(row: Row): ComponentChildren;
 }

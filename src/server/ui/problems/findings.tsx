@@ -23,7 +23,7 @@ export const TAB_OF: Record<FindingKind, string> = {
 /** The lines of a row. The last gives way to "and 17 more". */
 const LINES = 3;
 
-export const urlColumn = (title: string): Column<{ url: string }> => ({ title, cell: ({ url }) => <UrlLink url={url} /> });
+export const urlColumn = (title: string): Column<{ url: string }> => ({ title, look: 'folded', cell: ({ url }) => <UrlLink url={url} /> });
 
 const linkToPlaces = ({ kind, topic, url }: Finding): string => linkTo('problems', { tab: TAB_OF[kind], topic, of: url });
 /** A page may have several problems. */

@@ -67,7 +67,12 @@ function Skipped({ status }: TabProps): VNode {
     { label: 'All', link: linkWith({ reason: undefined }), chosen: !reason },
     ...reasons.map(([label, count]) => ({ label, count, link: linkWith({ reason: label }), chosen: label === reason })),
   ];
-  const reasonColumn: Column<Refused> = { title: 'Reason', width: 110, cell: (row) => <Badge tone="quiet">{row.reason}</Badge> };
+  const reasonColumn: Column<Refused> = {
+    title: 'Reason',
+    width: 110,
+    look: 'spare',
+    cell: (row) => <Badge tone="quiet">{row.reason}</Badge>,
+  };
   return (
     <>
       {reasons.length > 1 && <Choices name="Reason" look="segments" choices={choices} />}
