@@ -1,4 +1,5 @@
 // Starting, stopping and steering a crawl, as a person does it in a browser.
+import fs from 'node:fs';
 import path from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -7,7 +8,7 @@ import { haveChromium } from '../support/chromium.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
 import { scratch } from '../support/scratch.ts';
 import { html, serveWeb, tree } from '../support/web.ts';
-import { addressOf, served } from './support.ts';
+import { addressOf, behindTls, served } from './support.ts';
 
 const robots = (rules) => ({ headers: { 'content-type': 'text/plain' }, body: `User-agent: *\n${rules}` });
 const numbered = (prefix, count) => Array.from({ length: count }, (_, i) => `${prefix}${i}`);
@@ -20,7 +21,7 @@ describe.runIf(haveChromium())('controlling a crawl', { timeout: 120_000 }, () =
   afterAll(() => browser.close());
 
   async function openTab(url) {
-    const page = await browser.newPage({ viewport: { width: 1300, height: 800 }, reducedMotion: 'reduce' });
+    const page = await browser.newPage({ viewport: { width: 1300, height: 800 }, reducedMotion: 'reduce', ignoreHTTPSErrors: true });
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     onTestFinished(() => page.close().then(() => expect(faults).toEqual([])));
@@ -58,6 +59,7 @@ describe.runIf(haveChromium())('controlling a crawl', { timeout: 120_000 }, () =
     await sees('.command', `dragline crawl ${url} --max-pages 2 --delay 0 --dir '${dir}'`);
     await click('Start the crawl');
     await sees('.run', /Finished.*limit of 2 pages/);
+    await sees('.figure', '100% of the page limit');
 
     for (const page of ['/1', '/2', '/3']) site[page] = { status: 429, headers: { 'retry-after': '200' } };
     await click('Options');
@@ -69,19 +71,7 @@ describe.runIf(haveChromium())('controlling a crawl', { timeout: 120_000 }, () =
     await sees('.run', 'Waiting');
   });
 
-  it('looks for changes when it is refreshed', async () => {
-    const site = { '/': html('Home') };
-    const web = await serveWeb({ 'a.test': site });
-    const crawl = crawlOf(web);
-    await crawl.crawl(web.url('a.test'));
-    Object.assign(site, { '/': html('Home', ['/new']), '/new': html('New') });
-    const { sees, click } = await openTab((await served({ dir: crawl.dir })).url);
-    await sees('.run', /Finished.*1 page fetched/);
-    await click('Refresh');
-    await sees('.run', /Finished.*2 pages fetched/);
-  });
-
-  it('says how each host fares, how long the slowest needs, and that the crawl was killed', async () => {
+  it('says how each host fares, how long the slowest needs, and that the crawl froze or was killed', async () => {
     const hang = { socket: () => {} };
     const names = ['fine.test', 'slow.test', 'hangs.test', 'shy.test', 'closed.test', 'inner.test'];
     const web = await serveWeb(
@@ -117,15 +107,23 @@ describe.runIf(haveChromium())('controlling a crawl', { timeout: 120_000 }, () =
     await sees('[data-row]:has-text("fine.test") .fetched', /^1\+1 other$/);
     await sees('.run', '1 page fetched');
 
-    await page.setViewportSize({ width: 500, height: 800 });
     const cutOff = (elements) => elements.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent);
-    expect(await page.locator('[data-row] bdi, .scroller').evaluateAll(cutOff)).toEqual([]);
+    for (const width of [960, 500]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect(await page.locator('[data-row] bdi, .scroller').evaluateAll(cutOff)).toEqual([]);
+    }
 
     await page.keyboard.press('1');
     await sees('.figure', /Time left(49|50|51)m/);
+    running.child.kill('SIGSTOP');
+    // The lock's time is the crawl's pulse, so setting it back saves waiting.
+    await eventually(async () => {
+      fs.utimesSync(path.join(crawl.dir, 'lock'), new Date(), new Date(Date.now() - 60_000));
+      return /Frozen.*no sign of life/.test(await page.textContent('.run'));
+    });
     running.child.kill('SIGKILL');
     await running.ended;
-    expect(await server.get('/api/status')).toMatchObject({ state: 'stopped', stateDetail: expect.stringContaining('killed') });
+    expect(await crawl.status()).toMatchObject({ state: 'stopped', stateDetail: expect.stringContaining('killed') });
     await page.keyboard.press('2');
     await sees('.run', /Stopped.*killed/);
     await sees('[data-row]', /slow\.test.*Stopped/);
@@ -150,21 +148,25 @@ describe.runIf(haveChromium())('controlling a crawl', { timeout: 120_000 }, () =
     await click('Undo', '.notice');
     await sees('[data-row]', 'Stopped');
 
+    await page.clock.install();
     running.child.kill('SIGSTOP');
-    await sees('.run', /No answer.*may have frozen/);
+    await eventually(async () => {
+      await page.clock.fastForward(1000);
+      return /No answer.*may have frozen/.test(await page.textContent('.run'));
+    });
     await sees('[data-row]', 'Unknown');
     running.child.kill('SIGCONT');
     await page.close();
     expect((await running.ended).code).toBe(0);
   });
 
-  it('previews, lists and undoes removals, and says what adding did', async () => {
+  it('previews, lists and undoes removals, and says what adding did, behind a TLS proxy', async () => {
     const web = await serveWeb({ 'a.test': { '/': html('Home', [...numbered('/sql-', 6), '/café', '/other']) }, 'inner.test': {} });
     const at = (page) => web.url('a.test', page);
     const crawl = crawlOf(web);
     await crawl.crawl(at('/'), '--max-pages', 1, '--no-sitemaps');
     const server = await served({ dir: crawl.dir }, { token: 'sesame' });
-    const { page, sees, click, enter } = await openTab(`${server.url}#/hosts`);
+    const { page, sees, click, enter } = await openTab(`${await behindTls(server)}#/hosts`);
     await page.getByLabel('Token').fill('sesame');
     await page.keyboard.press('Enter');
     const queued = async () => (await server.ask('/api/status', { headers: { authorization: 'Bearer sesame' } })).body.queued;

@@ -7,16 +7,20 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { locateChromium } from '../../src/render/locate.ts';
 import { haveChromium } from '../support/chromium.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
+import { havePostgres, startPostgres } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
 import { html, serveWeb, words } from '../support/web.ts';
 import { GOODS, shopSite } from './shop.ts';
-import { served } from './support.ts';
+import { behindTls, served } from './support.ts';
 
 const numbered = (prefix, count) => Array.from({ length: count }, (_, i) => `${prefix}${i}`);
+const robots = (rules) => ({ headers: { 'content-type': 'text/plain' }, body: `User-agent: *\n${rules}` });
 const paragraphs = (key) =>
   numbered(key, 12)
     .map((one) => `<p>${words(one)}</p>`)
     .join('');
+
+const cutOff = (elements) => elements.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent);
 
 describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
   let browser: Browser;
@@ -26,7 +30,7 @@ describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
   afterAll(() => browser.close());
 
   async function openTab(url) {
-    const page = await browser.newPage({ viewport: { width: 1300, height: 800 }, reducedMotion: 'reduce' });
+    const page = await browser.newPage({ viewport: { width: 1300, height: 800 }, reducedMotion: 'reduce', ignoreHTTPSErrors: true });
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('dialog', (dialog) => faults.push(`alert ${dialog.message()}`) && dialog.dismiss());
@@ -80,6 +84,11 @@ describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
     await point('Code: K-0');
     await sees('.records', /8 records from the 8 pages.*K-7/);
     expect(await page.getByLabel('Pages to read').inputValue()).toBe(at('/item/*'));
+    // Above its value, this label would cover the price.
+    await stored.locator('.beside', { hasText: 'code' }).waitFor();
+    await page.setViewportSize({ width: 500, height: 800 });
+    expect(await page.locator('.fill bdi').evaluateAll(cutOff)).toEqual([]);
+    await page.setViewportSize({ width: 1300, height: 800 });
 
     const seen = await stored.locator('h1').evaluate(async (heading, lure) => {
       const fetched = await fetch(lure).catch(() => 'refused');
@@ -132,7 +141,7 @@ describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
         `<script type="application/ld+json">{"@type": "Product", "name": "Kettle", "offers": {"price": ${price}}}</script><p>It costs ${price} euros today.</p>${paragraphs('kettle')}`,
       );
     const site = {
-      '/robots.txt': { headers: { 'content-type': 'text/plain' }, body: 'User-agent: *\nDisallow: /admin' },
+      '/robots.txt': robots('Disallow: /admin'),
       '/': html('Home', ['/café', '/日本語', '/مقال', '/admin/users', '/kettle', '/guide', '/copy', '/original', ...holders, ...plain]),
       [encodeURI('/café')]: html('Coffee'),
       [encodeURI('/日本語')]: html('Japanese'),
@@ -239,6 +248,9 @@ describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
     await sees('.segments a', /^new1$/);
     await follow('.segments a', 'product.price');
     await sees('.table', /49\.5 → 39\.5.*1 listed/);
+    await page.setViewportSize({ width: 500, height: 800 });
+    expect(await page.locator('.brief > span').evaluateAll(cutOff)).toEqual([]);
+    await page.setViewportSize({ width: 1300, height: 800 });
     expect(await table('Download')).toMatchObject([{ url: at('/kettle'), field: 'product.price', old: '49.5', new: '39.5' }]);
     await follow('[data-row] a', 'Kettle');
     await sees('.values tr', 'product.price49.539.5');
@@ -272,5 +284,71 @@ describe.runIf(haveChromium())('the screens', { timeout: 180_000 }, () => {
     await page.getByLabel('Columns').fill('url, colour');
     await click('Download');
     await sees('.tray [role=alert]', 'no field "colour"');
+
+    // These downloads are made too fast to be seen at it.
+    const slow = { id: 99, name: 'pages.csv', state: 'working', detail: '1,200 pages read', share: 0.25, warnings: [] };
+    await page.route(/ui\/downloads$/, (route) => route.fulfill({ json: [slow] }));
+    await click('Download');
+    await sees('.tray li:has(progress[value="0.25"])', '1,200 pages read, 25%Cancel');
+  });
+
+  it.runIf(havePostgres())('do the whole job on two nodes of a database, behind a TLS proxy', async () => {
+    const database = await startPostgres({ settings: '-F' });
+    onTestFinished(database.remove);
+    const [shop, blog, slow] = ['127.0.0.1', '127.0.0.2', '127.0.0.3'];
+    const sites = { [shop]: {}, [blog]: { '/blog/': html('Blog') }, [slow]: { '/robots.txt': robots('Crawl-delay: 200') } };
+    const web = await serveWeb(sites, { [blog]: blog, [slow]: slow });
+    const shopAt = (postage) =>
+      shopSite(`<p>Postage: <b>${postage} <i>€</i></b></p><img src="/lost.png" alt=""><a href="${web.url(blog, '/gone')}">Press</a>`);
+    Object.assign(sites[shop], shopAt('4,90'));
+    const place = { dir: scratch(), db: database.url, archive: scratch() };
+    const server = await served(place, { token: 'sesame', allowPrivate: true });
+    const { page, sees, follow, click, table } = await openTab(await behindTls(server));
+    await page.getByLabel('Token').fill('sesame');
+    await page.keyboard.press('Enter');
+
+    await page.getByLabel('Start from').fill([web.url(shop), web.url(blog, '/blog/'), web.url(slow)].join('\n'));
+    await page.getByLabel('Pause between requests').selectOption('0');
+    await page.getByLabel('Keep images').check();
+    await page.getByLabel('Check links').check();
+    await click('Start the crawl', '.start');
+    await sees('.run', /Waiting.*Crawl-delay.*12 pages fetched/);
+    const second = crawlOf(web, ['--db', place.db, '--archive', place.archive]).start('--node', 'second');
+    await follow('.sidebar a', 'Hosts');
+    for (const host of [shop, blog]) await sees(`[data-row]:has-text("${host}")`, 'Done');
+    await follow('.sidebar a', 'Overview');
+    await sees('.card', /2 of 2 up.*second/);
+    await click('Stop');
+    await sees('.run', 'Stopped');
+    await second.ended;
+    await follow('.sidebar a', 'Hosts');
+    await click('Remove', `[data-row]:has-text("${slow}")`);
+    await sees('.preview', 'It matches');
+    await page.keyboard.press('Enter');
+    await sees('.run', 'Finished');
+
+    await follow('.sidebar a', 'Problems');
+    await follow('.tabs a', 'Broken links');
+    await sees('[data-row]', /127\.0\.0\.2:\d+\/gone.*and 6 more/);
+    await sees('[data-row]', /lost\.png.*and 6 more/);
+
+    await follow('.sidebar a', 'Teach');
+    await follow('[data-row] a', 'Kettle');
+    await page
+      .frameLocator('iframe')
+      .getByText('4,90')
+      .click({ position: { x: 6, y: 10 } });
+    await sees('.records', /8 records.*kettle4\.9/);
+    Object.assign(sites[shop], shopAt('5,90'), { '/about': html('About them') });
+    const requests = web.requests.length;
+    await click('Refresh');
+    await eventually(() => web.requests.length > requests && !server.isCrawling());
+    await page.keyboard.press('r');
+    await sees('.records', /8 records.*kettle(5\.9[^.]*){8}$/);
+    expect((await table('Download the table')).map(({ postage }) => postage)).toEqual(GOODS.map(() => '5.9'));
+    await follow('.sidebar a', 'Pages');
+    await follow('.segments a', 'Changed');
+    await follow('[data-row] a', 'About them');
+    await sees('.values tr', /About us.*About them/);
   });
 });

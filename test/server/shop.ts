@@ -26,7 +26,7 @@ export function shopSite(extra = '') {
     '/page/2': list(GOODS.slice(4), ''),
     '/about': html('About us'),
     '/shop.css': { headers: { 'content-type': 'text/css' }, body: '@import "/colours.css";' },
-    '/colours.css': { headers: { 'content-type': 'text/css' }, body: 'h1 { color: rgb(1, 2, 3) }' },
+    '/colours.css': { headers: { 'content-type': 'text/css' }, body: 'h1 { color: rgb(1, 2, 3) } .price, .code { margin: 0 }' },
     '/picture.svg': { headers: { 'content-type': 'image/svg+xml' }, body: PICTURE },
     ...Object.fromEntries(GOODS.map((good, i) => [good.path, product(good, i)])),
   };

@@ -1,6 +1,9 @@
 import http from 'node:http';
+import https from 'node:https';
+import { pipeline } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { serve } from '../../src/server/index.ts';
+import { listen, pem } from '../net/support.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
 import { html, serveWeb, words } from '../support/web.ts';
 
@@ -58,4 +61,16 @@ export async function served(place, options = {}) {
   onTestFinished(() => server.close());
   const ask = clientOf(server.url);
   return { ...server, ask, get: async (path, query = {}) => (await ask(`${path}?${new URLSearchParams(query)}`)).body };
+}
+
+/** The address of a TLS proxy before a server. It passes the Host header on. */
+export async function behindTls({ url }) {
+  const proxy = https.createServer({ key: pem('key'), cert: pem('valid') }, (request, response) => {
+    const { method, headers } = request;
+    const passed = http.request(new URL(request.url, url), { method, headers }, (answer) =>
+      pipeline(answer, response.writeHead(answer.statusCode, answer.headers), () => {}),
+    );
+    request.pipe(passed).on('error', () => (response.headersSent ? response.destroy() : response.writeHead(502).end('Bad gateway')));
+  });
+  return `https://127.0.0.1:${(await listen(proxy)).port}/`;
 }
