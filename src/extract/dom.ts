@@ -54,6 +54,14 @@ function spacedText(node: AnyNode): string {
   return text;
 }
 
+/** The node itself if nothing below it is unwanted, and otherwise a copy without those elements. */
+export function pruned(node: AnyNode, isUnwanted: (element: Element) => boolean): AnyNode {
+  if (!isTag(node) || !findElement(node, isUnwanted)) return node;
+  const kept = node.children.filter((child) => !(isTag(child) && isUnwanted(child)));
+  const children = kept.map((child) => pruned(child, isUnwanted));
+  return new domhandler.Element(node.name, node.attribs, children);
+}
+
 /** The elements below `root` that pass `test`, in document order. The content of a `template` is not part of the page. */
 export function findElements(root: ParentNode, test: (element: Element) => boolean, found: Element[] = []): Element[] {
   for (const child of root.children) {

@@ -42,9 +42,35 @@ const list = (n) =>
 const recordsOf = (schema, { document, url }) => compileSchema(JSON.parse(formatSchema(schema))).apply(document, url);
 
 describe('from examples', () => {
+  const amount = (text) => `<span class="amount">${text}</span>`;
+  const offer = (i, price) => page(`/offer/${i}`, `<h1>${NAMES[i]}</h1><p class="price">${price}</p><p>Delivery: $3.00</p>`);
+
+  test.each([
+    ['struck out, which no page showed', amount, `<del>${amount('$20.00')}</del> <ins>${amount('$15.00')}</ins>`, false],
+    ['struck out within the value', String, '<s>$20.00</s> $15.00', false],
+    ['in a style', String, '<b style="text-decoration: line-through">$20.00</b> $15.00', true],
+    ['in a class', amount, `<span class="oldPrice">${amount('$20.00')}</span>${amount('$15.00')}`, true],
+    ['said again in words', String, '<del>$20.00</del><span class="aloud">Original price was: $20.00.</span><ins>$15.00</ins>', true],
+  ])('a price that is taught on normal pages passes over a former one that is %s', (_, written, onSale, isSeen) => {
+    const examples = [1, 2].map((i) => ({ page: offer(i, written(`$${i}.50`)), values: { price: `$${i}.50` } }));
+    const { schema } = learnFromExamples(examples, isSeen ? [offer(3, onSale)] : []);
+    expect(recordsOf(schema, offer(4, onSale))).toEqual([{ price: '$15.00' }]);
+  });
+
+  test('a struck-out price can be taught too', () => {
+    const onSale = (i) => offer(i, `<del>$${i}9.00</del> <ins>$${i}5.00</ins>`);
+    const { schema } = learnFromExamples([1, 2].map((i) => ({ page: onSale(i), values: { full: `$${i}9.00`, price: `$${i}5.00` } })));
+    expect(recordsOf(schema, onSale(3))).toEqual([{ full: '$39.00', price: '$35.00' }]);
+  });
+
+  test('the commas between the items after a label are no items', () => {
+    const tagged = page('/tagged', '<p><b>Tags:</b> <a>summer</a>, <a>winter</a></p>');
+    expect(recordsOf({ fields: { tags: { label: 'Tags', list: true } } }, tagged)).toEqual([{ tags: ['summer', 'winter'] }]);
+  });
+
   test('labels hold where positions shift, and values stay text', () => {
     const { schema, misses } = learnFromExamples([1, 2].map((i) => ({ page: item(i), values: { name: NAMES[i], cost: `$${10 + i}.50` } })));
-    expect(schema).toEqual({ fields: { name: 'h1', cost: { label: 'Price' } } });
+    expect(schema).toEqual({ fields: { name: 'h1', cost: { label: 'Price', omit: 'del, s' } } });
     expect(recordsOf(schema, item(6))).toEqual([{ name: 'Grater', cost: '$16.50' }]);
     expect(misses).toEqual([]);
   });
@@ -99,7 +125,7 @@ describe('from examples', () => {
       { page: page('/1', '<p class="usual">$5</p>'), values: { cost: '$5' } },
       { page: page('/2', '<div>$9</div><div><b class="offer">$4</b></div>'), values: { cost: '$4' } },
     ];
-    expect(learnFromExamples(examples).schema.fields.cost).toEqual({ css: 'p.usual', or: 'b.offer' });
+    expect(learnFromExamples(examples).schema.fields.cost).toMatchObject({ css: 'p.usual', or: { css: 'b.offer' } });
   });
 
   test('two examples from one page are the records of a list', () => {

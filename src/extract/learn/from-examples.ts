@@ -6,6 +6,7 @@ import { pageContext } from '../schema/page-context.ts';
 import { compileRule, type RuleJson } from '../schema/rule.ts';
 import { parseNumber } from '../values/number.ts';
 import { contains } from './candidates.ts';
+import { withoutFormerPrices } from './former-prices.ts';
 import { induceRule, type Sample, type Scope, shortened } from './induce.ts';
 import { induceJsonRule, isSameValue, type JsonSample, type JsonScope, placesOf, recordInJson } from './json-examples.ts';
 import { isTwin, selectorForRecords } from './records.ts';
@@ -135,13 +136,15 @@ export function learnFromExamples(examples: Example[], others: Page[] = []): { s
       const values = valuesOf(example, field).map((value) => asWritten(value, { root, page }));
       return { root, page, values, targets: findTargets(root, values[0] ?? '', page) };
     });
-    const rule = induceRule({
+    const task = {
       name: field,
       isList,
       samples: samples.filter(({ values, targets }) => values.length === 0 || targets.length > 0),
       others: list ? [] : others.map(scopeOf),
       notLabels,
-    });
+    };
+    const induced = induceRule(task);
+    const rule = induced && withoutFormerPrices(induced, task);
     return withMisses(rule, field, given, samples, (value, at) => findTargets(samples[at].root, value, samples[at].page).length > 0);
   }
 

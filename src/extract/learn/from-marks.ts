@@ -4,6 +4,7 @@ import type { SchemaJson } from '../schema/index.ts';
 import { compileFinder, compileRule, expandRule, isEmpty, type RuleJson } from '../schema/rule.ts';
 import { splitLabel } from '../values/label.ts';
 import { contains, labelCost, textsBefore } from './candidates.ts';
+import { withoutFormerPrices } from './former-prices.ts';
 import { type Page, scopeOf } from './from-examples.ts';
 import { spread } from './from-pages.ts';
 import { induceRule, type Sample, type Scope, shortened } from './induce.ts';
@@ -46,6 +47,7 @@ interface Reading {
 }
 
 const OTHER_SCOPES = 8;
+const SCOPES_SEARCHED_FOR_SALES = 100;
 /** The values of a field with several lie this many elements apart at most. */
 const LEVELS_TO_SIBLINGS = 3;
 
@@ -150,7 +152,9 @@ export function learnFromMarks(
       if (!reading || !scope) miss(page, reading ? 'outside' : 'empty');
       else samples.set(scope.root, { ...scope, values: reading.values, targets: reading.targets, source: page });
     }
-    const rule = induceRule({ name, isList: several, samples: [...samples.values()], others: spread(unmarked, OTHER_SCOPES), notLabels });
+    const task = { name, isList: several, samples: [...samples.values()], others: spread(unmarked, OTHER_SCOPES), notLabels };
+    const induced = induceRule(task);
+    const rule = induced && withoutFormerPrices(induced, { ...task, others: unmarked.slice(0, SCOPES_SEARCHED_FOR_SALES) });
     if (rule) rules.set(name, typed(shortened(rule), kind));
     for (const sample of samples.values()) if (!givesBack(rule, sample)) miss(sample.source, 'conflict');
   }

@@ -2,7 +2,7 @@
 import { messageOf, UsageError } from '../../base/errors.ts';
 import { isObject, type JsonObject, listOf } from '../values/json.ts';
 import { compileJsonPath } from './json.ts';
-import { compileCss, compileRegex, expandRule, type RuleJson, TYPES } from './rule.ts';
+import { compileCss, compileRegex, compileTest, expandRule, type RuleJson, TYPES } from './rule.ts';
 import { compileXPath } from './xpath.ts';
 
 export interface SchemaJson {
@@ -15,7 +15,7 @@ const DEEPEST_RULE = 16;
 const MOST_FIELDS = 1000;
 const SCHEMA_KEYS = ['match', 'each', 'fields', '$schema', 'description'];
 const FINDER_KEYS = ['css', 'xpath', 'label', 'json'];
-const RULE_KEYS = [...FINDER_KEYS, 'nth', 'attr', 'regex', 'type', 'list', 'fields', 'or', 'description'];
+const RULE_KEYS = [...FINDER_KEYS, 'omit', 'nth', 'attr', 'regex', 'type', 'list', 'fields', 'or', 'description'];
 /** What other tools call the same things. */
 const OTHER_NAMES: [RegExp, string][] = [
   [/^(json|jq|jmes)/i, 'json'],
@@ -57,7 +57,7 @@ function checkRule(written: unknown, where: string, depth: number, keys = RULE_K
   }
   const object = typeof written === 'string' ? { css: written } : written;
   checkKeys(object, keys, where);
-  for (const key of [...FINDER_KEYS, 'attr', 'regex']) {
+  for (const key of [...FINDER_KEYS, 'omit', 'attr', 'regex']) {
     const value = object[key];
     if (key in object && !(typeof value === 'string' && value.trim())) fail(where, `"${key}" takes text, not ${quoted(value)}.`);
   }
@@ -70,9 +70,10 @@ function checkRule(written: unknown, where: string, depth: number, keys = RULE_K
   if ('list' in rule && typeof rule.list !== 'boolean') fail(where, `"list" is true or false, not ${quoted(rule.list)}.`);
   if ('nth' in rule && !(Number.isInteger(rule.nth) && rule.nth !== 0))
     fail(where, `"nth" counts from 1, or back from -1, not ${quoted(rule.nth)}.`);
-  const idle = ('json' in rule ? ['type'] : ['attr', 'regex', 'type']).find((key) => key in rule);
+  const idle = ('json' in rule ? ['type'] : ['omit', 'attr', 'regex', 'type']).find((key) => key in rule);
   if ('fields' in rule && idle) fail(where, `"${idle}" has no effect beside "fields". Move it into one of them.`);
   checkCompiles(rule.css, compileCss, 'a CSS selector', where);
+  checkCompiles(rule.omit, compileTest, 'a CSS selector', where);
   checkCompiles(rule.xpath, compileXPath, 'an XPath expression', where);
   if (rule.json !== undefined && !rule.json.trim().startsWith('$'))
     fail(where, `a JSONPath starts with $, as in "$.items[0].name", and ${quoted(rule.json)} does not.`);

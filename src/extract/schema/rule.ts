@@ -1,7 +1,7 @@
 // A field's rule: find nodes, read them, and convert what was read.
 import { requireLazily } from '../../base/built.ts';
 import { fragmentMarkdown } from '../content/index.ts';
-import { type AnyNode, type Element, htmlOf, isTag, isText, type ParentNode, squeeze, textOf } from '../dom.ts';
+import { type AnyNode, type Element, htmlOf, isTag, isText, type ParentNode, parentElement, pruned, squeeze, textOf } from '../dom.ts';
 import { parseDate } from '../values/date.ts';
 import { parseNumber } from '../values/number.ts';
 import { checkDepth, compileJsonPath, inlineJson, JsonNode, looksLikeJsonPath, remembered, sourceText, valuesIn } from './json.ts';
@@ -12,6 +12,8 @@ import { compileXPath } from './xpath.ts';
 // As in dom.ts, it is required and not imported.
 const { compile, selectAll }: typeof import('css-select') = requireLazily('css-select');
 
+const BETWEEN_ITEMS = /^[,;|/·•、，]$/;
+
 export const TYPES = ['text', 'number', 'date', 'url', 'markdown', 'html'] as const;
 
 /** A rule as it stands in a schema file. A string is short for `{css}`, or for `{xpath}` or `{json}` if it looks like one. */
@@ -21,6 +23,8 @@ export interface RuleJson {
   xpath?: string;
   /** A JSONPath (RFC 9535) into the text that the rule selects, or into a response that is JSON. */
   json?: string;
+  /** A selector for elements that count as absent. */
+  omit?: string;
   nth?: number;
   attr?: string;
   regex?: string;
@@ -60,7 +64,18 @@ export function compileCss(selector: string): (starts: AnyNode[], includingStart
   };
 }
 
-export function compileFinder({ label, css = '', xpath }: RuleJson): Finder {
+export const compileTest = (selector: string): ((element: Element) => boolean) => compile<AnyNode, Element>(selector);
+
+export function compileFinder({ omit, ...rule }: RuleJson): Finder {
+  const find = compileSelection(rule);
+  if (omit === undefined) return find;
+  const isOmitted = compileTest(omit);
+  const liesInOmitted = (node: AnyNode | null): boolean =>
+    node !== null && ((isTag(node) && isOmitted(node)) || liesInOmitted(parentElement(node)));
+  return (scope) => find(scope).filter((node) => !liesInOmitted(node));
+}
+
+function compileSelection({ label, css = '', xpath }: RuleJson): Finder {
   const select = compileCss(css);
   const evaluate = xpath === undefined ? null : compileXPath(xpath);
   if (label === undefined) return evaluate ?? ((scope) => select([scope], false));
@@ -160,6 +175,7 @@ export function compileRule(written: RuleJson | string, finderOf = compileFinder
   const rule = expandRule(written);
   const find = compileMatcher(rule, rule.list === true || rule.fields !== undefined || rule.type !== undefined, finderOf);
   const regex = rule.regex === undefined ? null : compileRegex(rule.regex);
+  const isOmitted = rule.omit === undefined ? null : compileTest(rule.omit);
   const readFields = rule.fields && compileFields(rule.fields);
   const fallback = rule.or === undefined ? null : compileRule(rule.or);
 
@@ -186,7 +202,9 @@ export function compileRule(written: RuleJson | string, finderOf = compileFinder
   function valuesOf(node: AnyNode | JsonNode, page: PageContext): Iterable<unknown> {
     if (readFields) return node instanceof JsonNode || 'children' in node ? [readFields(node, page)] : [];
     if (node instanceof JsonNode) return valuesOfJson(node, page);
-    const text = rule.type === 'markdown' || rule.type === 'html' ? readMarkup(node, rule, page) : readText(node, rule);
+    const kept = isOmitted ? pruned(node, isOmitted) : node;
+    const text = rule.type === 'markdown' || rule.type === 'html' ? readMarkup(kept, rule, page) : readText(kept, rule);
+    if (rule.list && rule.label !== undefined && isText(node) && BETWEEN_ITEMS.test(text)) return [];
     // Attributes are written for machines, as JSON is, so "4.500" in one does not follow the page's language.
     return converted(text, regex, rule.type === 'number' && rule.attr ? { ...page, language: null } : page);
   }
