@@ -24,7 +24,7 @@ test('learns from a crawl, with examples and without, and sends no request', asy
 
   fs.writeFileSync(examples, JSON.stringify({ source: web.url('shop.test', '/old'), values: { cost: '$13.50' } }));
   const preview = await draglineRows('learn', '--dir', dir, '--examples', examples, '--out', schema, '--json');
-  expect(JSON.parse(fs.readFileSync(schema, 'utf8'))).toEqual({ match: '*/item/*', fields: { cost: { label: 'Price' } } });
+  expect(JSON.parse(fs.readFileSync(schema, 'utf8'))).toEqual({ match: '*/item/*', fields: { cost: { label: 'Price', omit: 'del, s' } } });
   expect(preview.map(({ record }) => record.cost)).toEqual(Array(3).fill(expect.stringMatching(/^\$1\d\.50$/)));
   expect(web.requests).toHaveLength(asked);
 });
