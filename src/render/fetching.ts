@@ -1,3 +1,5 @@
+import type { Truncation } from '../net/body.ts';
+
 /** What the browser, or a login, asks of the crawl: one request, with no redirect followed. It may reject. */
 export type Fetch = (request: FetchRequest) => Promise<FetchResponse>;
 
@@ -17,6 +19,8 @@ export interface FetchResponse {
   headers: Record<string, string>;
   /** Unpacked. */
   body: Buffer;
+  /** Why the body is only the start of what the server has. */
+  truncated?: Truncation | null;
   /** Milliseconds on the wire. The rest of the call was a polite wait. */
   elapsed: number;
 }

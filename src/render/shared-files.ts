@@ -12,6 +12,9 @@ interface Entry {
   expires: number;
 }
 
+/** Asking again would bring no more. */
+const isFinal = ({ status, truncated }: FetchResponse): boolean => !isRetryableStatus(status) && (!truncated || truncated === 'length');
+
 /** The scripts and styles that a site's pages have in common, fetched once however many tabs ask. */
 export class SharedFiles {
   /** The one used longest ago comes first. */
@@ -38,7 +41,7 @@ export class SharedFiles {
       return response;
     } finally {
       this.drop(key);
-      if (response && !isRetryableStatus(response.status)) this.keep(key, { ...entry, bytes: OVERHEAD + response.body.length });
+      if (response && isFinal(response)) this.keep(key, { ...entry, bytes: OVERHEAD + response.body.length });
     }
   }
 

@@ -72,7 +72,7 @@ export class Tab {
     const bytes = Buffer.from(html);
     const tooLarge = bytes.length >= maxSize ? 'it grew beyond --max-size' : undefined;
     const tooGreedy = traffic.isSpent ? 'it made more requests than a page may' : undefined;
-    return { html: bytes.subarray(0, maxSize), shortfall: tooLarge ?? tooGreedy ?? shortfall };
+    return { html: bytes.subarray(0, maxSize), shortfall: tooLarge ?? tooGreedy ?? shortfall ?? traffic.shortfall };
   }
 
   private async runHooks(hooks: Required<TabOptions>['hooks'], traffic: Traffic, timeout: number): Promise<void> {

@@ -1,5 +1,7 @@
 // Playwright's own routing does not see redirects and waives CORS, so requests are taken from the DevTools protocol directly.
 import type { CDPSession } from 'playwright-core';
+import { FetchError } from '../net/errors.ts';
+import { isRetryableStatus } from '../net/status.ts';
 import { detectEncoding } from '../scan/charset.ts';
 import { registeredDomain } from '../url/domain.ts';
 import { routeIn, withoutRoute } from '../url/route.ts';
@@ -24,6 +26,7 @@ const REQUESTS_FOR_PLUGINS = 1000;
 /** A page that asks more often than this, for the same thing or at the same path, is polling. */
 const MAX_REPEATS = 3;
 const MAX_PER_PATH = 30;
+const LONGEST_URL_NAMED = 200;
 
 const SHARED_TYPES = new Set(['Script', 'Stylesheet']);
 const DATA_TYPES = new Set(['XHR', 'Fetch', 'Preflight', 'Other']);
@@ -44,6 +47,14 @@ function toFetchRequest({ url, method, headers, postDataEntries }: Paused['reque
     headers: Object.fromEntries(lowered.filter(([name]) => !UNSENT_HEADER.test(name))),
     body: postDataEntries && Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))),
   };
+}
+
+/** How a response falls short, if it does. Other sites' failures are left out, since those are mostly of trackers and adverts. */
+function lossIn({ status, truncated }: FetchResponse, { anonymous }: FetchRequest): string | null {
+  if (truncated === 'length') return 'was cut at --max-size';
+  if (anonymous) return null;
+  if (truncated) return 'broke off';
+  return isRetryableStatus(status) ? `got status ${status}` : null;
 }
 
 /** Answers the requests of one tab: the page from what was already fetched, and the rest through the crawl. */
@@ -67,6 +78,8 @@ export class Traffic {
   /** The requests that the page itself still waits for, and whether each has been answered. A busy browser lags behind the crawl. */
   private readonly open = new Map<string, boolean>();
   private readonly asked = new Map<string, number>();
+  /** By URL, what went wrong with the last request for it. */
+  private readonly losses = new Map<string, string>();
 
   constructor(
     private readonly session: CDPSession,
@@ -89,6 +102,12 @@ export class Traffic {
 
   get isAwaited(): boolean {
     return this.open.size > 0;
+  }
+
+  /** The first thing that the page asked for and has had to do without. */
+  get shortfall(): string | undefined {
+    const [first] = this.losses;
+    return first && `its request for ${first[0].slice(0, LONGEST_URL_NAMED)} ${first[1]}`;
   }
 
   /** From now on the page is scrolled and clicked. */
@@ -137,11 +156,20 @@ export class Traffic {
     // A poll is left unanswered rather than refused, or the page would show an error in place of its content.
     if (isData && !this.mayPoll && this.isPolling(request)) return;
     try {
-      await this.fulfil(paused, await this.clock.waitFor(shareable ? this.shared.get(request, this.send) : this.send(request)));
-    } catch {
-      if (shareable) this.failedFiles.add(request.url);
-      await this.refuse(paused);
+      const response = await this.clock.waitFor(shareable ? this.shared.get(request, this.send) : this.send(request));
+      this.noteLoss(request, lossIn(response, request));
+      // A script would take half a body for the whole.
+      if (!response.truncated) return await this.fulfil(paused, response);
+    } catch (error) {
+      if (error instanceof FetchError && !request.anonymous) this.noteLoss(request, `failed (${error.message})`);
     }
+    if (shareable) this.failedFiles.add(request.url);
+    await this.refuse(paused);
+  }
+
+  private noteLoss({ url }: FetchRequest, loss: string | null): void {
+    if (loss === null) this.losses.delete(url);
+    else this.losses.set(url, loss);
   }
 
   private readonly send: Fetch = (request) => {

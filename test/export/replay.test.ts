@@ -12,7 +12,8 @@ const APP = `const draw = async () => {
     document.querySelector('main').innerHTML = (await (await fetch('/heading')).text()) + (await answer.text());
   };
   addEventListener('hashchange', draw);
-  draw();`;
+  draw();
+  fetch('/rows').catch(() => {});`;
 
 it.runIf(haveChromium())('an app is crawled by its routes, and its package replays in wabac.js', async () => {
   const view = async (request) => new URLSearchParams((await request.toArray()).join('')).get('view');
@@ -22,9 +23,10 @@ it.runIf(haveChromium())('an app is crawled by its routes, and its package repla
       '/index.html': SHELL,
       '/app.js': typed('text/javascript', APP),
       '/heading': typed('text/plain', zlib.deflateSync('<h1>Manual</h1>'), { 'content-encoding': 'deflate' }),
+      '/rows': typed('text/csv', 'a,b\n'.repeat(5000)),
       '/api': async (request) => view(request).then((name) => typed('text/plain', `<p>About ${name}: ${words(name)} <a href="#/">Top</a>`)),
     },
-    ...['--render', 'auto', '--no-scroll', '--exclude', '/index.html#*'],
+    ...['--render', 'auto', '--no-scroll', '--max-size', '10KB', '--exclude', '/index.html#*'],
   );
 
   const pages = (await exported('pages', { fields: 'url,text' })).rows().map((row) => [row.url, /About ([^:]*)/.exec(row.text)[1]]);
@@ -43,5 +45,6 @@ it.runIf(haveChromium())('an app is crawled by its routes, and its package repla
     await frame.getByText('Install').click();
     await frame.getByText('About guide/install').waitFor();
     expect(await frame.innerText('h1')).toBe('Manual');
+    expect(await frame.evaluate(async () => (await fetch('/rows')).status)).toBe(404);
   }
 });

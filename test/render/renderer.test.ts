@@ -5,6 +5,7 @@ import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { UsageError } from '../../src/base/errors.ts';
+import { FetchError } from '../../src/net/errors.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { listen } from '../net/support.ts';
 import { haveChromium } from '../support/chromium.ts';
@@ -73,6 +74,26 @@ describe.runIf(haveChromium())('in Chromium', () => {
       expect(dom).not.toContain('Turn it on');
       expect(urls.sort()).toEqual(['/api', '/app.js', '/data', '/missing.js', '/v2/app.js', '/v2/part.js', '/worker.js']);
       expect(requests.find(({ method }) => method === 'POST')).toMatchObject({ anonymous: false, body: Buffer.from([0, 255]) });
+    });
+
+    it.each([
+      ['was cut at --max-size', 'failed', { body: 'half', truncated: 'length' }],
+      ['broke off', 'failed', { body: 'half', truncated: 'disconnect' }],
+      ['got status 503', 'busy', { body: 'busy', status: 503 }],
+      ['failed (no answer)', 'failed', () => Promise.reject(new FetchError('reset', 'no answer'))],
+    ])('says so if its request %s', async (loss, shown, rows) => {
+      const html = `<p id=out></p><script>fetch('/rows').then((r) => r.text(), () => 'failed').then((text) => out.append(text))</script>`;
+      const { dom, shortfall } = await show(renderer, html, { '/rows': rows });
+      expect(dom).toContain(`<p id="out">${shown}</p>`);
+      expect(shortfall).toBe(`its request for http://a.test/rows ${loss}`);
+    });
+
+    it('lacks nothing if its second try is answered, or if only another site fails', async () => {
+      const answers = [{ status: 503 }, 'rows'];
+      const html = `<script src=http://b.test/ads.js></script><script>fetch('/rows').then(() => fetch('/rows'))</script>`;
+      const files = { '/rows': () => answers.shift(), 'http://b.test/ads.js': { status: 503 } };
+      expect((await show(renderer, html, files)).shortfall).toBeUndefined();
+      expect(answers).toEqual([]);
     });
 
     it('is written out in UTF-8 with its shadow trees, and its links keep their meaning', async () => {

@@ -7,7 +7,8 @@ async function fetchedFor(names) {
   async function fetch({ url }) {
     fetched.push(url);
     if (url === 'down') throw new Error('refused');
-    return { status: url === 'busy' ? 503 : 200, headers: {}, body: Buffer.alloc(100_000), elapsed: 1 };
+    const truncated = url === 'half' ? 'disconnect' : null;
+    return { status: url === 'busy' ? 503 : 200, headers: {}, body: Buffer.alloc(100_000), truncated, elapsed: 1 };
   }
   for (const url of names.split(' ')) await files.get({ url, method: 'GET', headers: {} }, fetch).catch(() => {});
   return fetched.join(' ');
@@ -18,5 +19,5 @@ it('drops the file used longest ago when it is full', async () => {
 });
 
 it('keeps no failure', async () => {
-  expect(await fetchedFor('down down busy busy')).toBe('down down busy busy');
+  expect(await fetchedFor('down down busy busy half half')).toBe('down down busy busy half half');
 });

@@ -43,13 +43,13 @@ export class RemoteRequests {
     return this.waiting.size > 0 ? this.pollAt : Number.POSITIVE_INFINITY;
   }
 
-  async send({ url, method = 'GET', anonymous }: SideRequest): Promise<Content> {
+  async send({ url, method = 'GET', anonymous }: SideRequest): Promise<Content & { isCut: boolean }> {
     if (method !== 'GET') throw new FetchError('protocol', `a ${method} request cannot be passed to the node that owns ${url}`);
     await this.orderOnce(url, anonymous);
     const status = await this.outcomeOf(url);
     const content = status?.page && (await this.needs.readBack(status.page));
     if (!content) throw new FetchError('protocol', `${url} was not fetched: ${status?.detail ?? status?.reason}`);
-    return content;
+    return { ...content, isCut: Boolean(status.page?.truncated) };
   }
 
   /** Asks the store which of the URLs have been fetched by now. */

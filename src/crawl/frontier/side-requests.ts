@@ -34,7 +34,11 @@ export class SideRequests {
   async send(request: SideRequest): Promise<SideResponse> {
     const { remote, journal } = this.needs;
     const exchange = await this.sendUnarchived(request);
-    if (!exchange) return { ...(await remote.send(request)), truncated: null, elapsed: 0 };
+    if (!exchange) {
+      const { isCut, ...content } = await remote.send(request);
+      // The store does not say what cut it.
+      return { ...content, truncated: isCut ? 'length' : null, elapsed: 0 };
+    }
     journal.archive(exchange);
     const { status, headers, elapsed } = exchange;
     const { body, truncated } = decompressBody(exchange.body, headers['content-encoding'], request.maxSize, headers['content-type']);

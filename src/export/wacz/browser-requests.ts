@@ -26,7 +26,9 @@ function isFromBrowser({ headers, block }: WarcRecord): boolean {
 
 function isReplayable(response: WarcRecord, method: string): boolean {
   const status = Number(/^\S+ +(\d+)/.exec(response.block.toString('latin1', 0, 32))?.[1]);
-  return method !== 'HEAD' && method !== 'OPTIONS' && status !== 304 && !isRetryableStatus(status);
+  // The page was not given a cut body either.
+  const isWhole = response.headers['warc-truncated'] === undefined;
+  return method !== 'HEAD' && method !== 'OPTIONS' && status !== 304 && !isRetryableStatus(status) && isWhole;
 }
 
 export async function* browserRequests(archive: Archive): AsyncGenerator<BrowserRequest, void> {
