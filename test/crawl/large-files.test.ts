@@ -152,6 +152,22 @@ it('continues a broken download, for as long as it makes headway', async () => {
   expect([await damage(), fs.existsSync(path.join(dir, 'downloads'))]).toEqual([[], false]);
 });
 
+it('counts that headway where a plugin changes the response', async () => {
+  const { run } = await site({ '/film.mp4': ranged([1.5e6, 100_000, 100_000]) });
+  const fetch = (request, next) => next(request).then((response) => ({ ...response, headers: { ...response.headers, 'x-seen': '1' } }));
+  const [page] = await run({ retries: 1, plugins: [{ fetch }] });
+  expect(page).toMatchObject({ truncated: false, digest: payloadDigest(VIDEO) });
+});
+
+it.each([
+  ['asks again', (request, next) => next(request).then(() => next(request))],
+  ['throws', (request, next) => next(request).then(({ status }) => (status === 200 ? Promise.reject(new Error('no')) : { status }))],
+])('leaves no download behind where a plugin %s', async (_, fetch) => {
+  const { run, dir } = await site({ '/film.mp4': ranged([]) });
+  await run({ plugins: [{ fetch }] });
+  expect(fs.existsSync(path.join(dir, 'downloads'))).toBe(false);
+});
+
 it.each([
   ['says so', true, 2],
   ['ignores If-Range', false, 3],

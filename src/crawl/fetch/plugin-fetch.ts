@@ -48,6 +48,7 @@ function madeUp(response: PluginResponse, request: HttpRequest, real: Exchange |
     wire: bytes,
     body: bytes,
     truncated: bytes.length < Buffer.byteLength(body) ? 'length' : (real?.truncated ?? null),
+    madeHeadway: real?.madeHeadway,
   };
 }
 
@@ -86,6 +87,8 @@ export function wrapFetch(
   if (hooks.length === 0) return send;
   return async (request) => {
     let shown: ShownResponse | undefined;
+    /** The responses whose files nobody else will release. */
+    const unused = new Set<Exchange>();
     let answeredAt = 0;
     let awaited = 0;
     let failure: unknown;
@@ -107,6 +110,7 @@ export function wrapFetch(
           awaited--;
           answeredAt = clock.now();
         });
+      unused.add(real);
       shown = new ShownResponse(real);
       return shown.response;
     };
@@ -116,14 +120,14 @@ export function wrapFetch(
       // The request has a deadline of its own, which must come first, and which a download may push far out.
       const excusedUntil = (): number => (awaited > 0 ? clock.now() : answeredAt) + timeout;
       const response = await callPlugin(clock, 2 * timeout, () => through(0, first), excusedUntil);
-      if (shown?.isUnchangedIn(response)) return { ...shown.real, url: request.url };
-      const exchange = madeUp(response, request, shown?.real, clock.now());
-      shown?.real.file?.release();
-      return exchange;
+      if (!shown?.isUnchangedIn(response)) return madeUp(response, request, shown?.real, clock.now());
+      unused.delete(shown.real);
+      return { ...shown.real, url: request.url };
     } catch (error) {
       throw error === failure ? error : new PluginError(messageOf(error));
     } finally {
       open = false;
+      for (const { file } of unused) file?.release();
     }
   };
 }
