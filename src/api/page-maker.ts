@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import type { RecordSource } from '../archive/record-stream.ts';
 import { DraglineError, messageOf } from '../base/errors.ts';
-import { LARGEST_DECOMPRESSED, readBody, readContent } from '../corpus/content.ts';
+import { outgrowsContent, readBody, readContent } from '../corpus/content.ts';
 import type { Content } from '../corpus/corpus.ts';
 import { holdRecords } from '../corpus/held-content.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
@@ -72,8 +72,8 @@ export class PageMaker {
     const { url } = stored;
     const content = once(async () => (await readContent(records, stored)) ?? NOTHING);
     const body = async (): Promise<Buffer> => {
-      const held = Number(stored.bytes) > LARGE_BODY ? null : (await content()).body;
-      return held && held.length < LARGEST_DECOMPRESSED ? held : buffer(readBody(records, stored));
+      const held = Number(stored.bytes) > LARGE_BODY ? null : await content();
+      return held && !outgrowsContent(held) ? held.body : buffer(readBody(records, stored));
     };
     const view = once(async () => new (await import('../extract/page-view.ts')).PageView({ url, ...(await content()) }));
     const fullView = once(async () => ((await view()).kind?.isConverted ? this.converted(url, await content()) : view()));

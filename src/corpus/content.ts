@@ -15,7 +15,7 @@ import { sniffMediaType } from '../scan/media-type.ts';
 import type { StoredPage } from '../store/reader.ts';
 import type { Content } from './corpus.ts';
 
-export type ArchivedRecords = Pick<StoredPage, 'record' | 'original' | 'rendered'>;
+export type ArchivedRecords = Pick<StoredPage, 'record' | 'original' | 'rendered'> & Partial<Pick<StoredPage, 'truncated'>>;
 
 /** The archive holds a compressed body as it came, so one that was cut while it was crawled must be cut again when it is read. */
 export const LARGEST_DECOMPRESSED: number = 64 * 2 ** 20;
@@ -26,28 +26,59 @@ const BLANK_LINE = '\r\n\r\n';
 
 const asRendered = (headers: Content['headers']): Content['headers'] => ({ ...headers, 'content-type': 'text/html; charset=utf-8' });
 
-function decompressed({ headers, body }: ParsedResponse): Buffer {
-  return decompressBody(body, headers['content-encoding'], Math.max(LARGEST_DECOMPRESSED, body.length), headers['content-type']).body;
+class TextTooLarge extends DraglineError {
+  constructor(size: string) {
+    super(`It has ${size}, and at most ${formatSize(LARGEST_DECOMPRESSED)} is read as a document.`);
+  }
+}
+
+function isText(opening: Buffer, contentType: string | undefined): boolean {
+  const mediaType = sniffMediaType(opening, contentType);
+  return documentKind(mediaType, opening) !== null || TEXT_TYPE.test(mediaType ?? '');
+}
+
+/** The start of a text must not pass for all of it, unless the page says that it is cut. */
+function decompressed({ headers, body: sent }: ParsedResponse, isKnownAsCut: boolean): Buffer {
+  const [limit, type] = [Math.max(LARGEST_DECOMPRESSED, sent.length), headers['content-type']];
+  const { body, truncated } = decompressBody(sent, headers['content-encoding'], limit, type);
+  const unpacksToMore = truncated && body.length >= limit;
+  if (unpacksToMore && !isKnownAsCut && isText(body, type)) throw new TextTooLarge(`over ${formatSize(limit)} unpacked`);
+  return body;
 }
 
 /** Of a body that is too large to hold, views need the opening if it is a video or the like, and cannot do without the rest if it is text. */
 export function openingOfLarge({ headers, body }: ParsedResponse, size: number): Buffer {
   const opening = decompressBody(body, headers['content-encoding'], OPENING_SIZE, headers['content-type']).body;
-  const mediaType = sniffMediaType(opening, headers['content-type']);
-  if (!documentKind(mediaType, opening) && !TEXT_TYPE.test(mediaType ?? '')) return opening;
-  throw new DraglineError(`It has ${formatSize(size)}, and at most ${formatSize(LARGEST_DECOMPRESSED)} is read as a document.`);
+  if (isText(opening, headers['content-type'])) throw new TextTooLarge(formatSize(size));
+  return opening;
 }
 
-async function heldResponse(source: RecordSource, place: RecordPlace, record: WarcRecord, response: ParsedResponse): Promise<() => Buffer> {
+/** Whether a small body unpacks to more than `Content` holds, so that only `readBody` gives all of it. */
+export function outgrowsContent(content: Content): boolean {
+  try {
+    return content.body.length >= LARGEST_DECOMPRESSED;
+  } catch (error) {
+    if (error instanceof TextTooLarge) return true;
+    throw error;
+  }
+}
+
+async function heldResponse(
+  source: RecordSource,
+  place: RecordPlace,
+  record: WarcRecord,
+  response: ParsedResponse,
+): Promise<(isKnownAsCut: boolean) => Buffer> {
   const { largeSize } = record;
-  if (!largeSize) return () => decompressed(response);
+  if (!largeSize) return (isKnownAsCut) => decompressed(response, isKnownAsCut);
   if (largeSize > LARGEST_DECOMPRESSED) return () => openingOfLarge(response, largeSize);
   const body = await buffer(payloadOf(source, place, record));
-  return () => decompressed({ ...response, body });
+  return (isKnownAsCut) => decompressed({ ...response, body }, isKnownAsCut);
 }
 
 /** What views read: the response, or the page as the browser drew it. The body is decompressed when it is first asked for. */
-export async function readContent(source: RecordSource, { record, original, rendered }: ArchivedRecords): Promise<Content | null> {
+export async function readContent(source: RecordSource, records: ArchivedRecords): Promise<Content | null> {
+  const { record, original, rendered, truncated = false } = records;
   if (!record) return null;
   const own = await readRecord(source, record);
   const response = parseResponse(own.block);
@@ -63,7 +94,7 @@ export async function readContent(source: RecordSource, { record, original, rend
     status,
     headers,
     get body(): Buffer {
-      body ??= unpack();
+      body ??= unpack(truncated);
       return body;
     },
   };
@@ -72,7 +103,7 @@ export async function readContent(source: RecordSource, { record, original, rend
 /** The `body` of `readContent`, a piece at a time. It has no limit to its size, unless the crawl has cut it. */
 export async function* readBody(
   source: RecordSource,
-  page: ArchivedRecords & Partial<Pick<StoredPage, 'truncated' | 'bytes'>>,
+  page: ArchivedRecords & Partial<Pick<StoredPage, 'bytes'>>,
 ): AsyncGenerator<Buffer, void> {
   const { record, original, rendered, truncated, bytes } = page;
   const place = rendered ?? original ?? record;

@@ -106,10 +106,10 @@ export class Selection {
     const unused = this.patterns
       .filter(({ used }) => !used)
       .map(({ text }) => `--only "${text}" matched no page${among}. A pattern covers the whole URL, or starts with / to match a path.`);
-    const cut = this.cut.lines(', so the export has only the start').join('\n');
+    const cut = this.cut.lines(', so the export has only the start');
     const { count, first } = this.blockPages;
     const blocked = count > 0 && `Left out ${plural(count, 'page')} that showed a bot challenge or a login form, such as ${first}`;
-    return [...unused, cut, blocked].filter((line): line is string => Boolean(line));
+    return [...unused, ...cut, blocked].filter((line): line is string => Boolean(line));
   }
 
   private noteBlockPage({ url }: StoredPage): void {

@@ -122,6 +122,15 @@ it.each(['gzip', 'none'])('takes large bodies of every framing through the archi
   }
 });
 
+it('names a text that unpacks to more than views read, and still mirrors all of it', async () => {
+  const text = Buffer.alloc(65 * 2 ** 20, 'line\n');
+  const { run, exported } = await site({ '/log.txt': typed('text/plain', zlib.gzipSync(text), { 'content-encoding': 'gzip' }) });
+  const [page] = await run({ maxSize: '1GB' });
+  expect([page.truncated, (await page.body()).length]).toEqual([false, text.length]);
+  await expect(page.text()).rejects.toThrow(/unpacked, and at most/);
+  expect(fs.statSync((await exported('mirror')).fileOf('log.txt')).size).toBe(text.length);
+});
+
 it('waits for a download that keeps a fair pace, through a plugin too, and not for a trickle', async () => {
   const paced = (piece) => ({
     socket(socket) {

@@ -89,7 +89,7 @@ export class Replayer {
   private async contentOf(version: VisitRow): Promise<Content | null> {
     const { readBack, notify } = this.needs;
     try {
-      const content = await readBack(placesOf(version));
+      const content = await readBack({ ...placesOf(version), truncated: version.truncated === 1 });
       return content && { ...content };
     } catch (error) {
       notify('replay', `The links of ${version.url} cannot be followed again. ${messageOf(error)}`);

@@ -31,7 +31,7 @@ export function exportMirror(run: ExportRun, out: string): Promise<number> {
       for (const { value } of results) if (value) folder.count(value.written);
     }
     const cut = leftOut.lines(' and left out of the mirror');
-    if (cut.length > 0) run.warn(cut.join('\n'));
+    for (const line of cut) run.warn(line);
     return entrance ? [`Open ${path.join(out, entrance)} in a browser.`] : [];
   });
 }

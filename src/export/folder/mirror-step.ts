@@ -1,7 +1,7 @@
 // Writes one response into a mirror, on any thread.
 import { openArchive } from '../../archive/open.ts';
 import { codeOf } from '../../base/errors.ts';
-import { LARGEST_DECOMPRESSED, readBody } from '../../corpus/content.ts';
+import { outgrowsContent, readBody } from '../../corpus/content.ts';
 import type { ContentSource } from '../../corpus/corpus.ts';
 import type { Step } from '../../corpus/work/runner.ts';
 import type { StoredPage } from '../../store/reader.ts';
@@ -41,8 +41,7 @@ export async function mirrorStep(source: ContentSource, out: string, catalogue: 
       if (Number(page.bytes) > largest) return copy(page, name);
       const content = await source.content(page);
       if (!content) throw new Error('it has no response');
-      const unpacksToMore = !page.truncated && content.body.length >= LARGEST_DECOMPRESSED;
-      if (unpacksToMore) return copy(page, name);
+      if (!page.truncated && outgrowsContent(content)) return copy(page, name);
       return () => ({ written: files.write(name, mirrorFile(page, content, files.linksFrom(name, 'ids'))) });
     },
     close() {
