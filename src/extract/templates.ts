@@ -2,6 +2,7 @@
 import { hashText } from '../base/hash.ts';
 import type { Content, Corpus } from '../corpus/corpus.ts';
 import { mayBeHtml } from '../scan/kinds.ts';
+import { isBlockPage } from '../store/change.ts';
 import type { StoredPage, StoreReader } from '../store/reader.ts';
 import { LEAST_PAGES, type Sample, SiteTemplate, sampleOf } from './content/choose/template.ts';
 import { PageView } from './page-view.ts';
@@ -24,7 +25,7 @@ const NO_TEMPLATE = new SiteTemplate([]);
 const originOf = (url: string): string => URL.parse(url)?.origin ?? url;
 
 function isWorthSampling({ status, contentType, duplicateOf, bytes, error }: StoredPage): boolean {
-  const isPage = (status === 200 || status === 304) && error === null;
+  const isPage = (status === 200 || status === 304) && !isBlockPage({ error });
   return isPage && mayBeHtml(contentType) && duplicateOf === null && (bytes ?? 0) <= LARGEST_SAMPLE_PAGE;
 }
 
