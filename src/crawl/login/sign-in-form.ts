@@ -1,11 +1,16 @@
 // Tells the form that signs in from those that sign up, change a password or search.
 import type { Element } from 'domhandler';
+import { longPattern } from '../../base/long-pattern.ts';
 import { elementsIn, type Form, isSubmitButton, namesIn, textIn, typeOf } from '../../scan/forms/form.ts';
 
-const SIGN_IN =
-  /(?:log|sign)[\s_-]?(?:me )?[io]n(?![a-z])|session|anmelden|einloggen|connexion|se connecter|inloggen|iniciar[\s_-]sesi|accedi|entrar|zaloguj|ログイン|登录|登入|로그인|вход|войти/i;
-const SIGN_UP =
-  /sign[\s_-]?(?:me )?up|regist|\bjoin|create\b.{0,20}account|new[\s_-]?(?:user|account|customer)|konto erstellen|inscri|iscriv|cr[eé][ae]r\b.{0,10}(?:compte|cuenta)|cadastr|rejestr|新規登録|会員登録|注册|註冊|가입|регистр/i;
+const SIGN_IN = longPattern('i')`
+  (?:log|sign)[\s_-]?(?:me )?[io]n(?![a-z])|session|
+  anmelden|einloggen|connexion|se connecter|inloggen|iniciar[\s_-]sesi|accedi|entrar|zaloguj|
+  ログイン|登录|登入|로그인|вход|войти`;
+const SIGN_UP = longPattern('i')`
+  sign[\s_-]?(?:me )?up|regist|\bjoin|create\b.{0,20}account|new[\s_-]?(?:user|account|customer)|
+  konto erstellen|inscri|iscriv|cr[eé][ae]r\b.{0,10}(?:compte|cuenta)|cadastr|rejestr|
+  新規登録|会員登録|注册|註冊|가입|регистр`;
 const TYPED = /^(?:text|email|tel|number|password)$/;
 
 export const typedNames = (form: Form): string[] => namesIn(form, TYPED);

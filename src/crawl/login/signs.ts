@@ -12,11 +12,10 @@ export interface Sign {
   detail: string;
 }
 
-/** The last segment of the path, or a parameter's value. `/login/help` and `/docs/auth/` are pages like any other. */
-const LOGIN_PAGE = new RegExp(
-  `^[^?]*/(?:wp-|user_?|account_?|service|special:user)?(?:${LOGIN_WORDS}|sessions?/new)(?:/index)?(?:\\.\\w+|/)?(?:[?;]|$)|=(?:special(?::|%3A)user)?(?:${LOGIN_WORDS})(?:&|$)`,
-  'i',
-);
+/** The last segment of the path. `/login/help` and `/docs/auth/` are pages like any other. */
+const LOGIN_PATH = `^[^?]*/(?:wp-|user_?|account_?|service|special:user)?(?:${LOGIN_WORDS}|sessions?/new)(?:/index)?(?:\\.\\w+|/)?(?:[?;]|$)`;
+const LOGIN_PARAMETER = `=(?:special(?::|%3A)user)?(?:${LOGIN_WORDS})(?:&|$)`;
+const LOGIN_PAGE = new RegExp(`${LOGIN_PATH}|${LOGIN_PARAMETER}`, 'i');
 
 const ABOUT_PASSWORDS = /passw|regist|sign[_-]?up/i;
 const MOST_ORIGINS = 10_000;

@@ -35,7 +35,8 @@ class Summary {
 
   lines(): string[] {
     const { rows, phone, address, openingHours, error } = this.counts;
-    const filled = `Of ${plural(rows, 'row')}, ${formatCount(phone)} with a phone, ${formatCount(address)} with an address and ${formatCount(openingHours)} with hours.`;
+    const [phones, addresses, hours] = [phone, address, openingHours].map((count) => formatCount(count));
+    const filled = `Of ${plural(rows, 'row')}, ${phones} with a phone, ${addresses} with an address and ${hours} with hours.`;
     return error > 0 ? [filled, `For ${formatCount(error)} no page was read. The field error says why.`] : [filled];
   }
 }

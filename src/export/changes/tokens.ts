@@ -1,6 +1,7 @@
 // What differs from one response to the next, or from one build of a site to the next, and says nothing.
 
-const SECRET_NAME = String.raw`[\w.-]{0,30}(?:token|nonce|csrf|xsrf|signature|sessid|sessionid|session_id|sesskey)|sectok|form_key|sig|expires|x-amz-[\w-]{1,30}`;
+const SECRET_ENDING = 'token|nonce|csrf|xsrf|signature|sessid|sessionid|session_id|sesskey';
+const SECRET_NAME = String.raw`[\w.-]{0,30}(?:${SECRET_ENDING})|sectok|form_key|sig|expires|x-amz-[\w-]{1,30}`;
 const STAMP_NAME = '_|v|t|ts|cb|sid|ver|rev|dpl|hash|version|timestamp|build|buildid|build_id';
 const STAMP_VALUE = String.raw`(?:\d{10,17}|(?=\d{0,63}[a-f])[\da-f]{7,64}|dpl_\w+)(?![\w.-])`;
 const VALUE = String.raw`[^&#\s"\\)]*`;

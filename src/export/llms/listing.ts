@@ -18,8 +18,8 @@ export interface Listed {
 const ROWS_AT_ONCE = 500;
 const TITLE_JOINTS = /^[\s|·•:»«/–—-]+|[\s|·•:»«/–—-]+$/g;
 /** A description that several pages have is the site's, and says nothing of one of them. */
-const NOTE =
-  'iif(description IS NULL OR EXISTS (SELECT 1 FROM pages other WHERE other.description = pages.description AND other.name <> pages.name), opening, description)';
+const IS_SHARED = 'EXISTS (SELECT 1 FROM pages other WHERE other.description = pages.description AND other.name <> pages.name)';
+const NOTE = `iif(description IS NULL OR ${IS_SHARED}, opening, description)`;
 
 const foldersOf = (name: string): string[] => name.split('/').slice(0, -1);
 

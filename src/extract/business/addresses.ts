@@ -1,9 +1,10 @@
 // The addresses on a page, each with how much speaks for its being the business's own.
+
+import { longPattern } from '../../base/long-pattern.ts';
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { isInCode } from '../values/nodes.ts';
 import { NEAR, type Placed, textKey } from './candidate.ts';
 import { linesOf, spacedBetween } from './lines.ts';

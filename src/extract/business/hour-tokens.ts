@@ -1,7 +1,7 @@
 // The words of a timetable. Days are read in one language at a time: "do" is Thursday in German and "until" in Polish.
 
+import { longSource } from '../../base/long-pattern.ts';
 import { fold, languagesFor, namesOf } from '../values/locale.ts';
-import { longSource } from '../values/long-pattern.ts';
 import { matchesOf } from '../values/matches.ts';
 
 export type Token =

@@ -1,9 +1,10 @@
 // A business's name, where its markup does not give it.
+
+import { longPattern } from '../../base/long-pattern.ts';
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { titleOf } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { type Candidate, textKey } from './candidate.ts';
 
 /** Folded. */

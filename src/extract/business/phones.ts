@@ -1,9 +1,9 @@
 // The phone numbers on a page, each with how much speaks for its being the business's own.
 import { unescape as unescapeUrl } from 'node:querystring';
 import { requireLazily } from '../../base/built.ts';
+import { longPattern } from '../../base/long-pattern.ts';
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { fold, plainDigits } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { NEAR, type Placed } from './candidate.ts';
 import { countriesOf } from './countries.ts';
 import { spacedBetween } from './lines.ts';

@@ -1,5 +1,5 @@
 // Reads a postal address outward from its postcode: the street before it, and the town before or after.
-import { longSource } from '../values/long-pattern.ts';
+import { longSource } from '../../base/long-pattern.ts';
 import { matchesOf } from '../values/matches.ts';
 
 const US_STATES = longSource`
@@ -23,6 +23,7 @@ const HOUSE = String.raw`\d{1,5}(?: ?[a-zA-Z](?!\p{L}))?(?: ?[-–/] ?(?:\d{1,4}
 const ENGLISH_TYPES = longSource`
   Street|St|Road|Rd|Lane|Ln|Avenue|Ave|Drive|Dr|Way|Close|Court|Ct|Place|Pl|Square|Sq|Terrace|Crescent|Boulevard|Blvd|Highway|Hwy|Parkway|Pkwy|
   Circle|Trail|Pike|Row|Hill|Gardens|Grove|Mews|Parade|Walk|Quay|Wharf|Green|Yard|Plaza|Broadway|Estate|Park|Marg|Nagar`;
+const GERMAN_TYPES = String.raw`Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee|Gasse|Ring|Damm|Ufer|Markt`;
 const FRENCH_TYPES = longSource`
   [Rr]ue|[Aa]v(?:enue|\.)?|[Bb]oul(?:evard|\.)|[Bb]d|[Pp]lace|[Qq]uai|[Cc]hemin|[Rr]oute|[Aa]llée|[Ii]mpasse|[Cc]ours|[Cc]haussée|[Pp]assage`;
 const LEADING_TYPES = longSource`
@@ -41,7 +42,7 @@ const STREET = new RegExp(
     String.raw`${HOUSE}(?: ?(?:bis|ter))?,? (?:${FRENCH_TYPES}) \p{L}`,
     String.raw`(?:${LEADING_TYPES}) ?(?<=\P{L})(?:\d+ )?(?:${NAME},? ){1,6}(?:n\.?[º°o]?\.? ?|д\. ?)?(?:\d|s/n)`,
     String.raw`(?<=^|\n|[:,|·•–] )${WORD} (?:(?:${WORD}|van|de[rn]?) ){0,3}${WORD}(?:straat|laan|plein|gracht|kade|singel|dijk) \d`,
-    String.raw`(?:(?:${ADJECTIVES}) |\p{Lu}[\p{L}-]+er )?(?:\p{Lu}[\p{L}.-]*(?:${STREET_ENDINGS})|(?:${WORD}[ -])(?:Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee|Gasse|Ring|Damm|Ufer|Markt)) ?\d`,
+    String.raw`(?:(?:${ADJECTIVES}) |\p{Lu}[\p{L}-]+er )?(?:\p{Lu}[\p{L}.-]*(?:${STREET_ENDINGS})|(?:${WORD}[ -])(?:${GERMAN_TYPES})) ?\d`,
     String.raw`(?:Am|An de[rmn]|Auf de[rm]|Im|In de[rn]|Zu[mr]|Unter den|Platz de[rs]) (?:${WORD} ){1,3}\d{1,3}(?![\d.])`,
     String.raw`(?:P\.? ?O\.? Box|Postfach|Postbus|B\.?P\.?|Apartado) \d`,
   ].join('|')})`,
@@ -59,12 +60,15 @@ const UNIT = new RegExp(
   String.raw`\b(?:${UNITS})s? (?:No\.? ?)?(?:[A-Z]?\d[\w-]{0,4}(?:, ?|\n+)(?:${WORD}(?: ${WORD}){0,3}(?:, ?|\n+))?)?$`,
   'u',
 );
+/** As in "Frankfurt am Main". */
+const TOWN_JOINTS = String.raw`am|an der|a\.|im|in der|bei|ob der|sur|sous|en|le|la|de|del|di|do|da|aan de[n]?|nad`;
 const TOWN = new RegExp(
-  String.raw`^,? ?(?:(?:['’]s-)?${WORD})(?:[ /](?:(?:am|an der|a\.|im|in der|bei|ob der|sur|sous|en|le|la|de|del|di|do|da|aan de[n]?|nad) )?${WORD}){0,3}(?: \d\d?(?![\d\p{L}.:]| \d))?(?: \([\p{L} .]{2,20}\))?`,
+  String.raw`^,? ?(?:(?:['’]s-)?${WORD})(?:[ /](?:(?:${TOWN_JOINTS}) )?${WORD}){0,3}(?: \d\d?(?![\d\p{L}.:]| \d))?(?: \([\p{L} .]{2,20}\))?`,
   'u',
 );
-const AFTER_TOWN =
-  /[ /](?:Tel|Tél|Tlf|Fon|Fax|Phone|Mobil|E-?[Mm]ail|Mail|Web|Email|Öffnungs|T[:.]? ?$|Telefon|Deutschland|Germany|Österreich|Schweiz|France).*|(?<=\p{L}{3})\. .*|\.$/u;
+const CONTACT_LABELS = 'Tel|Tél|Tlf|Fon|Fax|Phone|Mobil|E-?[Mm]ail|Mail|Web|Email|Öffnungs|T[:.]? ?$|Telefon';
+const COUNTRY_WORDS = 'Deutschland|Germany|Österreich|Schweiz|France';
+const AFTER_TOWN = new RegExp(String.raw`[ /](?:${CONTACT_LABELS}|${COUNTRY_WORDS}).*|(?<=\p{L}{3})\. .*|\.$`, 'u');
 const ENDS_IN_REGION = new RegExp(String.raw`(?:\b(?:${US_STATES}|NSW|VIC|QLD|TAS|ACT|NT|SA)|CEP:?|[-/] ?[A-Z]{2},?)[ ,]+$`);
 const COUNTRY_PREFIX = /(?:\b(?:[A-Z]{1,3}) ?- ?)$/;
 const JAPANESE = /^\s*(?:\p{sc=Han}{2,3}[都道府県]|\p{sc=Han}+[市区])[^\n]{2,50}?(?= ?(?:\n|$|TEL|Tel|電話|FAX))/u;

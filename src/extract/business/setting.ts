@@ -1,10 +1,11 @@
 // What stands around a phone number or an address, and so whose it is.
+
+import { longPattern } from '../../base/long-pattern.ts';
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { titleOf } from '../flat/head.ts';
 import { Hint } from '../flat/hints.ts';
 import { Flag, Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, runAt } from '../values/nodes.ts';
 

@@ -8,8 +8,19 @@ type MarkdownItModule = typeof import('markdown-it');
 
 const FRONT_MATTER = /^---\r?\n(?=[\w-]+:)[\s\S]{0,20000}?\r?\n---\r?\n/;
 /** What CommonMark does not know, and would change: fenced code and code spans are matched only to be passed over. */
-const EXTENSIONS =
-  /^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1|$(?![\s\S]))|`[^`\n]*`|\$\$([^$]{1,5000})\$\$|(?<![\\\w])\$([^\s$](?:[^$\n]{0,300}[^\s$\\])?)\$(?!\w)|^\[\^(\w+)\]:|\[\^(\w+)\]/gm;
+const EXTENSIONS = new RegExp(
+  [
+    /^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1|$(?![\s\S]))/, // fenced code
+    /`[^`\n]*`/, // a code span
+    /\$\$([^$]{1,5000})\$\$/, // a displayed formula
+    /(?<![\\\w])\$([^\s$](?:[^$\n]{0,300}[^\s$\\])?)\$(?!\w)/, // a formula in the line
+    /^\[\^(\w+)\]:/, // a footnote's definition
+    /\[\^(\w+)\]/, // a reference to one
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gm',
+);
 const ALERT = /<blockquote>(\s*<p>)\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*/g;
 const TASK = /(<li>(?:\s*<p>)?)\[([ xX])\] /g;
 const NOTE_MARK = /(?:<p>|\n)<a data-note="(\w+)"><\/a>/g;

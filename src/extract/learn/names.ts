@@ -1,8 +1,8 @@
 // What to call a field that nobody named.
 
+import { longPattern } from '../../base/long-pattern.ts';
 import { type Element, parentElement } from '../dom.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { meaningfulClasses } from './selectors.ts';
 import { isPrice, type Slot, typeOf } from './slots.ts';
 import { elementOf } from './targets.ts';

@@ -1,7 +1,7 @@
 // Ways to name an element in CSS, each with a cost: how likely it is to fail on the site's other pages.
 
+import { longPattern } from '../../base/long-pattern.ts';
 import { childElements, type Element, nameSet, neighbourOf, type ParentNode, parentElement } from '../dom.ts';
-import { longPattern } from '../values/long-pattern.ts';
 
 export interface Selector {
   css: string;

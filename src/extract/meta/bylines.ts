@@ -1,9 +1,9 @@
 // The names that a page shows as its author's: in elements that are named so, after words such as "by", and standing alone.
 
+import { longPattern } from '../../base/long-pattern.ts';
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { Hint } from '../flat/hints.ts';
 import { Flag, headingLevel, Tag, tagSet } from '../flat/names.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { matchesOf } from '../values/matches.ts';
 import { isInCode, runAt } from '../values/nodes.ts';
 import { startsWithGivenName } from './given-names.ts';

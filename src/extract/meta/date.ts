@@ -1,10 +1,10 @@
 // The day of publication. Markup, the address and the dates that the page shows each vote for a day.
 
+import { longPattern } from '../../base/long-pattern.ts';
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { headingLevel, Tag } from '../flat/names.ts';
 import { findDay, parseDate } from '../values/date.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { matchesOf } from '../values/matches.ts';
 import { isInCode, runAt } from '../values/nodes.ts';
 import type { Statements } from './statements.ts';

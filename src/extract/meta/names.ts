@@ -1,5 +1,5 @@
 // People's names, out of the words that bylines put around them.
-import { longPattern, longSource } from '../values/long-pattern.ts';
+import { longPattern, longSource } from '../../base/long-pattern.ts';
 import { startsWithGivenName } from './given-names.ts';
 
 const WRITTEN = longSource`

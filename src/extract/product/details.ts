@@ -1,11 +1,11 @@
 // A product's brand, picture, rating and stock, where only the page's text gives them.
 
+import { longPattern, longSource } from '../../base/long-pattern.ts';
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { Hint } from '../flat/hints.ts';
 import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern, longSource } from '../values/long-pattern.ts';
 import { type Layout, shareAmong, wordsOf } from './layout.ts';
 
 const AVAILABILITIES =

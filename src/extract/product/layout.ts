@@ -1,10 +1,10 @@
 // Where things stand on a product's page: how far from its name, and whether among other products.
 
+import { longPattern } from '../../base/long-pattern.ts';
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { Hint } from '../flat/hints.ts';
 import { Flag, headingLevel, Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { holdsFewRuns, lastStartingBy, neighbourOf, nextSibling, previousSibling, rawText, runsOf } from '../values/nodes.ts';
 
 const ELSEWHERE = longPattern()`

@@ -1,5 +1,5 @@
 // The words by which shops tell the price to pay from other amounts: in the names of elements, and in folded text.
-import { longPattern } from '../values/long-pattern.ts';
+import { longPattern } from '../../base/long-pattern.ts';
 
 export const PRICE_NAME = /price|preis|prix|prezzo|precio|preco|prijs|\bpris|\bcen[ay]|\bpret\b|fiyat|\bcost\b|amount|\bprc|jiage|\brmb/;
 export const CURRENT_NAME = longPattern()`

@@ -1,10 +1,10 @@
 // The shop's own code for a product. Each place that may give it casts a vote.
 
+import { longSource } from '../../base/long-pattern.ts';
 import { type FlatDocument, NO_NODE, type Node, perDocument } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
-import { longSource } from '../values/long-pattern.ts';
 import { codeAround, isInCode, isRun, rawText, runAt } from '../values/nodes.ts';
 import type { Layout } from './layout.ts';
 

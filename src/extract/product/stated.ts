@@ -1,10 +1,10 @@
 // What a page's markup says about its product.
 
+import { longPattern } from '../../base/long-pattern.ts';
 import { dedupeKey } from '../../url/key.ts';
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { Flag, Tag } from '../flat/names.ts';
 import type { Markup, Thing } from '../structured/markup.ts';
-import { longPattern } from '../values/long-pattern.ts';
 import { flagged } from '../values/nodes.ts';
 import { parseAmount, parseNumber } from '../values/number.ts';
 import { shareIn } from './layout.ts';

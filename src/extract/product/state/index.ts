@@ -1,10 +1,11 @@
 // Finds the page's own product in its application state, among the others that are recommended, advertised or in the cart.
+
+import { longPattern } from '../../../base/long-pattern.ts';
 import type { FlatDocument } from '../../flat/document.ts';
 import { metaTagsOf, titleOf } from '../../flat/head.ts';
 import { Tag } from '../../flat/names.ts';
 import { applicationState } from '../../structured/state.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
-import { longPattern } from '../../values/long-pattern.ts';
 import { parseAmount } from '../../values/number.ts';
 import { addressesOf } from '../../values/page.ts';
 import type { Literal } from '../../values/script-json.ts';

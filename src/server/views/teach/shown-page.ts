@@ -1,6 +1,7 @@
 // A stored page as the Teach screen's frame draws it. Whatever could run, load or lead away is left out, and the styles and
 // pictures that the crawl holds are put in. The frame's own policy would stop all that too: see guard.ts.
 import { UsageError } from '../../../base/errors.ts';
+import { longPattern } from '../../../base/long-pattern.ts';
 import { formatCount } from '../../../base/units.ts';
 import type { Corpus } from '../../../corpus/corpus.ts';
 import { type AnyNode, baseUrl, childElements, type Element, isTag, isText, nameSet } from '../../../extract/dom.ts';
@@ -16,8 +17,9 @@ const LEFT_OUT = nameSet(`
   script template title base meta link iframe frame frameset fencedframe portal object embed applet param source track audio noembed
   noframes animate animatemotion animatetransform set discard feimage image`);
 /** Attributes that run, load, lead away or take the focus. */
-const ACTIVE =
-  /^(on.*|(xlink:)?href|src|srcset|srcdoc|poster|background|data|(form)?action|ping|attributionsrc|manifest|target|download|nonce|is|autofocus|autoplay|contenteditable|inert|disabled)$/i;
+const ACTIVE = longPattern('i')`
+  ^(on.*|(xlink:)?href|src|srcset|srcdoc|poster|background|data|(form)?action|ping|attributionsrc|manifest|
+  target|download|nonce|is|autofocus|autoplay|contenteditable|inert|disabled)$`;
 
 const isStyleSheet = ({ name, attribs }: Element): boolean => name === 'link' && /^\s*stylesheet\s*$/i.test(attribs.rel ?? '');
 
