@@ -43,6 +43,8 @@ export class Loop {
   private readonly parts: Parts;
   private state: RunState = { is: 'running' };
   private tasks = 0;
+  /** The tasks that have their response, and are not yet in the batch. */
+  private downloads = 0;
   private readonly dispatchTimer: Alarm;
   private readonly turnTimer: Alarm;
   /** Set while the loop sleeps between two turns. */
@@ -91,6 +93,7 @@ export class Loop {
     this.tasks++;
     const download = frontier.release(task, await fetcher.fetch(task));
     if (download) {
+      this.downloads++;
       // The next requests of all this round's responses leave first, so that the servers work while the pages are parsed.
       this.dispatch();
       await Promise.resolve();
@@ -102,6 +105,7 @@ export class Loop {
       } catch (error) {
         frontier.reject(download, error);
       }
+      this.downloads--;
     }
     this.tasks--;
     this.wake();
@@ -202,9 +206,12 @@ export class Loop {
     return browser ? 'urgent' : null;
   }
 
+  /** The pages that have come in, at whatever stage they are, and that the consumer has not finished with. */
   private undelivered(): number {
+    if (!this.consumer) return 0;
     const { committer, batch } = this.parts;
-    return this.consumer ? committer.lastVisit + batch.pages - this.consumer.delivered : 0;
+    const uncommitted = this.downloads + batch.pages + committer.pages;
+    return uncommitted + committer.lastVisit - this.consumer.delivered;
   }
 
   /** The consumer has taken a page, and may have queued URLs for it. */

@@ -42,7 +42,7 @@ export async function newCrawl(random, options = {}, web = inventWeb(random)) {
 }
 
 /** One process. `step` is awaited around each write to the disk. */
-export async function runLoop(crawl, { store = crawl.store, step = async () => {}, lease, delivery } = {}) {
+export async function runLoop(crawl, { store = crawl.store, step = async () => {}, lease, delivery, parser } = {}) {
   const { settings, web, clock, random, files, log } = crawl;
   lease ??= soleLease(store.crawlId, await store.claimOnlyWriter(clock.now()), clock.now());
   const disk = new Archive(memoryVolume(files, step));
@@ -60,7 +60,7 @@ export async function runLoop(crawl, { store = crawl.store, step = async () => {
     isIntact: async () => true,
     network: fakeNetwork(web, clock, random, log),
     rules: await Rules.load(store, settings),
-    parser: new ParserPool(settings),
+    parser: parser ?? new ParserPool(settings),
     renderer: null,
     plugins: [],
     notify() {},

@@ -34,6 +34,8 @@ export interface Committed extends Receipt {
 export class Committer {
   /** The id of the last version that has been committed. */
   lastVisit: number;
+  /** How many pages the commit that is under way holds. */
+  pages = 0;
   private number: number;
   private taken: TakenBatch | null = null;
   private archived: Commit | null = null;
@@ -55,6 +57,7 @@ export class Committer {
     this.archived = null;
     this.number = commit.number;
     this.lastVisit = commit.lastVisit;
+    this.pages = 0;
     return { ...receipt, finished: (commit.outcomes ?? []).map(({ entry }) => entry) };
   }
 
@@ -71,6 +74,7 @@ export class Committer {
     const { store, archive, lease, recorder } = this.needs;
     this.taken ??= batch.take();
     const { taken } = this;
+    this.pages = taken.pages.length;
     const duplicates = new DuplicateIndex(await store.versionsByBand(taken.pages.flatMap(({ bands }) => bands)));
     await this.markDamaged(taken.pages);
     // Another node may have the lease by now, and may have sealed our files.
