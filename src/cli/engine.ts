@@ -26,7 +26,7 @@ function tuneCompiler(): void {
 
 export function tuneForViews(): void {
   if (!KNOWS_FLAGS) return;
-  tuneCompiler();
+  tuneEngine();
   // The young generation then takes its full size in one step, which saves 3% of a short export.
   setFlagsFromString('--semi-space-growth-factor=16');
 }
