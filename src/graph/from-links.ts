@@ -10,6 +10,7 @@ import { GRAPH_VERSION, type PackedGraph } from './graph.ts';
 import type { LinkTable } from './link-table.ts';
 
 const LONGEST_REDIRECT_CHAIN = 30;
+const ANCHORS_AT_ONCE = 10_000;
 const NO_NODE = -1;
 
 /** The caller holds the table's lock, so that it stays as it is throughout. */
@@ -17,9 +18,8 @@ export async function graphFromLinks({ database, stamp }: LinkTable, scratch: st
   const ends = await followRedirects(database);
   const inGraph = new Uint8Array(ends.length);
   const targets = new Int32Array(database.idLimit('anchors'));
-  const anchors = 'SELECT id AS position, target FROM anchors WHERE id > ? AND uses > 0 ORDER BY id';
-  await forEachPaced(database.walk<{ position: number; target: number }>(anchors, 0), ({ position, target }) => {
-    targets[position] = target;
+  await forEachPaced(anchorsInUse(database), ([id, target]) => {
+    targets[id] = target;
     inGraph[ends[target]] = 1;
   });
   const pages = 'SELECT id AS position FROM pages WHERE id > ? AND is_page ORDER BY id';
@@ -36,6 +36,14 @@ export async function graphFromLinks({ database, stamp }: LinkTable, scratch: st
   });
   const aliases = await packAliases(database, nodeOf);
   return { version: GRAPH_VERSION, stamp, names, aliases, ...(await compressArcs(names.count, arcs, new ArcSorter(scratch))) };
+}
+
+/** They are many, and cross from SQLite several times faster as JSON than as rows. */
+function* anchorsInUse(database: IndexDatabase): Generator<[id: number, target: number]> {
+  const query = 'SELECT json_group_array(json_array(id, target)) AS anchors FROM anchors WHERE id >= ? AND id < ? AND uses > 0';
+  for (let from = 0, limit = database.idLimit('anchors'); from < limit; from += ANCHORS_AT_ONCE) {
+    yield* JSON.parse(database.rows<{ anchors: string }>(query, from, from + ANCHORS_AT_ONCE)[0].anchors);
+  }
 }
 
 /** For each URL, the one at which its redirects end. A URL whose redirects go round in a circle stands for itself. */

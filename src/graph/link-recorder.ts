@@ -142,16 +142,19 @@ class Changes {
 
   apply(database: IndexDatabase): void {
     const revision = Number(database.state('revision') ?? 0) + this.pages;
-    const changed = [...this.uses].filter(([, change]) => change !== 0);
-    database.run(
-      'UPDATE anchors SET uses = uses + (given.value ->> 1) FROM json_each(?) AS given WHERE anchors.id = given.value ->> 0',
-      JSON.stringify(changed),
-    );
+    // Most anchors change by the same few amounts, and SQLite reads a plain list of numbers far faster than one of pairs.
+    const byChange = new Map<number, number[]>();
+    this.uses.forEach((change, anchor) => {
+      if (change !== 0 && !byChange.get(change)?.push(anchor)) byChange.set(change, [anchor]);
+    });
+    for (const [change, anchors] of byChange) {
+      database.run('UPDATE anchors SET uses = uses + ? WHERE id IN (SELECT value FROM json_each(?))', change, JSON.stringify(anchors));
+    }
     database.run(
       `UPDATE urls SET touched = ? WHERE id IN (
          SELECT target FROM anchors WHERE id IN (SELECT value FROM json_each(?)) UNION SELECT value FROM json_each(?))`,
       revision,
-      JSON.stringify(changed.map(([anchor]) => anchor)),
+      JSON.stringify([...byChange.values()].flat()),
       JSON.stringify(this.redirected),
     );
     database.setState('revision', revision);

@@ -72,17 +72,15 @@ export class LinkTable {
 
   /** The commonest texts of the links to a page and to the redirects that lead to it, one on each line. */
   anchorText(key: string): string {
-    const rows = this.database.rows<{ text: string }>(
+    const [{ texts }] = this.database.rows<{ texts: string }>(
       `WITH RECURSIVE names (id) AS (
          SELECT id FROM urls WHERE key = ? UNION SELECT pages.id FROM names JOIN pages ON pages.redirect = names.id)
-       SELECT text FROM anchors WHERE target IN names AND uses > 0 AND text <> ''
-       GROUP BY text ORDER BY sum(uses) DESC, text LIMIT ${MOST_TEXTS}`,
+       SELECT json_group_array(text) AS texts FROM (
+         SELECT text FROM anchors WHERE target IN names AND uses > 0 AND text <> ''
+         GROUP BY text ORDER BY sum(uses) DESC, text LIMIT ${MOST_TEXTS})`,
       key,
     );
-    return rows
-      .map((row) => row.text)
-      .sort()
-      .join('\n');
+    return (JSON.parse(texts) as string[]).sort().join('\n');
   }
 
   /** The keys of the pages whose `anchorText` may have changed since a revision. */

@@ -21,6 +21,7 @@ const IGNORED = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|[\ufe00-\ufe0f]
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const LONGEST_TERM = 64;
 const PLAIN_WORD = new RegExp(`^[a-zA-Z]{1,${LONGEST_TERM}}$`);
+const WORD_WITH_DIGITS = new RegExp(`^[a-zA-Z\\d]{1,${LONGEST_TERM}}$`);
 
 const terms = new RecentMap<string, string>(100_000);
 
@@ -46,6 +47,7 @@ function termOf(word: string): string {
 
 export function termsOf(text: string): string[] {
   if (PLAIN_WORD.test(text)) return [stem(text.toLowerCase())];
+  if (WORD_WITH_DIGITS.test(text)) return [text.toLowerCase()];
   return (text.match(WORD) ?? []).map(termOf).filter(Boolean);
 }
 

@@ -95,7 +95,9 @@ it('indexes the terms that snippets find, whatever it remembers', () => {
   ];
   const texts = fc.sample(fc.array(fc.constantFrom(...parts)), { seed: 1, numRuns: 2000 }).map((chosen) => chosen.join(''));
   const overflowing = Array.from({ length: 140_000 }, (_, i) => `w${i}`).join(' ');
-  for (const text of [...texts, overflowing, ...texts]) {
+  const longerThanOutput = 'The same few words\n'.repeat(80_000);
+  const alike = Array.from({ length: 60 }, (_, i) => `${'x'.repeat(i)}a ${'x'.repeat(i)}b`).join(' ');
+  for (const text of [...texts, overflowing, longerThanOutput, alike, alike, ...texts]) {
     const lines = text.split('\n').map((line) => tokensOf(line).map(({ term }) => `${term} `));
     expect(indexedForm(text)).toBe(lines.map((terms) => terms.join('')).join('# '));
   }

@@ -5,6 +5,9 @@ import { DraglineError, messageOf } from '../../base/errors.ts';
 import { openSqlite, type Sqlite, type SqliteStatement, type SqliteValue } from '../../store/sqlite/driver.ts';
 import { exclusively } from './folder.ts';
 
+/** Indexes are written in bulk, and SQLite makes several system calls for each page. Its usual 4 KiB make a commit half as dear again. */
+const PAGE_SIZE = 16_384;
+
 /** An index in SQLite. It holds nothing that cannot be worked out again, so one that does not fit is emptied, not migrated. */
 export class IndexDatabase {
   private readonly statements = new Map<string, SqliteStatement>();
@@ -38,6 +41,7 @@ export class IndexDatabase {
     const draft = openSqlite(part);
     const quoted = identity.replaceAll("'", "''");
     draft.exec(`
+      PRAGMA page_size = ${PAGE_SIZE};
       PRAGMA synchronous = OFF;
       CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
       INSERT INTO state VALUES ('identity', '${quoted}'), ('epoch', '${randomUUID()}');

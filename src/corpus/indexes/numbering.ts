@@ -16,7 +16,7 @@ export class Numbering {
   /** `keys` are the columns that are unique together. `others` are stored with a key when it is first met. */
   constructor(
     private readonly database: IndexDatabase,
-    table: string,
+    private readonly table: string,
     private readonly keys: string[],
     others: string[] = [],
   ) {
@@ -28,21 +28,39 @@ export class Numbering {
 
   /** The number of each row. A row holds its keys, then its other values. */
   numbers(rows: SqliteValue[][]): number[] {
-    const names = rows.map((row) => (this.keys.length === 1 ? String(row[0]) : row.slice(0, this.keys.length).join('\n')));
-    const known = names.map((name) => this.recent.get(name));
-    const unknown = new Map<string, SqliteValue[]>();
-    for (let i = 0; i < rows.length; i++) if (known[i] === undefined && !unknown.has(names[i])) unknown.set(names[i], rows[i]);
-    const stored = this.store(unknown);
-    return known.map((id, i) => id ?? Number(stored.get(names[i])));
+    const unknown = new Map<string, number>();
+    const unknownRows: SqliteValue[][] = [];
+    // Until it is stored, an unknown row stands as the complement of its place among those.
+    const numbers = rows.map((row) => {
+      const name = this.nameOf(row);
+      const known = this.recent.get(name) ?? unknown.get(name);
+      if (known !== undefined) return known;
+      const standIn = ~unknownRows.length;
+      unknown.set(name, standIn);
+      unknownRows.push(row);
+      return standIn;
+    });
+    if (unknownRows.length === 0) return numbers;
+    const stored = this.store(unknownRows);
+    // A name may be a slice that keeps a whole page alive, so a copy is remembered.
+    const names = structuredClone([...unknown.keys()]);
+    for (let i = 0; i < names.length; i++) this.recent.set(names[i], stored[i]);
+    return numbers.map((number) => (number < 0 ? stored[~number] : number));
   }
 
-  private store(rows: Map<string, SqliteValue[]>): Map<string, number> {
-    const json = JSON.stringify([...rows.values()]);
-    this.database.run(this.insert, json);
-    const ids: number[] = JSON.parse(this.database.rows<{ ids: string }>(this.select, json)[0].ids);
-    const stored = new Map([...rows.keys()].map((name, i) => [name, ids[i]]));
-    // A name may be a slice that keeps a whole page alive, so a copy is remembered.
-    for (const [name, id] of stored) this.recent.set(Buffer.from(name).toString(), id);
-    return stored;
+  private nameOf(row: SqliteValue[]): string {
+    let name = String(row[0]);
+    for (let i = 1; i < this.keys.length; i++) name += `\n${row[i]}`;
+    return name;
+  }
+
+  private store(rows: SqliteValue[][]): number[] {
+    const { database, table } = this;
+    const json = JSON.stringify(rows);
+    const first = database.idLimit(table);
+    database.run(this.insert, json);
+    // SQLite gives each new row the next number, so where all were new there is nothing to look up.
+    if (database.idLimit(table) === first + rows.length) return rows.map((_, i) => first + i);
+    return JSON.parse(database.rows<{ ids: string }>(this.select, json)[0].ids);
   }
 }

@@ -1,21 +1,20 @@
-// Compiles the HTML scanner and the tree builder. That takes seconds, so the results are kept until their sources or the compiler change.
+// Compiles the WebAssembly modules. That takes seconds, so the results are kept until their sources or the compiler change.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
 
-const SOURCES = 'src/scan/assembly';
-const MODULES = { scanner: 'index.ts', tree: 'tree/index.ts' };
+const SOURCES = ['src/scan/assembly', 'src/search/assembly'];
+const MODULES = { scanner: 'src/scan/assembly/index.ts', tree: 'src/scan/assembly/tree/index.ts', pieces: 'src/search/assembly/index.ts' };
 const CACHE = 'node_modules/.cache/dragline';
 
-const inputs = [
-  ...fs
-    .readdirSync(SOURCES, { recursive: true, encoding: 'utf8' })
+const sourcesIn = (folder: string): string[] =>
+  fs
+    .readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.ts'))
-    .map((name) => path.join(SOURCES, name)),
-  'scripts/build/scanner.ts',
-  'node_modules/assemblyscript/package.json',
-];
+    .map((name) => path.join(folder, name));
+
+const inputs = [...SOURCES.flatMap(sourcesIn), 'scripts/build/assembly.ts', 'node_modules/assemblyscript/package.json'];
 const version = inputs.reduce((hash, file) => hash.update(fs.readFileSync(file)), createHash('sha1')).digest('hex');
 
 async function compile(entry: string): Promise<Uint8Array> {
@@ -25,7 +24,7 @@ async function compile(entry: string): Promise<Uint8Array> {
   const { default: binaryen } = await import('assemblyscript/binaryen');
   let code: Uint8Array = new Uint8Array();
   const flags = '--outFile module.wasm -O3 --noAssert --runtime stub --enable simd --use abort= --disableWarning 112';
-  const { error } = await asc.main([`${SOURCES}/${entry}`, ...flags.split(' ')], {
+  const { error } = await asc.main([entry, ...flags.split(' ')], {
     stderr: process.stderr,
     writeFile(_name, contents) {
       if (typeof contents !== 'string') code = contents;
