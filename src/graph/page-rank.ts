@@ -4,21 +4,40 @@ import { ListReader } from './compressed/list-reader.ts';
 
 const DAMPING = 0.85;
 const NODES_IN_A_TURN = 8192;
+/** Decoding the lists is most of a sweep, so those of a graph up to this size are kept as they come out. */
+const MOST_UNPACKED = { nodes: 100_000, links: 4_000_000 };
+
+type Lists = () => { items: Int32Array; length: number };
+
+/** Gives a function that starts a reading of all lists, in order. */
+function readingsOf(packed: PackedLists): () => Lists {
+  const reader = new ListReader(packed);
+  if (packed.nodes > MOST_UNPACKED.nodes || packed.links > MOST_UNPACKED.links) return () => reader.inOrder();
+  const next = reader.inOrder();
+  const lists = Array.from({ length: packed.nodes }, () => {
+    const { items, length } = next();
+    return { items: items.slice(0, length), length };
+  });
+  return () => {
+    let node = 0;
+    return () => lists[node++];
+  };
+}
 
 /**
- * PageRank from the incoming lists, which stay compressed. Self-links are ignored, and a node with no other links spreads its
+ * PageRank from the incoming lists, which stay compressed if they are many. Self-links are ignored, and a node with no other links spreads its
  * rank evenly. The sweeps are Gauss-Seidel's: a new rank is used at once, which takes about half as many as the power method.
  */
 export async function pageRank(incoming: PackedLists): Promise<Float64Array> {
   const { nodes, links } = incoming;
-  const reader = new ListReader(incoming);
+  const startReading = readingsOf(incoming);
   const degrees = new Int32Array(nodes);
   const ranks = new Float64Array(nodes).fill(1 / nodes);
   /** What each of a node's links carries. */
   const shares = new Float64Array(nodes);
 
   async function sweep(visit: (node: number, sources: Int32Array, count: number) => void): Promise<void> {
-    const next = reader.inOrder();
+    const next = startReading();
     for (let node = 0; node < nodes; node++) {
       const { items, length } = next();
       visit(node, items, length);

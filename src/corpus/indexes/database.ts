@@ -132,7 +132,7 @@ export class IndexDatabase {
 
 /** Text that both drivers can store and read back: no control characters, no halves of surrogate pairs, and single spaces. */
 export function storable(text: string): string {
-  // Without Unicode's classes, the second expression is three times as fast.
   const whole = /[\ud800-\udfff]/.test(text) ? text.replace(/\p{Cs}/gu, ' ') : text;
-  return whole.replace(/[\s\0-\x1f\x7f-\x9f]{2,}|[\0-\x1f\x7f-\x9f]|[^\S ]/g, ' ').trim();
+  // Any run of white space and control characters, but for a lone space.
+  return whole.replace(/[\s\0-\x1f\x7f-\x9f](?:[\s\0-\x1f\x7f-\x9f]+|(?<! ))/g, ' ').trim();
 }

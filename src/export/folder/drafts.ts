@@ -6,7 +6,7 @@ import { type Scratch, withScratch } from '../scratch.ts';
 import type { Draft } from './markdown-draft.ts';
 import { Spool, type SpoolPlace } from './spool.ts';
 
-export type SpooledDraft = SpoolPlace & Omit<Draft, 'text'>;
+export type SpooledDraft = SpoolPlace & Omit<Draft, 'texts'>;
 
 type Kept = SpooledDraft & { basis: string };
 
@@ -36,9 +36,9 @@ export class Drafts {
     return kept?.basis === basis ? kept : undefined;
   }
 
-  add(page: StoredPage, basis: string, { text, sections, shortfall }: Draft): SpooledDraft {
+  add(page: StoredPage, basis: string, { texts, sections, shortfall }: Draft): SpooledDraft {
     const url = identityOf(page);
-    const { offset, length } = this.spool.write(text, this.kept(url));
+    const { offset, length } = this.spool.write(texts, this.kept(url));
     const insert = 'INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)';
     if (this.reused) this.scratch.statement(insert).run(url, basis, offset, length, shortfall, sections);
     return { offset, length, sections, shortfall };

@@ -8,7 +8,8 @@ import { type Shortfall, shortfallOfPage } from '../shortfalls.ts';
 import { packSections } from './sections.ts';
 
 export interface Draft {
-  text: string;
+  /** To be written one after another. Joining them would copy the page once more. */
+  texts: string[];
   /** As `packSections` gives them. */
   sections: string;
   shortfall: Shortfall | null;
@@ -26,7 +27,7 @@ export function draftOf(page: StoredPage, view: PageView, choice: ContentChoice)
   );
   const { draft, sections } = view.markdownDraft(choice);
   return {
-    text: `---\n${frontMatter.join('')}---\n\n${draft.trimEnd()}\n`,
+    texts: [`---\n${frontMatter.join('')}---\n\n`, draft.trimEnd(), '\n'],
     sections: packSections(sections),
     shortfall: shortfallOfPage(page, view, choice),
   };

@@ -23,9 +23,9 @@ export class Spool {
     this.descriptor = fs.openSync(file, access);
   }
 
-  /** `vacant` is a place that is no longer needed, and is used if the text fits. */
-  write(text: string, vacant?: SpoolPlace): SpoolPlace {
-    const bytes = 3 * text.length <= ROOM ? this.room.subarray(0, this.room.write(text)) : Buffer.from(text);
+  /** `vacant` is a place that is no longer needed, and is used if the texts fit. */
+  write(texts: string[], vacant?: SpoolPlace): SpoolPlace {
+    const bytes = this.encoded(texts);
     const offset = vacant && bytes.length <= vacant.length ? vacant.offset : this.size;
     try {
       for (let done = 0; done < bytes.length; ) done += fs.writeSync(this.descriptor, bytes, done, bytes.length - done, offset + done);
@@ -45,5 +45,13 @@ export class Spool {
 
   close(): void {
     fs.closeSync(this.descriptor);
+  }
+
+  private encoded(texts: string[]): Buffer {
+    const characters = texts.reduce((sum, text) => sum + text.length, 0);
+    if (3 * characters > ROOM) return Buffer.concat(texts.map((text) => Buffer.from(text)));
+    let end = 0;
+    for (const text of texts) end += this.room.write(text, end);
+    return this.room.subarray(0, end);
   }
 }

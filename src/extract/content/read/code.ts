@@ -26,8 +26,10 @@ const LINE_NUMBERS = /^[\d\s.:|]*$/;
 function languageNamedBy(document: FlatDocument, element: Node): string | undefined {
   const stated = document.attribute(element, 'data-language') ?? document.attribute(element, 'data-lang');
   if (stated !== undefined && /^[\w+#-]{1,30}$/.test(stated)) return stated;
-  const names = document.classKey[element] === 0 ? '' : (document.attribute(element, 'class') ?? '').slice(0, 500);
-  for (const [, name] of names.matchAll(LANGUAGE_CLASS)) if (!NO_LANGUAGE.test(name)) return name;
+  if (document.classKey[element] === 0) return undefined;
+  const names = (document.attribute(element, 'class') ?? '').slice(0, 500);
+  LANGUAGE_CLASS.lastIndex = 0;
+  for (let found = LANGUAGE_CLASS.exec(names); found; found = LANGUAGE_CLASS.exec(names)) if (!NO_LANGUAGE.test(found[1])) return found[1];
   return /language-([\w+#-]{1,30})/.exec(names)?.[1] ?? (PREFORMATTED[document.tag[element]] ? BARE_LANGUAGE.exec(names)?.[1] : undefined);
 }
 

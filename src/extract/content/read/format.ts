@@ -42,7 +42,7 @@ export interface Format {
   paragraph(runs: Run[]): string;
   /** `after` is the last text or picture that was read before the heading. What follows that is in its section. */
   heading(level: number, runs: Run[], after: Node, element: Node): string;
-  code(code: string, language: string): string;
+  code(code: string, language?: () => string): string;
   rule(): string;
   quote(blocks: string[], alert?: AlertKind): string;
   list(items: ListItem[]): string;

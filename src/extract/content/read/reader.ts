@@ -130,7 +130,7 @@ export class ContentReader implements BlockReader {
     if (alert) this.readAlert(element, alert, style, href);
     else if (labels) for (const [panel, label] of labels) this.tabLabels.set(panel, label);
     else if (marks & Mark.tabLabel) this.readLabel(element);
-    else if (marks & Mark.prototype) this.add(this.format.code(plainText(this.inline.line(element, 0, undefined)), ''));
+    else if (marks & Mark.prototype) this.add(this.format.code(plainText(this.inline.line(element, 0, undefined))));
     else return (marks & Mark.table) !== 0 && readTableOfBoxes(this, element, href);
     return true;
   }
@@ -176,7 +176,7 @@ export class ContentReader implements BlockReader {
     const code = codeOf(this.document, this.marks, element, this.omitted);
     if (code === '') return;
     this.inline.lastRead = this.document.end[element] - 1;
-    this.add(this.format.code(code, languageOf(this.document, element)));
+    this.add(this.format.code(code, () => languageOf(this.document, element)));
   }
 
   private readAlert(element: Node, { kind, title }: Alert, style: number, href: string | undefined): void {

@@ -14,10 +14,9 @@ const LIKE_LINK_DEFINITION = /^\S+(?: +["'(].*)?$/;
 
 function indent(text: string, first: string, others: string): string {
   if (!text.includes('\n')) return first + text;
-  const lines = text.split('\n');
+  const indented = text.replace(/\n(?=[^\n])/g, `\n${others}`);
   const blank = others.trimEnd();
-  for (let i = 1; i < lines.length; i++) lines[i] = lines[i] === '' ? blank : others + lines[i];
-  return first + lines.join('\n');
+  return first + (blank === '' ? indented : indented.replace(/\n(?![^\n])/g, `\n${blank}`));
 }
 
 const needsCare = ({ style, hasSigns, text }: Run): boolean => hasSigns && (style > TEXT_STYLES || text.includes('\n'));
@@ -69,8 +68,8 @@ export class MarkdownFormat implements Format {
     return `${'#'.repeat(level)} ${text.endsWith('#') ? text.replace(/(?<=^| )#+$/, '\\$&') : text}`;
   }
 
-  code(code: string, language: string): string {
-    return code && fenced(code, language);
+  code(code: string, language?: () => string): string {
+    return code && fenced(code, language?.() ?? '');
   }
 
   rule(): string {

@@ -1,6 +1,6 @@
 // What a start tag's attributes say of its element: flags, the hints in the words of its names, and a key for its class.
 import { listed, readAttributes } from '../attributes';
-import { byteAt, COLON, DASH, isDigit, isLetter, LOWER_CASE, nameKey, SPACE, skipSpaces, startsWith } from '../bytes';
+import { byteAt, COLON, DASH, hashBytes, isDigit, isLetter, LOWER_CASE, nameKey, SPACE, sameBytes, skipSpaces, startsWith } from '../bytes';
 import { PAGE } from '../memory';
 import {
   ATTRIBUTE_COUNT_BITS,
@@ -35,6 +35,9 @@ const LONGEST_CLASS_KEY: usize = 60;
 const MOST_WORDS_IN_ID = 3;
 const SHORTEST_PART: usize = 3;
 const LONGEST_PART: usize = 10;
+const LONGEST_KNOWN_CLASS: usize = 48;
+/** Pages use a few classes over and over. Each of 256 slots holds one's length, flags, hints and key, and then its bytes. */
+const KNOWN_CLASSES = memory.data(256 * 64, 16);
 
 export let attributeCount: u32 = 0;
 /** These describe the last tag. */
@@ -101,6 +104,36 @@ function keyOfClass(start: usize, end: usize): u32 {
   return key;
 }
 
+function readNames(start: usize, end: usize, isId: bool): void {
+  const namesEnd = min(end, start + LONGEST_NAMES);
+  for (let at = start; at < namesEnd; at++) at = readName(at, namesEnd, isId);
+}
+
+function readNewClass(start: usize, end: usize): void {
+  classKey = keyOfClass(start, min(end, start + LONGEST_CLASS_KEY));
+  readNames(start, end, false);
+}
+
+function readClass(start: usize, end: usize): void {
+  const length = end - start;
+  if (length === 0 || length > LONGEST_KNOWN_CLASS) {
+    readNewClass(start, end);
+    return;
+  }
+  const slot = KNOWN_CLASSES + usize(hashBytes(start, end, 0) >> 56) * 64;
+  const flagsBefore = flags;
+  const hintsBefore = hints;
+  if (load<usize>(slot) !== length || !sameBytes(slot + 16, start, length)) {
+    flags = hints = 0;
+    readNewClass(start, end);
+    v128.store(slot, i32x4(i32(length), flags, hints, classKey));
+    memory.copy(slot + 16, start, length);
+  }
+  flags = flagsBefore | load<u32>(slot, 4);
+  hints = hintsBefore | load<u32>(slot, 8);
+  classKey = load<u32>(slot, 12);
+}
+
 function readStyle(start: usize, end: usize): void {
   for (let at = start; at < end; at++) {
     if (byteAt(at) !== COLON) continue;
@@ -130,10 +163,8 @@ export function readProperties(from: usize): usize {
     v128.store(entry, i32x4(numberIn(slot), i32(name - PAGE), i32(start - PAGE), i32(end - PAGE)));
     flags |= traits & NODE_FLAGS;
     if (traits & IS_STYLE) readStyle(start, end);
-    if (traits & IS_CLASS) classKey = keyOfClass(start, min(end, start + LONGEST_CLASS_KEY));
-    if (!(traits & GIVES_HINTS)) continue;
-    const namesEnd = min(end, start + LONGEST_NAMES);
-    for (let at = start; at < namesEnd; at++) at = readName(at, namesEnd, (traits & IS_ID) !== 0);
+    if (traits & IS_CLASS) readClass(start, end);
+    else if (traits & GIVES_HINTS) readNames(start, end, (traits & IS_ID) !== 0);
   }
   return tagEnd;
 }
