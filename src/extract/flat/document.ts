@@ -46,6 +46,8 @@ export class FlatDocument {
   readonly sourceStart: Int32Array;
   readonly contentStart: Int32Array;
   readonly contentEnd: Int32Array;
+  /** Those of `perDocument`. In a WeakMap they would outlive their document until the next full collection. */
+  readonly answers: Map<unknown, unknown> = new Map();
   private readonly attributeRange: Int32Array;
   private readonly attributeTable: Int32Array;
 
@@ -211,11 +213,9 @@ export class FlatDocument {
 
 /** Remembers one answer for each document, for as long as the document lives. */
 export function perDocument<Answer>(compute: (document: FlatDocument) => Answer): (document: FlatDocument) => Answer {
-  const answers = new WeakMap<FlatDocument, { answer: Answer }>();
   return (document) => {
-    const known = answers.get(document) ?? { answer: compute(document) };
-    answers.set(document, known);
-    return known.answer;
+    if (!document.answers.has(compute)) document.answers.set(compute, compute(document));
+    return document.answers.get(compute) as Answer;
   };
 }
 

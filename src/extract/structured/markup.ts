@@ -1,6 +1,6 @@
 // One way to ask about a page's schema.org data, whichever syntax it came in and however carelessly it was written.
 import { decodeEntities } from '../../scan/entities.ts';
-import type { FlatDocument } from '../flat/document.ts';
+import { type FlatDocument, perDocument } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { isObject, type JsonObject, listOf } from '../values/json.ts';
 import { linkResolver } from '../values/page.ts';
@@ -80,13 +80,13 @@ export interface Markup {
   openGraphs(name: string): string[];
 }
 
-const known = new WeakMap<FlatDocument, { url: string; markup: Markup }>();
+const markupByUrl = perDocument(() => new Map<string, Markup>());
 
 /** It is read once, for `meta`, `product` and `business` together. */
 export function markupOf(document: FlatDocument, url: string): Markup {
-  const last = known.get(document);
-  const markup = last?.url === url ? last.markup : readMarkup(document, url);
-  known.set(document, { url, markup });
+  const known = markupByUrl(document);
+  const markup = known.get(url) ?? readMarkup(document, url);
+  known.set(url, markup);
   return markup;
 }
 

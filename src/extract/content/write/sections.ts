@@ -1,10 +1,10 @@
 // Markdown has no ids, so a link to one leads to the heading of the section that holds it, by GitHub's slug.
-import GithubSlugger from 'github-slugger';
 import type { FlatDocument, Node } from '../../flat/document.ts';
 import { completeDraft } from '../draft.ts';
 import { elementsById } from '../read/footnotes.ts';
 import { type Run, Style } from '../read/format.ts';
 import { anchorOf } from './anchors.ts';
+import { slugsOf } from './slugs.ts';
 
 function shownText({ text, style }: Run): string {
   if (style & Style.picture) return '';
@@ -74,8 +74,7 @@ export class Sections {
   }
 
   private allSlugs(): string[] {
-    const slugger = this.slugs ? null : new GithubSlugger();
-    this.slugs ??= this.headings.map(({ runs }) => slugger?.slug(runs.map(shownText).join('')) ?? '');
+    this.slugs ??= slugsOf(this.headings.map(({ runs }) => runs.map(shownText).join('')));
     return this.slugs;
   }
 }
