@@ -145,7 +145,10 @@ class Changes {
     // Most anchors change by the same few amounts, and SQLite reads a plain list of numbers far faster than one of pairs.
     const byChange = new Map<number, number[]>();
     this.uses.forEach((change, anchor) => {
-      if (change !== 0 && !byChange.get(change)?.push(anchor)) byChange.set(change, [anchor]);
+      if (change === 0) return;
+      const anchors = byChange.get(change) ?? [];
+      anchors.push(anchor);
+      byChange.set(change, anchors);
     });
     for (const [change, anchors] of byChange) {
       database.run('UPDATE anchors SET uses = uses + ? WHERE id IN (SELECT value FROM json_each(?))', change, JSON.stringify(anchors));
