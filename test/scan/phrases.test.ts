@@ -13,7 +13,7 @@ it('finds a phrase wherever a plain search does, and nowhere else', () => {
       const present = Object.keys(PHRASES).filter((name) => text.includes(PHRASES[name][0]));
       expect(present.length > 0 ? present : [null]).toContain(finder.find(Buffer.from(text)));
     }),
-    { numRuns: 3000 },
+    { numRuns: 3000, seed: 1 },
   );
 });
 
