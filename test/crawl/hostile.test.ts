@@ -115,6 +115,8 @@ describe.skipIf(!havePostgres())('data from a site', () => {
       const [inSqlite, inPostgres] = await Promise.all(places.map(titlesIn));
       for (const [url, title] of inPostgres) if (inSqlite.has(url)) expect(title).toBe(inSqlite.get(url));
     });
-    await fc.assert(property, { numRuns: Number(process.env.DRAGLINE_RUNS ?? 4), endOnFailure: true });
+    // Set DRAGLINE_RUNS for a longer search, from a new seed.
+    const runs = process.env.DRAGLINE_RUNS ? { numRuns: Number(process.env.DRAGLINE_RUNS) } : { numRuns: 4, seed: 1 };
+    await fc.assert(property, { ...runs, endOnFailure: true });
   });
 });
