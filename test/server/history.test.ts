@@ -37,7 +37,7 @@ describe('the history of a crawl', () => {
 
 describe('a kept index', () => {
   function keptTaking(milliseconds) {
-    const world = { mark: 'a', time: 0, builds: 0 };
+    const world = { mark: 'a', time: 0, builds: 0, isRunning: true };
     const build = async () => {
       const { mark } = world;
       world.builds++;
@@ -45,41 +45,43 @@ describe('a kept index', () => {
       world.time += milliseconds;
       return mark;
     };
-    return {
-      world,
-      kept: new Kept(
-        async () => world.mark,
-        build,
-        () => world.time,
-      ),
-    };
+    const source = { mark: async () => world.mark, isRunning: async () => world.isRunning };
+    const kept = new Kept(source, build, () => world.time);
+    return { world, kept, recent: async () => (await kept.browse({ fresh: false })).value };
   }
 
   it('is built once for all who wait, and again when the crawl moves on', async () => {
-    const { world, kept } = keptTaking(10);
-    expect(await Promise.all([kept.current(), kept.recent(), kept.current()])).toEqual(['a', 'a', 'a']);
+    const { world, kept, recent } = keptTaking(10);
+    expect(await Promise.all([kept.current(), recent(), kept.current()])).toEqual(['a', 'a', 'a']);
     world.mark = 'b';
-    expect([await kept.recent(), world.builds]).toEqual(['b', 2]);
+    expect([await recent(), world.builds]).toEqual(['b', 2]);
   });
 
   it('says when a slow one is behind the crawl, and catches up when it is asked to', async () => {
-    const { world, kept } = keptTaking(5000);
+    const { world, kept, recent } = keptTaking(5000);
     const began = world.time;
-    await kept.recent();
+    await recent();
     expect(await kept.browse({ fresh: false })).toEqual({ value: 'a' });
     world.mark = 'b';
     expect(await kept.browse({ fresh: false })).toEqual({ value: 'a', staleSince: began });
     expect(await kept.browse({ fresh: true })).toEqual({ value: 'b' });
   });
 
+  it('is never behind a crawl that has ended, however slow it is', async () => {
+    const { world, kept, recent } = keptTaking(5000);
+    await recent();
+    Object.assign(world, { mark: 'b', isRunning: false });
+    expect(await kept.browse({ fresh: false })).toEqual({ value: 'b' });
+  });
+
   it('serves a browser the last result while a slow one rests or is built', async () => {
-    const { world, kept } = keptTaking(5000);
-    await kept.recent();
+    const { world, kept, recent } = keptTaking(5000);
+    await recent();
     world.mark = 'b';
-    expect([await kept.recent(), world.builds]).toEqual(['a', 1]);
+    expect([await recent(), world.builds]).toEqual(['a', 1]);
     world.time += 20_000;
-    expect(await kept.recent()).toBe('a');
-    await expect.poll(() => kept.recent()).toBe('b');
+    expect(await recent()).toBe('a');
+    await expect.poll(recent).toBe('b');
     world.mark = 'c';
     expect(await kept.current()).toBe('c');
   });

@@ -1,8 +1,10 @@
 // The views that need an index of the whole crawl: search, the link graph, the report and the changes.
+
+import { hasProcess, runStateOf } from '../../api/run-state.ts';
 import { type ReportFormat, renderReport } from '../../audit/formats/render.ts';
 import { buildReport } from '../../audit/report.ts';
 import { plural } from '../../base/units.ts';
-import type { Corpus } from '../../corpus/corpus.ts';
+import type { OpenCrawl } from '../../corpus/open.ts';
 import { writeOutput } from '../../export/output.ts';
 import { currentGraph } from '../../graph/crawl-graph.ts';
 import type { Graph } from '../../graph/graph.ts';
@@ -12,7 +14,7 @@ import type { Made } from '../downloads/shapes.ts';
 import type { Audit, ChangedPage, Finding, FindingPlace, Indexed, Linked, Neighbour, Neighbourhood, Slice, Some } from '../shapes.ts';
 import { aspectsOf, type ChangedPages, findChangedPages } from './changed-pages.ts';
 import { type FindingQuery, Findings, findingOf } from './findings.ts';
-import { Kept } from './kept.ts';
+import { Kept, type Source } from './kept.ts';
 import { type Slicing, sliceOf } from './slices.ts';
 import { urlFilter } from './url-filter.ts';
 
@@ -43,12 +45,12 @@ export class Indexes {
   private readonly report: Kept<Findings>;
   private readonly changedPages: Kept<ChangedPages>;
 
-  constructor(private readonly corpus: Corpus) {
-    const cursor = (): Promise<string> => corpus.store.cursor();
-    this.graph = new Kept(cursor, () => currentGraph(corpus));
-    this.report = new Kept(cursor, async () => new Findings(await buildReport(corpus)));
-    this.changedPages = new Kept(cursor, (known) => findChangedPages(corpus, known));
-    this.words = new Kept(cursor, async (index) => {
+  constructor(private readonly corpus: OpenCrawl) {
+    const source: Source = { mark: () => corpus.store.cursor(), isRunning: async () => hasProcess(await runStateOf(corpus)) };
+    this.graph = new Kept(source, () => currentGraph(corpus));
+    this.report = new Kept(source, async () => new Findings(await buildReport(corpus)));
+    this.changedPages = new Kept(source, (known) => findChangedPages(corpus, known));
+    this.words = new Kept(source, async (index) => {
       await index?.update();
       return index ?? openSearch(corpus);
     });
