@@ -1,6 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { featureNames } from '../../bench/content/examples.ts';
+import { layOut } from '../../src/extract/content/choose/layout.ts';
 import model from '../../src/extract/content/choose/model.json' with { type: 'json' };
+import { selectLines } from '../../src/extract/content/choose/select.ts';
+import { survey } from '../../src/extract/content/choose/survey.ts';
 import { SiteTemplate, sampleOf } from '../../src/extract/content/choose/template.ts';
 import { parseMarkup } from '../../src/extract/flat/parse.ts';
 import { PageView } from '../../src/extract/page-view.ts';
@@ -68,6 +71,13 @@ describe('one page', () => {
     expect(markdown).not.toMatch(FRAME);
   });
 
+  it('empties no section, and drops no code between what it keeps', () => {
+    const flag = '<div id=TIMESTAMP_FLAG><pre>FLAG = 1024</pre><a href=/s>Source</a> <a href=/e>Edit</a></div>';
+    const body = `<h1>Orb weavers</h1>${paragraph(1)}<h3>Parts</h3><div><p>None.</div><h3>Use</h3>${paragraph(2)}${flag}${paragraph(3)}`;
+    const text = contentOf(framed(`<div>${body}</div>`, '<meta property=og:title content="Orb weavers">')).text();
+    expect(text).toMatch(/Parts\n\nNone\.\n\nUse.*FLAG = 1024/s);
+  });
+
   it.each([5, 200])('keeps an index of %i links', (count) => {
     const text = contentOf(framed(`<div><h1>Index</h1>${links('entry', count)}</div>`)).text();
     expect(text.match(/entry \d+/g)).toHaveLength(count);
@@ -109,6 +119,27 @@ describe('a manual', () => {
       framed(`<div><h1>Orb weavers</h1>${paragraph(1)}<table><tr><th>API<th>Stability${rows}</table>${paragraph(2)}</div>`),
     ).text();
     expect(text.match(/Stable/g)).toHaveLength(43);
+  });
+
+  it.each([
+    ['code', '<pre>&lt;ear year="2024"/></pre>'],
+    ['a result', '<table><tr><td>5+i</table>'],
+  ])('keeps %s at the end of a bare page, though the model doubts it as much as the footer', (_, last) => {
+    const html = `<h3>Arcs</h3>${paragraph(1)}${paragraph(2)}<h4>Example</h4>${last}<p>Made in 2024<p><a href=/n>Next</a>`;
+    const page = survey(layOut(parseMarkup(html)), true);
+    expect(selectLines(page, [0.9, 0.9, 0.9, 0.2, 0.2, 0.2, 0.2])).toEqual([true, true, true, true, true, false, false]);
+  });
+
+  it('keeps the heading above the box of its text', () => {
+    const html = `<div class=navigate>${links('menu', 3)}</div><h2>4.28 Misc</h2><dl><dt>set(+Option)<dd>${paragraph(1)}${paragraph(2)}</dl>`;
+    expect(contentOf(html).markdown()).toMatch(/^## 4.28 Misc\n/);
+  });
+
+  it("is not taken for a publisher's page because of the names of its entries", () => {
+    const entry = (name) => `<div id=${name}><code>${name} = 1</code><p>Undocumented</div>`;
+    const names = ['TIMESTAMP_FLAG', 'SHARE_MODE', 'COMMENT_END', 'PRODUCT_ID', 'ITEM_SIZE'];
+    const text = contentOf(`<div><h1>Flags</h1>${paragraph(1)}${names.map(entry).join('')}${paragraph(2)}</div>`).text();
+    for (const name of names) expect(text).toContain(`${name} = 1\n\nUndocumented`);
   });
 
   it("takes its engine's word for where the content is", () => {

@@ -35,6 +35,11 @@ describe('headline', () => {
     ['the only heading', `<title>Daily News</title><nav><h1>Menu</h1></nav><h1>Rain at last</h1>${PROSE}`],
   ])('is %s', (_, page) => expect(meta(page).headline).toBe('Rain at last'));
 
+  it('is no notice about scripts', () => {
+    const page = `<title>Rain at last</title><body><noscript><h1>Search needs JavaScript</h1></noscript>${PROSE}`;
+    expect(meta(page).headline).toBe('Rain at last');
+  });
+
   it('keeps a dash of its own', () => {
     expect(meta('<title>os — Interfaces — Manual</title><h1><code>os</code> — Interfaces</h1>').headline).toBe('os — Interfaces');
   });

@@ -81,6 +81,12 @@ function leadsHome(document: FlatDocument, heading: Node): boolean {
   return href !== '' && (HOME.test(href) || document.attribute(link, 'rel') === 'home');
 }
 
+/** Such as "JavaScript is off". */
+function isNotice(document: FlatDocument, heading: Node): boolean {
+  const fallback = document.closest(heading, (node) => document.tag[node] === Tag.noscript);
+  return fallback !== NO_NODE && document.lengthOf(fallback) <= LONGEST_HEADLINE;
+}
+
 function weightOf(document: FlatDocument, heading: Node, text: string, stated: Statements): number {
   const { tag, hints } = document;
   const level = headingLevel(tag[heading]);
@@ -96,6 +102,7 @@ function weightOf(document: FlatDocument, heading: Node, text: string, stated: S
     [document.linkLength[heading] > 0, document.sourceOf(heading).includes('bookmark') ? 0.5 : -0.4],
     [/hidden|sr-only|screen-reader|invisible/.test(names), -1.5],
     [isOfSite, -7],
+    [isNotice(document, heading), -7],
     [document.closest(heading, isApart) !== NO_NODE, -2],
     [text.length < 13, -0.5],
   );

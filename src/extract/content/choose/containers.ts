@@ -2,9 +2,10 @@
 import { Hint } from '../../flat/hints.ts';
 import { Tag } from '../../flat/names.ts';
 import type { Box, Line } from './layout.ts';
-import { closest, holdsLine, linkShare, Sums } from './measures.ts';
+import { closest, groupOf, holdsLine, linkShare, Sums } from './measures.ts';
 import type { Survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
+import { Word } from './wording.ts';
 
 const LIKELY = 0.5;
 /** What the first and last lines need, in a container of their own and in one that holds the page's frame too. */
@@ -12,6 +13,8 @@ const BAR_AT_EDGE = 0.04;
 const BAR_AT_OPEN_EDGE = 0.25;
 const LEAST_SHARE_IN_MAIN = 0.25;
 const MOSTLY_LINKS = 0.4;
+const FOOTER_WORDS = Word.legal | Word.credit | Word.appeal | Word.pointer;
+const FOOTER_HINTS = Hint.footer | Hint.byline | Hint.navigation | Hint.form | Hint.hidden;
 
 /** The innermost box that holds these lines. */
 export function containerOf(page: Survey, lines: Line[]): Box {
@@ -37,6 +40,28 @@ function anchorLines({ lines, headline }: Survey, main: Box, chances: number[], 
     texts,
   ];
   return choices.find((choice) => choice.length > 0) ?? [];
+}
+
+/** The model doubts a page's last example or result too. A footer has links, a date or the words of one. */
+function readsLikeFooter({ document }: Survey, { box, first, linkLength, wording }: Line): boolean {
+  if (box.tag === Tag.pre) return false;
+  const followsRule = document.tag[first - 1] === Tag.hr || document.tag[box.node - 1] === Tag.hr;
+  return linkLength > 0 || followsRule || wording.hasYear || (wording.kinds & FOOTER_WORDS) !== 0 || (box.hintsAround & FOOTER_HINTS) !== 0;
+}
+
+/** The line is one more of a kind, in a box of their own. */
+function continuesList(before: Line, line: Line, container: Box): boolean {
+  const group = groupOf(line);
+  const isAlike = line.length > 0 && line.box.kind === before.box.kind && !line.wording.hasYear;
+  return isAlike && group.depth > container.depth && holdsLine(group, before);
+}
+
+/** Content that starts without a heading takes the one just above it, which may stand outside its box. */
+function keepTitle({ lines }: Survey, kept: boolean[], template?: SiteTemplate): void {
+  const first = kept.indexOf(true);
+  if (first < 1 || lines[first].box.headingLevel > 0) return;
+  const above = lines[first - 1];
+  kept[above.index] = above.box.headingLevel > 0 && !above.box.isFurniture && linkShare(above) <= MOSTLY_LINKS && !template?.repeats(above);
 }
 
 export function wholeContainer(page: Survey, chances: number[], template?: SiteTemplate): boolean[] {
@@ -78,12 +103,16 @@ export function wholeContainer(page: Survey, chances: number[], template?: SiteT
   const isStray = (line: Line): boolean => {
     if (template?.repeats(line) && (holdsFrame || linkShare(line) > MOSTLY_LINKS) && line.box.headingLevel === 0) return true;
     const isSuspect = holdsFrame || (line.index < first && linkShare(line) > MOSTLY_LINKS);
-    return isSuspect && chances[line.index] < (holdsFrame ? BAR_AT_OPEN_EDGE : BAR_AT_EDGE);
+    const isOpen = holdsFrame && (line.index < first || readsLikeFooter(page, line));
+    return isSuspect && chances[line.index] < (isOpen ? BAR_AT_OPEN_EDGE : BAR_AT_EDGE);
   };
   for (let i = container.start; i < first && (!kept[i] || lines[i].length === 0 || isStray(lines[i])); i++) kept[i] = false;
   let end = container.end;
   while (end - 1 > last && (!kept[end - 1] || lines[end - 1].length === 0 || isStray(lines[end - 1]))) end--;
+  while (end < container.end && kept[end] && continuesList(lines[end - 1], lines[end], container)) end++;
   // A picture just after the last line goes with it.
   while (end < container.end && lines[end].length === 0 && lines[end].linkLength === 0 && (!holdsFrame || end === last + 1)) end++;
-  return kept.fill(false, end, container.end);
+  kept.fill(false, end, container.end);
+  keepTitle(page, kept, template);
+  return kept;
 }

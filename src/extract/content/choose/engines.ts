@@ -53,6 +53,9 @@ const ENGINES: Engine[] = [
     chrome: '.navbox|vertical-navbox|t-navbar|printfooter|noprint|editsection #toc',
   },
   { sign: /^dokuwiki/i, content: 'div.page', chrome: '#dw__toc .secedit' },
+  { sign: /^pydoctor/i, content: '#main', chrome: '#search-results-container|current-docs-container|showPrivate a.sourceLink' },
+  { sign: /^nimdoc\./i, content: '#content', title: 'h1', chrome: 'a.link-seesrc' },
+  { sign: /^(?:hevea|latex2html|tex4ht|groff|epydoc|pdoc|odoc|jsdoc|docfx|phpdocumentor|apache maven doxia)\b/i },
 ];
 
 const ANY_SIGN = new RegExp(ENGINES.map(({ sign }) => sign.source).join('|'), 'i');

@@ -47,15 +47,20 @@ function selfLinkedHeadings({ document, lines }: Layout): number {
   return lines.filter(({ box }) => box.headingLevel > 0 && !box.isFurniture && document.all(Tag.a, box.node).some(leadsHere)).length;
 }
 
+/** Those that are more than a name, which in a manual may be that of a function: a title for sharing, and other hosts' scripts. */
+function signsOfPublisher(document: FlatDocument): number {
+  const isForeign = (script: number): boolean =>
+    /^(?:https?:)?\/\/(?!.*(?:mathjax|katex|highlight))/i.test(document.attribute(script, 'src') ?? '');
+  return Number(metaTagsOf(document).has('og:title')) + Math.min(2, document.all(Tag.script).filter(isForeign).length);
+}
+
 /** How many sorts of a publisher's trappings the page has. */
 function trappings({ document, boxes }: Layout): number {
   let hints = 0;
   for (const box of boxes) hints |= box.hints & PUBLISHING;
-  let count = metaTagsOf(document).has('og:title') ? 1 : 0;
+  let count = signsOfPublisher(document);
   for (; hints !== 0; hints &= hints - 1) count++;
-  const isForeign = (script: number): boolean =>
-    /^(?:https?:)?\/\/(?!.*(?:mathjax|katex|highlight))/i.test(document.attribute(script, 'src') ?? '');
-  return count + Math.min(2, document.all(Tag.script).filter(isForeign).length);
+  return count;
 }
 
 const isParagraph = (line: Line | undefined): boolean => line !== undefined && proseIn(line) >= 2 * PROSE_LENGTH;
@@ -92,6 +97,7 @@ export function kindOf(layout: Layout, headline: Line | null, isFromEngine: bool
   if (!isNews && sorts <= (/article/.test(types) ? 0 : 1)) return 'manual';
   if (!isNews && isForum(lines)) return 'forum';
   const hasCode = layout.document.tag.includes(Tag.code);
+  if (types === 'og:' && hasCode && signsOfPublisher(layout.document) === 0) return 'manual';
   if (!isNews && (hasCode || sorts <= 3) && selfLinkedHeadings(layout) >= 2) return 'manual';
   if (headline && hasDateOrByline(layout, headline) && hasOneBody(lines, headline)) return 'article';
   if ((isNews || metaTagsOf(layout.document).has('article:published_time')) && lines.some(isParagraph)) return 'article';

@@ -6,7 +6,7 @@ import { type Choice, likelyLines } from './likely.ts';
 import { promotionsAmong } from './promotions.ts';
 import type { Survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
-import { fillGaps, keepHeadings, keepMisnamed, keepPictures, keepTabs } from './wholes.ts';
+import { fillGaps, keepHeadings, keepMisnamed, keepPictures, keepShortSections, keepTabs } from './wholes.ts';
 
 function dropInterruptions(page: Survey, chances: number[], kept: Choice): void {
   const chosen = page.lines.filter((line) => kept[line.index]);
@@ -35,6 +35,7 @@ function judgedLines(page: Survey, chances: number[], template?: SiteTemplate): 
   const kept = likelyLines(page, chances);
   fillGaps(page, chances, kept);
   keepHeadings(page, chances, kept);
+  if (page.kind !== 'article') keepShortSections(page, kept);
   dropInterruptions(page, chances, kept);
   keepMisnamed(page, kept);
   if (template) dropTemplate(page, template, kept);

@@ -63,7 +63,9 @@ export function fillGaps(page: Survey, chances: number[], kept: Choice): void {
     // A list of links may be a menu. A table with a header, or code, is none.
     const isTelling = isStructure || (isTable && document.all(Tag.th, box.node).length > 0);
     const isBetween = box.start > first && box.end <= last;
-    const fitsIn = (): boolean => isAmid || ((isBetween || isTelling) && !box.isFurniture && !isApart && isAmongContent(box));
+    const isCodeBetween = box.tag === Tag.pre && isBetween && !box.isFurniture && !(box.hintsAround & Hint.hidden);
+    const fitsIn = (): boolean =>
+      isAmid || isCodeBetween || ((isBetween || isTelling) && !box.isFurniture && !isApart && isAmongContent(box));
     const isWanted = (isStructure || isTable || isList) && (share > 0.5 || ((isTelling || linkShare(box) < 0.5) && fitsIn()));
     // A quotation's source and its short lines, such as an embedded post's, say little alone.
     const isInBody = (): boolean => isBetween && holds(core, box) && linkShare(box) < MOST_LINKS_IN_QUOTATION && !box.isFurniture;
@@ -88,6 +90,14 @@ export function keepHeadings({ lines, headline }: Survey, chances: number[], kep
     const introduces = below && kept[below.index] && (!box.isFurniture || below.box.isFurniture);
     if (isHeading && introduces && (chances[i] > BAR_FOR_EXTRAS || !(wording.kinds & Word.extras))) kept[i] = true;
     below = lines[i];
+  }
+}
+
+/** A section that is one plain line, such as "None.", is not emptied. */
+export function keepShortSections({ lines }: Survey, kept: Choice): void {
+  const isKeptHeading = (index: number): boolean => kept[index] && lines[index].box.headingLevel > 0;
+  for (const { index, box, linkLength } of lines.slice(1, -1)) {
+    kept[index] ||= isKeptHeading(index - 1) && isKeptHeading(index + 1) && linkLength === 0 && !isSetApart(box);
   }
 }
 
