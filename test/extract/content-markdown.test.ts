@@ -30,6 +30,8 @@ describe('blocks', () => {
       '<h2>a</h2><dl><dt><a name=f></a>f (s)<dd><h3>Returns</h3>b</dl>',
       '## a\n\n### `f (s)`\n\n#### Returns\n\nb',
     ],
+    ['a badge after a term', '<dl><dt><span>not n</span><span class=type>procedure</span><dd>b</dl>', 'not n procedure\n\nb'],
+    ['a signature in a box', '<h1>a</h1><div class=functionHeader>def f(x):</div>b', '# a\n\n## `def f(x):`\n\nb'],
     ['definitions', '<dl><dt>a<dd>b</dl>', 'a\n\nb'],
     ['quotes', '<blockquote><p>a<p>b</blockquote>', '> a\n>\n> b'],
     ['rules, between blocks only', '<hr>a<hr><hr>b<hr>', 'a\n\n* * *\n\nb'],
@@ -45,6 +47,13 @@ describe('blocks', () => {
   it('grows with the page, however deep its lists and wide its spans', () => {
     const html = `${'<ul><li>a'.repeat(100)}</ul><table><tr><td colspan=99999999 rowspan=99999999>b<td>c<tr><td>d</table>`;
     expect(markdown(html).length).toBeLessThan(8000);
+  });
+
+  it('grows with the page, however often a cell is repeated', () => {
+    const html = `<table><tr><td rowspan=9999><a href="/${'a'.repeat(1000)}">b</a><td>c${'<tr><td>d'.repeat(1000)}</table>`;
+    expect(markdown(html).length).toBeLessThan(6 * html.length);
+    const records = `<table><tr><th>${'a'.repeat(9000)}<th>b<tr><td rowspan=9999><pre>c\nd</pre>${'<tr><td>e'.repeat(1000)}</table>`;
+    expect(markdown(records).length).toBeLessThan(6 * records.length);
   });
 
   it('parts cells with tabs and paragraphs with empty lines in plain text', () => {
@@ -123,6 +132,18 @@ describe('controls', () => {
   ]);
 });
 
+describe('listings', () => {
+  writes([
+    [
+      'a listing in a frame',
+      '<table class=lstframe><tr><td class=lstlisting>if x:\n    y(2*a)</td></tr></table>',
+      fence('', 'if x:', '    y(2*a)'),
+    ],
+    ['a verbatim block', '<div class=verbatim>a\n  b</div>', fence('', 'a', '  b')],
+    ['no menu within code', '<pre>set <a href=#>ca</a><ul class=dropdown-menu><li>Found in</ul> on</pre>', fence('', 'set ca on')],
+  ]);
+});
+
 describe('code', () => {
   writes([
     ['code', '<pre><code class="language-js">if (a &lt; b) {\r\n  c();\n}\n</code></pre>', fence('js', 'if (a < b) {', '  c();', '}')],
@@ -171,6 +192,20 @@ describe('code', () => {
   ]);
 });
 
+describe('notation with a bar', () => {
+  const overlined = (text) => `<span style="text-decoration: overline">${text}</span>`;
+  const fraction = (above, below) => `<table class=display><tr><td>${above}<tr><td class=hrule></td><tr><td>${below}</table>`;
+  writes([
+    ['the reach of a root', `1/√${overlined('x<sup>2</sup>+1')} + √${overlined(2)}`, '1/√(x²+1) + √2'],
+    ['recurring digits', `0.1${overlined(42)}`, '0.14\u03052\u0305'],
+    [
+      'fractions that are tables',
+      `<table class="display dcenter"><tr><td>x=<td>${fraction('a+1', 2)}<td>+<td>${fraction(1, fraction('b', 'c'))}</table>`,
+      'x= (a+1)/2 + 1/(b/c)',
+    ],
+  ]);
+});
+
 describe('formulas', () => {
   const mathml = '<math><semantics><mi>x</mi><annotation encoding="application/x-tex">x_1 &lt; y</annotation></semantics></math>';
   writes([
@@ -202,7 +237,22 @@ describe('tables', () => {
     [
       'spans',
       '<table><tr><td rowspan=2>a<td>b<tr><td>c<tr><td colspan=2>d</table>',
-      '|  |  |\n| --- | --- |\n| a | b |\n|  | c |\n| d |  |',
+      '|  |  |\n| --- | --- |\n| a | b |\n| a | c |\n| d |  |',
+    ],
+    [
+      'a last cell that spans rows, and a long one',
+      `<table><tr><th>a<th>b<th>c<tr><td>d<td rowspan=2>${'e'.repeat(201)}<td rowspan=2>f<tr><td>g</table>`,
+      `| a | b | c |\n| --- | --- | --- |\n| d | ${'e'.repeat(201)} | f |\n| g | 〃 | f |`,
+    ],
+    [
+      'a span that ends with its section',
+      '<table><thead><tr><th rowspan=2>a<th>b<tbody><tr><td>c<td>d</table>',
+      '| a | b |\n| --- | --- |\n| c | d |',
+    ],
+    [
+      'spans in rows too large for a line',
+      '<table><tr><th>a<th>b<tr><td rowspan=2>c<td><pre>d\ne</pre><tr><td>f</table>',
+      '- **a:** c\n\n  **b:**\n\n  ```\n  d\n  e\n  ```\n- **a:** c\n\n  **b:** f',
     ],
     ['one column', '<table><tr><td>a<tr><td>b</table>', '|  |\n| --- |\n| a |\n| b |'],
     [
@@ -232,6 +282,8 @@ describe('tables', () => {
 
 describe('notes and tabs', () => {
   writes([
+    ['the kind that an alert states', '<p class=tip><b>Warning:</b> Hot.', '> [!WARNING]\n> **Warning:** Hot.'],
+    ['a note inside its reference', '<p>a<sup class=fn>27<span class=fn-text>The note.</span></sup> b', 'a[^27] b\n\n[^27]: The note.'],
     ['a warning', '<div class="admonition warning"><p class=admonition-title>Warning<p>a<p>b</div>', '> [!WARNING]\n> a\n>\n> b'],
     ['a note with its own title', '<div class="tip"><h3 class=title>Faster</h3><p>a</div>', '> [!TIP]\n> **Faster**\n>\n> a'],
     [

@@ -83,7 +83,7 @@ export enum Flag {
   lowered = 1 << 7,
   unselectable = 1 << 8,
   hasSigns = 1 << 9,
-  struck = 1 << 10,
+  lined = 1 << 10,
   setApart = 1 << 11,
   /** It has an `id` or a `name`. */
   named = 1 << 12,

@@ -20,6 +20,7 @@ const WORDS_OF_KINDS: [AlertKind, RegExp][] = [
 const MAY_BE_ALERT = tagSet('aside blockquote details div dl p section');
 const TITLE_TAGS = tagSet('dt summary th');
 const LONGEST_TITLE = 150;
+const LONGEST_LABEL = 12;
 /** Anything longer that is merely called a note or important is a part of the page. */
 const LONGEST_PLAIN_ALERT = 5000;
 
@@ -35,6 +36,12 @@ function titleOf(document: FlatDocument, alert: Node): Node {
   return NO_NODE;
 }
 
+/** Some themes give one class to all their alerts, which then start with "Warning:" or the like. */
+function statedKind({ text, textStart }: FlatDocument, alert: Node): AlertKind | undefined {
+  const label = /^\s*(caution|warning|important|tip|note):/i.exec(text.slice(textStart[alert], textStart[alert] + LONGEST_LABEL));
+  return label?.[1].toUpperCase() as AlertKind | undefined;
+}
+
 export function alertOf(document: FlatDocument, element: Node, marks: number): Alert | null {
   const tag = document.tag[element];
   if (!MAY_BE_ALERT[tag]) return null;
@@ -46,5 +53,5 @@ export function alertOf(document: FlatDocument, element: Node, marks: number): A
   if (!isFamily && !(isPlain && document.lengthOf(element) <= LONGEST_PLAIN_ALERT)) return null;
   const named = `${names} ${document.attribute(element, 'data-type') ?? ''} ${document.attribute(element, 'data-callout') ?? ''}`;
   const kind = WORDS_OF_KINDS.find(([, words]) => words.test(named))?.[0];
-  return kind ? { kind, title: titleOf(document, element) } : null;
+  return kind ? { kind: statedKind(document, element) ?? kind, title: titleOf(document, element) } : null;
 }

@@ -53,9 +53,11 @@ function isNumbering(document: FlatDocument, cell: Node): boolean {
   return document.lengthOf(cell) > 0 && numbers.every((number, i) => number === numbers[0] + i);
 }
 
-/** A table whose cells, but for the last in each row, only number the lines. */
+/** A table that only frames a listing, or whose cells, but for the last in each row, only number the lines. */
 function isCodeTable(document: FlatDocument, marks: Marks, table: Node): boolean {
   const firstCell = document.find(table, (element) => document.tag[element] === Tag.td || document.tag[element] === Tag.th);
+  const isListing = firstCell !== NO_NODE && marks.has(firstCell, Mark.verbatim) && document.end[firstCell] === document.end[table];
+  if (isListing) return true;
   if (firstCell === NO_NODE || !LINE_NUMBERS.test(document.textOf(firstCell))) return false;
   const rows = rowsOf(document, table);
   const isGutter = (cell: Node): boolean =>
@@ -75,9 +77,9 @@ function isCodeTable(document: FlatDocument, marks: Marks, table: Node): boolean
 function isCodeOfElements(document: FlatDocument, marks: Marks, element: Node): boolean {
   const { tag, flags, end, hints } = document;
   const isStyled = (flags[element] & Flag.keepsSpaces) !== 0 && /mono|courier|consolas/i.test(document.attribute(element, 'style') ?? '');
-  const isMarked = tag[element] === Tag.code || marks.has(element, Mark.codeBlock);
+  const isMarked = tag[element] === Tag.code || marks.has(element, Mark.codeBlock | Mark.verbatim);
   if (!isStyled && !isMarked) return false;
-  let hasLines = isStyled || (flags[element] & Flag.keepsSpaces) !== 0;
+  let hasLines = (flags[element] & Flag.keepsSpaces) !== 0 || marks.has(element, Mark.verbatim);
   const isPlainName = tag[element] !== Tag.code && !NAMES_ONLY_CODE.test(document.attribute(element, 'class') ?? '');
   for (let node = element + 1; node < end[element]; node++) {
     const isProse = tag[node] === Tag.p || tag[node] === Tag.table || (tag[node] >= Tag.h1 && tag[node] <= Tag.h6);
@@ -162,7 +164,8 @@ class CodeReader {
     const { document } = this;
     const tag = document.tag[element];
     const marks = this.marks.of(element);
-    const isUnseen = this.omitted?.[element] || document.flags[element] & Flag.hidden || tag === Tag.button;
+    const isMenu = tag === Tag.ul && document.hints[element] & Hint.navigation;
+    const isUnseen = this.omitted?.[element] || document.flags[element] & Flag.hidden || tag === Tag.button || isMenu;
     if (isUnseen || this.isLineNumber(element, marks) || (marks && isControl(document, element, marks))) return;
     if (tag === Tag.br) this.addBreak(element);
     else if (tag === Tag.ins || tag === Tag.del) this.readEdit(element);
@@ -213,7 +216,9 @@ function isPlain(document: FlatDocument, block: Node, omitted?: Uint8Array): boo
 }
 
 /** Outside a `pre` the document's text has lost its indentation, so the element's markup is read again, inside one. */
-function asPreformatted(document: FlatDocument, element: Node): FlatDocument {
+function asPreformatted(document: FlatDocument, marks: Marks, block: Node): FlatDocument {
+  const listing = document.tag[block] === Tag.table ? document.find(block, (inner) => marks.has(inner, Mark.verbatim)) : NO_NODE;
+  const element = listing !== NO_NODE && document.lengthOf(listing) + 2 >= document.lengthOf(block) ? listing : block;
   const written = document.sourceOf(element);
   const keepsSpaces = document.flags[element] & Flag.keepsSpaces || /<pre[\s>]/i.test(written) || !/<(?:br|div|tr)[\s/>]/i.test(written);
   const markup = keepsSpaces ? written : written.replace(/\r?\n[ \t]*/g, '');
@@ -226,7 +231,7 @@ export function tidyCode(code: string): string {
 
 export function codeOf(document: FlatDocument, marks: Marks, block: Node, omitted?: Uint8Array): string {
   if (!PREFORMATTED[document.tag[block]]) {
-    const copy = asPreformatted(document, block);
+    const copy = asPreformatted(document, marks, block);
     return codeOf(copy, new Marks(copy), copy.body + 1);
   }
   if (isPlain(document, block, omitted)) return tidyCode(document.text.slice(document.textStart[block], document.textEnd[block]));

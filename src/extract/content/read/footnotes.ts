@@ -55,6 +55,13 @@ export class Footnotes {
     if (this.labels.has(note) || note < link || document.lengthOf(note) === 0) return this.labels.get(note);
     if (note !== holder) this.omitted[holder] = 1;
     this.omitNavigation(note, shown);
+    return this.enter(note, shown);
+  }
+
+  /** Enters a note that is shown under this number or sign, and gives its label. */
+  enter(note: Node, shown: string): string {
+    const known = this.labels.get(note);
+    if (known !== undefined) return known;
     let label = shown.replace(/\W/g, '');
     for (let number = this.labels.size + 1; label === '' || this.used.has(label); number++) label = String(number);
     this.used.add(label);

@@ -1,8 +1,9 @@
 // Reads what stands within a line, as runs of styled text.
 import type { FlatDocument, Node } from '../../flat/document.ts';
 import { squeeze } from '../../flat/head.ts';
-import { Flag, Tag, type TagName } from '../../flat/names.ts';
+import { Flag, Tag, type TagName, tagSet } from '../../flat/names.ts';
 import { subscript, superscript } from '../scripts.ts';
+import { isFraction, isOverlined, type LineReader, readFraction, readOverlined } from './bars.ts';
 import { PREFORMATTED } from './code.ts';
 import { isControl } from './controls.ts';
 import { decodeFragment, type Footnotes, LONGEST_REFERENCE } from './footnotes.ts';
@@ -26,10 +27,12 @@ const SPACE = 0x20;
 const LONGEST_SCRIPT = 30;
 const TWO_WORDS = /^[\p{L}\p{N}]{2}$/u;
 const NEW_WORD = /^[\p{Ll}\p{N}]\p{Lu}$/u;
+const TITLES = tagSet('dt summary h1 h2 h3 h4 h5 h6');
+const BADGE = /(?:^|[\s_-])(?:badge|label|tag|type)(?:\s|$)/;
 /** The alt text of the icons that fold a tree or draw its lines. */
 const ICON_ALT = /^[-+*|\\]$/;
 
-export class InlineReader {
+export class InlineReader implements LineReader {
   /** The last text, picture or formula that was read. */
   lastRead: Node = 0;
   private runs: Run[] = [];
@@ -39,7 +42,7 @@ export class InlineReader {
   private isOneLine = false;
 
   constructor(
-    private readonly document: FlatDocument,
+    readonly document: FlatDocument,
     private readonly marks: Marks,
     private readonly omitted: Uint8Array,
     private readonly footnotes: Footnotes,
@@ -134,12 +137,14 @@ export class InlineReader {
   private readElement(element: Node, tag: number, style: number, href: string | undefined): void {
     const flags = this.document.flags[element];
     if (ONLY_STYLES[tag] && flags & Flag.setApart) this.readBetween(' ', element, ' ', style | STYLE_OF_TAG[tag], href);
-    else if (ONLY_STYLES[tag]) this.readStyled(element, tag, flags & Flag.struck ? style | Style.struck : style, href);
+    else if (ONLY_STYLES[tag] && flags & Flag.lined && isOverlined(this.document, element)) readOverlined(this, element, style, href);
+    else if (ONLY_STYLES[tag]) this.readStyled(element, tag, flags & Flag.lined ? style | Style.struck : style, href);
     else if (tag === Tag.a) this.readLink(element, style, href);
     else if (tag === Tag.br) this.addBreak(style, href);
     else if (tag === Tag.img) this.readPicture(element, style, href);
     else if (tag === Tag.sup || tag === Tag.sub) this.readScript(element, tag === Tag.sup ? superscript : subscript, style, href);
     else if (tag === Tag.svg) this.readDiagram(element, style, href);
+    else if (tag === Tag.table && isFraction(this.document, element)) readFraction(this, element, style, href);
     else if (tag === Tag.q) this.readBetween('“', element, '”', style, href);
     else if (tag === Tag.li && !this.isEmpty) this.readBetween(' • ', element, ' ', style, href);
     else if (flags & Flag.block || tag === Tag.button || tag === Tag.label) {
@@ -158,7 +163,7 @@ export class InlineReader {
     this.addText(after, style, href);
   }
 
-  private addWhole(text: string, style: number, href: string | undefined, source?: string): void {
+  addWhole(text: string, style: number, href: string | undefined, source?: string): void {
     this.runs.push({ text, style, href, hasSigns: true, source });
     this.isSpaced = false;
   }
@@ -195,7 +200,37 @@ export class InlineReader {
 
   private readStyled(element: Node, tag: number, style: number, href: string | undefined): void {
     if (tag === Tag.span && !this.isSpaced && this.followsOtherSpan(element)) this.partWords(element, NEW_WORD, style, href);
+    if (tag === Tag.span && !this.isSpaced && this.isBadge(element)) this.addText(' ', style, href);
     this.readChildren(element, style | STYLE_OF_TAG[tag], href);
+  }
+
+  /** A word at the end of a term or a heading that a style sheet sets apart, such as "procedure" or "Deprecated". */
+  private isBadge(span: Node): boolean {
+    const { document } = this;
+    const holder = document.parent[span];
+    if (document.end[span] !== document.end[holder] || !TITLES[document.tag[holder]]) return false;
+    const start = document.textStart[span];
+    return TWO_WORDS.test(document.text.slice(start - 1, start + 1)) && BADGE.test(document.attribute(span, 'class') ?? '');
+  }
+
+  /** What is in an element, apart from the line that is being read. */
+  runsOf(element: Node, style: number, href: string | undefined): Run[] {
+    const [outerRuns, wasSpaced] = [this.runs, this.isSpaced];
+    [this.runs, this.isSpaced] = [[], false];
+    this.readChildren(element, style, href);
+    const inner = this.runs;
+    [this.runs, this.isSpaced] = [outerRuns, wasSpaced];
+    return inner;
+  }
+
+  /** True if a `sup` holds a number and then the whole of its note, which a style sheet shows on demand. */
+  private readEnclosedNote(sup: Node): boolean {
+    const { document } = this;
+    const note = sup + 2;
+    const holdsNote = document.tag[sup + 1] === Tag.text && document.end[note] === document.end[sup] && note < document.end[sup];
+    if (!holdsNote || !this.marks.has(note, Mark.footnote) || !/^\d+$/.test(document.textOf(sup + 1))) return false;
+    this.addWhole(this.footnotes.enter(note, document.textOf(sup + 1)), Style.footnote, undefined);
+    return true;
   }
 
   private followsOtherSpan(span: Node): boolean {
@@ -206,6 +241,7 @@ export class InlineReader {
 
   private readScript(element: Node, shift: (text: string) => string, style: number, href: string | undefined): void {
     const { document } = this;
+    if (this.readEnclosedNote(element)) return;
     const links = document.linkLength[element] > 0 ? document.all(Tag.a, element) : [];
     const target = links.length === 1 ? document.attribute(links[0], 'href') : undefined;
     if (links.length === 1 && document.lengthOf(element) <= LONGEST_REFERENCE && this.readReference(links[0], target)) return;
@@ -214,17 +250,13 @@ export class InlineReader {
       return;
     }
     // A script may have scripts of its own, so its content is read as any other.
-    const [outerRuns, wasSpaced] = [this.runs, this.isSpaced];
-    [this.runs, this.isSpaced] = [[], false];
-    this.readChildren(element, style, href);
-    const inner = this.runs;
-    [this.runs, this.isSpaced] = [outerRuns, wasSpaced];
+    const inner = this.runsOf(element, style, href);
     if (inner.some((run) => run.style & ~TEXT_STYLES)) {
       for (const run of inner) this.addWhole(run.text, run.style, run.href, run.source);
       return;
     }
     const text = inner.map((run) => run.text).join('');
-    const isSmallPrint = wasSpaced && /\p{L}{3}/u.test(text);
+    const isSmallPrint = this.isSpaced && /\p{L}{3}/u.test(text);
     const shifted = isSmallPrint ? squeeze(text) : shift(squeeze(text));
     this.addText(`${/^\s/.test(text) ? ' ' : ''}${shifted}${/\S\s+$/.test(text) ? ' ' : ''}`, style, target ?? href);
   }

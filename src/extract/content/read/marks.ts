@@ -32,6 +32,8 @@ export enum Mark {
   tabSet = 1 << 22,
   codeLabel = 1 << 23,
   tabLabel = 1 << 24,
+  verbatim = 1 << 25,
+  signatureBox = 1 << 26,
 }
 
 type MarkName = keyof typeof Mark;
@@ -59,7 +61,7 @@ const CLASS_PATTERNS: Record<MarkName, string> = {
   display: 'display|\\S+-display|\\S+_Display|formulaDsp|js-display-math',
   alertFamily: 'admonition\\S*|\\S+-admonition|callout\\S*|alert|markdown-alert|custom-block|notecard|starlight-aside',
   alertKind: ALERT_WORDS,
-  footnote: '\\S*(?:foot|end)notes?\\S*|references|reflist',
+  footnote: '\\S*(?:foot|end)notes?\\S*|fn-text|references|reflist',
   backlink: '\\S*back(?:ref|link)\\S*|\\S*footnote-(?:back|return)\\S*|reversefootnote',
   signature: 'sig|sig-object|deffn|deftypefn|defvr|deftp',
   prototype: 'memproto|member-signature|type-signature',
@@ -73,6 +75,9 @@ const CLASS_PATTERNS: Record<MarkName, string> = {
   tabSet: '\\S*tab(?:bed)?-set|tabs-container|(?:vp-)?code-group',
   codeLabel: 'lang',
   tabLabel: '\\S*tab-label',
+  /** A block whose style sheet keeps its white space. */
+  verbatim: 'lstlisting|verbatim',
+  signatureBox: 'functionHeader',
 };
 
 const PATTERNS = namesIn(Mark).map((name) => new RegExp(`^(?:${CLASS_PATTERNS[name]})$`, 'i'));

@@ -131,6 +131,7 @@ export class ContentReader implements BlockReader {
     else if (labels) for (const [panel, label] of labels) this.tabLabels.set(panel, label);
     else if (marks & Mark.tabLabel) this.readLabel(element);
     else if (marks & Mark.prototype) this.add(this.format.code(plainText(this.inline.line(element, 0, undefined))));
+    else if (marks & Mark.signatureBox) this.readSignature(element, Math.min(6, this.level + 1));
     else return (marks & Mark.table) !== 0 && readTableOfBoxes(this, element, href);
     return true;
   }
@@ -140,7 +141,11 @@ export class ContentReader implements BlockReader {
     const tag = document.tag[element];
     const level = element === this.selection.title ? 1 : headingLevel(tag);
     const mayBeCode =
-      PREFORMATTED[tag] || tag === Tag.table || tag === Tag.code || marks & Mark.codeBlock || document.flags[element] & Flag.keepsSpaces;
+      PREFORMATTED[tag] ||
+      tag === Tag.table ||
+      tag === Tag.code ||
+      marks & (Mark.codeBlock | Mark.verbatim) ||
+      document.flags[element] & Flag.keepsSpaces;
     if (level > 0) this.readHeading(element, level, href);
     else if (mayBeCode && isCodeBlock(document, this.marks, element)) this.readCode(element);
     else if (tag === Tag.tr) readLayoutRow(this, element, style, href);
@@ -198,6 +203,13 @@ export class ContentReader implements BlockReader {
     this.add(this.format.footnote(label, blocks));
   }
 
+  private readSignature(element: Node, level: number): void {
+    const after = this.inline.lastRead;
+    const text = plainText(this.inline.line(element, Style.code, undefined));
+    const run = { text, style: Style.code, href: undefined, hasSigns: true, source: undefined };
+    if (text !== '') this.add(this.format.heading(level, [run], after, element));
+  }
+
   private readDefinitions(list: Node, style: number, href: string | undefined): void {
     const { document } = this;
     const [outerLevel, outerSignature] = [this.level, this.signatureLevel];
@@ -207,14 +219,9 @@ export class ContentReader implements BlockReader {
         continue;
       }
       this.endParagraph();
-      const after = this.inline.lastRead;
-      const text = plainText(this.inline.line(child, Style.code, undefined));
       this.level = Math.min(6, outerLevel + 1);
       this.signatureLevel = this.level;
-      if (text !== '')
-        this.add(
-          this.format.heading(this.level, [{ text, style: Style.code, href: undefined, hasSigns: true, source: undefined }], after, child),
-        );
+      this.readSignature(child, this.level);
     }
     this.level = outerLevel;
     this.signatureLevel = outerSignature;

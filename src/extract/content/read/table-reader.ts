@@ -2,12 +2,16 @@ import { decodeEntities } from '../../../scan/entities.ts';
 import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
 import { squeeze } from '../../flat/head.ts';
 import { Flag, Tag, tagSet } from '../../flat/names.ts';
+import { isFormulaOfFractions } from './bars.ts';
 import type { BlockReader } from './block-reader.ts';
 import { Style } from './format.ts';
-import { Grid, isCell, isHeaderRow, MAX_COLUMNS, rowsOf, tableKind } from './tables.ts';
+import { type CellWriter, DITTO, Grid } from './grid.ts';
+import { isCell, isHeaderRow, MAX_COLUMNS, rowsOf, tableKind } from './tables.ts';
 
 const LONGEST_ROW_AS_LINE = 400;
 const LONGEST_SIGN = 80;
+/** A record says it again for each of its cells. */
+const LONGEST_COLUMN_NAME = 200;
 const TABLE_FRAME = tagSet('thead tbody tfoot tr');
 
 /** In a table for layout, a short row of plain cells is one line. */
@@ -72,6 +76,10 @@ function writeRows<Row>(reader: BlockReader, rows: Row[], hasHeader: boolean, ce
 
 export function readTable(reader: BlockReader, table: Node, style: number, href: string | undefined): void {
   const { document, omitted } = reader;
+  if (isFormulaOfFractions(document, table)) {
+    reader.inline.read(table, style, href);
+    return;
+  }
   const kind = tableKind(document, table);
   if (kind === 'layout') {
     reader.readChildren(table, style, href);
@@ -81,30 +89,55 @@ export function readTable(reader: BlockReader, table: Node, style: number, href:
   const rows = rowsOf(document, table).filter((row) => !omitted[row] && !omitted[document.parent[row]]);
   const hasHeader = rows.length > 0 && isHeaderRow(document, rows[0]);
   if (kind === 'grid') {
-    const [grid, write] = [new Grid(document), cellWriter(reader, href)];
-    writeRows(reader, rows, hasHeader, (row) => grid.nextRow(row, write));
+    const grid = new Grid(document, table);
+    const writer: CellWriter = {
+      write: cellWriter(reader, href),
+      repeat: (cell, _, written) => (cell === null ? written && DITTO : written),
+    };
+    writeRows(reader, rows, hasHeader, (row) => grid.nextRow(row, writer));
     return;
   }
-  readRecords(reader, rows, hasHeader, style, href);
+  readRecords(reader, new Grid(document, table), rows, style, href);
 }
 
 /** Each row is an item, in which each cell stands under the name of its column. A single column is named once. */
-function readRecords(reader: BlockReader, rows: Node[], hasHeader: boolean, style: number, href: string | undefined): void {
+function readRecords(reader: BlockReader, grid: Grid, rows: Node[], style: number, href: string | undefined): void {
   const { document, format, inline } = reader;
-  const grid = new Grid(document);
-  const names = hasHeader ? grid.nextRow(rows[0], (cell) => document.textOf(cell)) : [];
-  if (names.length === 1) reader.add(format.paragraph(inline.line(rows[0], Style.bold, href)));
-  const readCell = (cell: Node, column: number): string => {
-    const isEmpty = document.lengthOf(cell) === 0 && document.end[cell] === cell + 1;
-    if (isEmpty || reader.omitted[cell]) return '';
-    if (names.length > 1 && names[column]) {
-      inline.addText(`${names[column]}:`, Style.bold, undefined);
-      inline.addText(' ', 0, undefined);
-    }
-    reader.readChildren(cell, style, href);
+  const isName = (cell: Node): boolean => document.lengthOf(cell) <= LONGEST_COLUMN_NAME;
+  const hasHeader = rows.length > 0 && isHeaderRow(document, rows[0]) && document.children(rows[0]).every(isName);
+  const names: string[] = [];
+  const readName = (cell: Node, column: number): string => {
+    names[column] = document.textOf(cell);
     return '';
   };
-  const records = rows.slice(hasHeader ? 1 : 0).map((row) => reader.nested(() => grid.nextRow(row, readCell)));
+  if (hasHeader) names.length = grid.nextRow(rows[0], { write: readName, repeat: () => '' }).length;
+  if (names.length === 1) reader.add(format.paragraph(inline.line(rows[0], Style.bold, href)));
+  const nameColumn = (column: number): void => {
+    if (names.length === 1 || !names[column]) return;
+    inline.addText(`${names[column]}:`, Style.bold, undefined);
+    inline.addText(' ', 0, undefined);
+  };
+  // The reader collects the blocks, so a cell's text here only says whether it is worth repeating.
+  const writer: CellWriter = {
+    write(cell, column) {
+      const isEmpty = document.lengthOf(cell) === 0 && document.end[cell] === cell + 1;
+      if (isEmpty || reader.omitted[cell]) return '';
+      nameColumn(column);
+      reader.readChildren(cell, style, href);
+      return DITTO;
+    },
+    repeat(cell, column, written) {
+      if (written === '') return '';
+      const { lastRead } = inline;
+      nameColumn(column);
+      if (cell === null) inline.addText(DITTO, style, href);
+      else inline.read(cell, style, href);
+      reader.endParagraph();
+      inline.lastRead = lastRead;
+      return written;
+    },
+  };
+  const records = rows.slice(hasHeader ? 1 : 0).map((row) => reader.nested(() => grid.nextRow(row, writer)));
   reader.add(
     format.list(records.filter((blocks) => blocks.length > 0).map((blocks) => ({ blocks, number: undefined, isDone: undefined }))),
   );

@@ -69,30 +69,3 @@ export function tableKind(document: FlatDocument, table: Node): TableKind {
   const hasSmallCells = mostLines <= MOST_LINES_IN_CELL && longest <= LONGEST_CELL;
   return hasLabels || hasHeader || (rows.length > 1 && hasSmallCells) ? 'grid' : 'layout';
 }
-
-const spanOf = (value: string | undefined): number => (value === undefined ? 1 : Math.max(1, Number.parseInt(value, 10) || 1));
-
-/** Gives each row's cells their columns. Where a cell reaches over from the left or from above, the place stays empty. */
-export class Grid {
-  private readonly takenUntilRow: number[] = [];
-  private rowNumber = 0;
-
-  constructor(private readonly document: FlatDocument) {}
-
-  nextRow(row: Node, write: (cell: Node, column: number) => string): string[] {
-    const { document, takenUntilRow } = this;
-    const cells: string[] = [];
-    for (let cell = row + 1; cell < document.end[row]; cell = document.end[cell]) {
-      if (!isCell(document.tag[cell])) continue;
-      while (takenUntilRow[cells.length] > this.rowNumber) cells.push('');
-      const width = Math.max(1, Math.min(spanOf(document.attribute(cell, 'colspan')), MAX_COLUMNS - cells.length));
-      const untilRow = this.rowNumber + spanOf(document.attribute(cell, 'rowspan'));
-      for (let x = 0; x < width; x++) {
-        if (cells.length < MAX_COLUMNS) takenUntilRow[cells.length] = untilRow;
-        cells.push(x === 0 ? write(cell, cells.length) : '');
-      }
-    }
-    this.rowNumber++;
-    return cells;
-  }
-}

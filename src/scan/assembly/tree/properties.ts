@@ -13,10 +13,10 @@ import {
   IS_CLASS,
   IS_HIDDEN,
   IS_ID,
+  IS_LINED,
   IS_LOWERED,
   IS_RAISED,
   IS_SET_APART,
-  IS_STRUCK,
   IS_STYLE,
   IS_UNSELECTABLE,
   KEEPS_SPACES,
@@ -142,7 +142,7 @@ function readStyle(start: usize, end: usize): void {
     if (startsWith(value, 'none') && startsWith(nameEnd - 7, 'display')) flags |= IS_HIDDEN;
     if (startsWith(value, 'hidden') && startsWith(nameEnd - 10, 'visibility')) flags |= IS_HIDDEN;
     if (startsWith(value, 'pre') && startsWith(nameEnd - 11, 'white-space')) flags |= KEEPS_SPACES;
-    if (startsWith(value, 'line-through')) flags |= IS_STRUCK;
+    if (startsWith(value, 'line-through') || startsWith(value, 'overline')) flags |= IS_LINED;
     if (startsWith(value, 'block') && startsWith(nameEnd - 7, 'display')) flags |= IS_SET_APART;
     if (startsWith(value, 'none') && startsWith(nameEnd - 11, 'user-select')) flags |= IS_UNSELECTABLE;
     if (startsWith(value, 'su') && startsWith(nameEnd - 14, 'vertical-align')) flags |= startsWith(value, 'sub') ? IS_LOWERED : IS_RAISED;

@@ -99,8 +99,9 @@ export const IS_LOWERED = 1 << 7;
 export const IS_UNSELECTABLE = 1 << 8;
 /** Of a text: it has a tab, a line feed or one of the signs that Markdown or TeX read. Most texts have none, and need no closer look. */
 export const HAS_SIGNS = 1 << 9;
-/** Its `style` strikes it through, or makes it a block. */
-export const IS_STRUCK = 1 << 10;
+/** Its `style` draws a line through it or over it. */
+export const IS_LINED = 1 << 10;
+/** Its `style` makes it a block. */
 export const IS_SET_APART = 1 << 11;
 export const NODE_FLAGS = (1 << 24) - 1;
 
