@@ -105,6 +105,11 @@ describe('within a line', () => {
     ['no tracking pixel', '<p>a<img src="/t.gif" width=1>', 'a'],
   ]);
 
+  it('keeps the spaces on both sides of what has no text', () => {
+    const html = `<p>a <img class=math alt=x src=/x.png> b <script type=math/tex>y</script> c <a href=/d><img src=/e.png></a> f <img src=/g.png>h`;
+    expect(markdown(html)).toBe('a $x$ b $y$ c [![](https://a.test/e.png)](https://a.test/d) f ![](https://a.test/g.png)h');
+  });
+
   it('keeps an exponent in plain text and in code', () => {
     expect(whole('<p>2<sup>32</sup><pre>x<sub>1</sub></pre>').text()).toBe('2³²\n\nx₁');
   });
@@ -139,6 +144,9 @@ describe('listings', () => {
       '<table class=lstframe><tr><td class=lstlisting>if x:\n    y(2*a)</td></tr></table>',
       fence('', 'if x:', '    y(2*a)'),
     ],
+    ['a listing with a caption', '<table><caption>One</caption><tr><td class=lstlisting>a\nb</table>', `One\n\n${fence('', 'a', 'b')}`],
+    ['words on two lines of markup', '<div class=verbatim>a\nb<br>c</div>', fence('', 'a b', 'c')],
+    ['verbatim words as they are', '<p><code class=verbatim>-v</code>', '`-v`'],
     ['a verbatim block', '<div class=verbatim>a\n  b</div>', fence('', 'a', '  b')],
     ['no menu within code', '<pre>set <a href=#>ca</a><ul class=dropdown-menu><li>Found in</ul> on</pre>', fence('', 'set ca on')],
   ]);
@@ -197,6 +205,9 @@ describe('notation with a bar', () => {
   const fraction = (above, below) => `<table class=display><tr><td>${above}<tr><td class=hrule></td><tr><td>${below}</table>`;
   writes([
     ['the reach of a root', `1/√${overlined('x<sup>2</sup>+1')} + √${overlined(2)}`, '1/√(x²+1) + √2'],
+    ['a root before a factor', `√${overlined(2)}3`, '√(2)3'],
+    ['a picture under a root', `√${overlined('<img src=/a.png alt=a>')}`, '√(![a](https://a.test/a.png))'],
+    ['a negation within another', overlined(`A + ${overlined('B')}`), '‾(A + B\u0305)'],
     ['recurring digits', `0.1${overlined(42)}`, '0.14\u03052\u0305'],
     [
       'fractions that are tables',
@@ -254,6 +265,11 @@ describe('tables', () => {
       '<table><tr><th>a<th>b<tr><td rowspan=2>c<td><pre>d\ne</pre><tr><td>f</table>',
       '- **a:** c\n\n  **b:**\n\n  ```\n  d\n  e\n  ```\n- **a:** c\n\n  **b:** f',
     ],
+    [
+      'a span to the end, beside a tick',
+      '<table><tr><th>a<th>b<tr><td rowspan=0>c<td>d<tr><td><input type=checkbox></table>',
+      '| a | b |\n| --- | --- |\n| c | d |\n| c | ☐ |',
+    ],
     ['one column', '<table><tr><td>a<tr><td>b</table>', '|  |\n| --- |\n| a |\n| b |'],
     [
       'rows too large for a line',
@@ -283,6 +299,7 @@ describe('tables', () => {
 describe('notes and tabs', () => {
   writes([
     ['the kind that an alert states', '<p class=tip><b>Warning:</b> Hot.', '> [!WARNING]\n> **Warning:** Hot.'],
+    ['no milder kind than its class', '<div class="admonition danger"><p>Note: hot.</div>', '> [!CAUTION]\n> Note: hot.'],
     ['a note inside its reference', '<p>a<sup class=fn>27<span class=fn-text>The note.</span></sup> b', 'a[^27] b\n\n[^27]: The note.'],
     ['a warning', '<div class="admonition warning"><p class=admonition-title>Warning<p>a<p>b</div>', '> [!WARNING]\n> a\n>\n> b'],
     ['a note with its own title', '<div class="tip"><h3 class=title>Faster</h3><p>a</div>', '> [!TIP]\n> **Faster**\n>\n> a'],

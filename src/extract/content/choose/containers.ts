@@ -11,6 +11,8 @@ const LIKELY = 0.5;
 /** What the first and last lines need, in a container of their own and in one that holds the page's frame too. */
 const BAR_AT_EDGE = 0.04;
 const BAR_AT_OPEN_EDGE = 0.25;
+/** Amid a plain document, a list of sponsors is as likely its subject as an advertisement. */
+const BAR_FOR_SPONSORS = 0.25;
 const LEAST_SHARE_IN_MAIN = 0.25;
 const MOSTLY_LINKS = 0.4;
 const FOOTER_WORDS = Word.legal | Word.credit | Word.appeal | Word.pointer;
@@ -49,8 +51,9 @@ function readsLikeFooter({ document }: Survey, { box, first, linkLength, wording
   return linkLength > 0 || followsRule || wording.hasYear || (wording.kinds & FOOTER_WORDS) !== 0 || (box.hintsAround & FOOTER_HINTS) !== 0;
 }
 
-/** The line is one more of a kind, in a box of their own. */
-function continuesList(before: Line, line: Line, container: Box): boolean {
+/** The line is the text below a heading, or one more of a kind in a box of their own. */
+function continues(before: Line, line: Line, container: Box): boolean {
+  if (before.box.headingLevel > 0 && line.box.headingLevel === 0 && linkShare(line) <= MOSTLY_LINKS) return true;
   const group = groupOf(line);
   const isAlike = line.length > 0 && line.box.kind === before.box.kind && !line.wording.hasYear;
   return isAlike && group.depth > container.depth && holdsLine(group, before);
@@ -85,9 +88,9 @@ export function wholeContainer(page: Survey, chances: number[], template?: SiteT
     const looksSo =
       linkShare(box) > MOSTLY_LINKS || box.tag === Tag.nav || (isAtEdge && (main === root || box.hints & (Hint.footer | Hint.overlay)));
     const mayInterrupt = isAtEdge || box.start < body.start || box.hints & (Hint.navigation | Hint.trail | Hint.advert | Hint.sharing);
-    return (
-      Boolean(isNamed && looksSo && mayInterrupt) && expected.in(box) <= LIKELY * box.length && !(box.start <= first && box.end > last)
-    );
+    const isAmidBody = !isAtEdge && box.start >= body.start;
+    const isRejected = expected.in(box) <= (isAmidBody && box.hints & Hint.advert ? BAR_FOR_SPONSORS : LIKELY) * box.length;
+    return Boolean(isNamed && looksSo && mayInterrupt) && isRejected && !(box.start <= first && box.end > last);
   };
   let framedUntil = 0;
   let holdsFrame = container === root;
@@ -109,7 +112,7 @@ export function wholeContainer(page: Survey, chances: number[], template?: SiteT
   for (let i = container.start; i < first && (!kept[i] || lines[i].length === 0 || isStray(lines[i])); i++) kept[i] = false;
   let end = container.end;
   while (end - 1 > last && (!kept[end - 1] || lines[end - 1].length === 0 || isStray(lines[end - 1]))) end--;
-  while (end < container.end && kept[end] && continuesList(lines[end - 1], lines[end], container)) end++;
+  while (end < container.end && kept[end] && continues(lines[end - 1], lines[end], container)) end++;
   // A picture just after the last line goes with it.
   while (end < container.end && lines[end].length === 0 && lines[end].linkLength === 0 && (!holdsFrame || end === last + 1)) end++;
   kept.fill(false, end, container.end);

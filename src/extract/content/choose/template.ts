@@ -2,6 +2,7 @@
 import { hashText } from '../../../base/hash.ts';
 import type { FlatDocument } from '../../flat/document.ts';
 import { titleOf } from '../../flat/head.ts';
+import { Hint } from '../../flat/hints.ts';
 import { type Line, layOut } from './layout.ts';
 
 /** A line is template when this many pages have it, and this share of them. */
@@ -17,6 +18,9 @@ export interface Sample {
   lines: Map<number, number>;
 }
 
+/** A menu that every page has makes no template of the same words in a page's own text. */
+const keyOf = ({ wording, box }: Line): number => (box.hintsAround & Hint.navigation ? ~wording.key : wording.key);
+
 function sharedPart(page: Sample, other: Sample): number {
   let [shared, total] = [0, 0];
   for (const [key, length] of page.lines) {
@@ -28,7 +32,7 @@ function sharedPart(page: Sample, other: Sample): number {
 
 export function sampleOf(document: FlatDocument): Sample {
   const lines = layOut(document).lines.filter((line) => line.length > 0);
-  return { title: hashText(titleOf(document) ?? ''), lines: new Map(lines.map((line) => [line.wording.key, line.length])) };
+  return { title: hashText(titleOf(document) ?? ''), lines: new Map(lines.map((line) => [keyOf(line), line.length])) };
 }
 
 export class SiteTemplate {
@@ -47,6 +51,6 @@ export class SiteTemplate {
   }
 
   repeats(line: Line): boolean {
-    return this.keys.has(line.wording.key);
+    return this.keys.has(keyOf(line));
   }
 }

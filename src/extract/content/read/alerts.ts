@@ -53,5 +53,7 @@ export function alertOf(document: FlatDocument, element: Node, marks: number): A
   if (!isFamily && !(isPlain && document.lengthOf(element) <= LONGEST_PLAIN_ALERT)) return null;
   const named = `${names} ${document.attribute(element, 'data-type') ?? ''} ${document.attribute(element, 'data-callout') ?? ''}`;
   const kind = WORDS_OF_KINDS.find(([, words]) => words.test(named))?.[0];
-  return kind ? { kind: statedKind(document, element) ?? kind, title: titleOf(document, element) } : null;
+  if (!kind) return null;
+  const isMild = kind === 'NOTE' || kind === 'TIP';
+  return { kind: (isMild && statedKind(document, element)) || kind, title: titleOf(document, element) };
 }

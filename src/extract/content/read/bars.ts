@@ -14,19 +14,44 @@ export interface LineReader {
 
 const LONGEST_FORMULA = 1000;
 /** A line over a longer text is an ornament. */
-const LONGEST_OVERLINED = 12;
+const LONGEST_OVERLINED = 80;
 const COMBINING_OVERLINE = '\u0305';
-const UNMARKED = /(?!\p{M})\S(?!\p{M})/gu;
+const ONE_SHORT_WORD = /^[\p{L}\p{N}]{1,12}$/u;
 /** One number or one letter. */
 const NEEDS_NO_BRACKETS = /^(?:[\d.]+|\p{L})$/u;
 
-function readOperand(line: LineReader, element: Node, style: number, href: string | undefined): void {
-  const runs = line.runsOf(element, style, href);
-  const text = squeeze(runs.map((run) => run.text).join(''));
-  line.addText(NEEDS_NO_BRACKETS.test(text) ? text : `(${text})`, style, href);
+/** Null if a picture, a formula or a note is among them. */
+const textOf = (runs: Run[]): string | null =>
+  runs.some((run) => run.style & ~TEXT_STYLES) ? null : squeeze(runs.map((run) => run.text).join(''));
+
+function addRuns(line: LineReader, runs: Run[]): void {
+  for (const { text, style, href, source } of runs) {
+    if (style & ~TEXT_STYLES) line.addWhole(text, style, href, source);
+    else line.addText(text, style, href);
+  }
 }
 
-export const isOverlined = (document: FlatDocument, element: Node): boolean => /overline/i.test(document.attribute(element, 'style') ?? '');
+function addInBrackets(line: LineReader, runs: Run[], style: number, href: string | undefined): void {
+  const text = textOf(runs);
+  line.addText('(', style, href);
+  if (text === null) addRuns(line, runs);
+  else line.addText(text, style, href);
+  line.addText(')', style, href);
+}
+
+function readOperand(line: LineReader, element: Node, style: number, href: string | undefined): void {
+  const { text: all, textEnd } = line.document;
+  const runs = line.runsOf(element, style, href);
+  const text = textOf(runs) ?? '';
+  const touchesNext = /^\S[\p{L}\p{N}]/u.test(all.slice(textEnd[element] - 1, textEnd[element] + 1));
+  if (NEEDS_NO_BRACKETS.test(text) && !touchesNext) line.addText(text, style, href);
+  else addInBrackets(line, runs, style, href);
+}
+
+/** Its `style` draws a line over it, and none through it. */
+export function isOverlined(document: FlatDocument, element: Node): boolean {
+  return !/line-through/i.test(document.attribute(element, 'style') ?? '');
+}
 
 /** The line shows how far a root reaches, or stands for a mean, a negation or recurring digits. */
 export function readOverlined(line: LineReader, element: Node, style: number, href: string | undefined): void {
@@ -36,10 +61,13 @@ export function readOverlined(line: LineReader, element: Node, style: number, hr
     readOperand(line, element, style, href);
     return;
   }
-  const isNotation = document.lengthOf(element) <= LONGEST_OVERLINED;
-  for (const run of line.runsOf(element, style, href)) {
-    if (run.style & ~TEXT_STYLES) line.addWhole(run.text, run.style, run.href, run.source);
-    else line.addText(isNotation ? run.text.replace(UNMARKED, `$&${COMBINING_OVERLINE}`) : run.text, run.style, run.href);
+  const runs = line.runsOf(element, style, href);
+  if (document.lengthOf(element) > LONGEST_OVERLINED) addRuns(line, runs);
+  else if (runs.length === 1 && ONE_SHORT_WORD.test(textOf(runs) ?? ''))
+    addRuns(line, [{ ...runs[0], text: runs[0].text.replace(/\S/gu, `$&${COMBINING_OVERLINE}`) }]);
+  else if (runs.length > 0) {
+    line.addText('‾', style, href);
+    addInBrackets(line, runs, style, href);
   }
 }
 

@@ -3,6 +3,7 @@ import type { FlatDocument, Node } from '../../flat/document.ts';
 import { Flag } from '../../flat/names.ts';
 import type { Format } from './format.ts';
 import type { InlineReader } from './inline.ts';
+import type { Marks } from './marks.ts';
 
 /** The flags of an element that is a block or holds one. */
 export const BOX: number = Flag.block | Flag.holdsBlock;
@@ -10,6 +11,7 @@ export const BOX: number = Flag.block | Flag.holdsBlock;
 /** `style` and `href` are those of the elements around the node. */
 export interface BlockReader {
   readonly document: FlatDocument;
+  readonly marks: Marks;
   readonly format: Format;
   readonly inline: InlineReader;
   readonly omitted: Uint8Array;

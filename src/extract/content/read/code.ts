@@ -53,10 +53,13 @@ function isNumbering(document: FlatDocument, cell: Node): boolean {
   return document.lengthOf(cell) > 0 && numbers.every((number, i) => number === numbers[0] + i);
 }
 
+const isAllOf = (document: FlatDocument, cell: Node, table: Node): boolean =>
+  document.lengthOf(cell) + 2 >= document.lengthOf(table) && document.end[cell] === document.end[table];
+
 /** A table that only frames a listing, or whose cells, but for the last in each row, only number the lines. */
 function isCodeTable(document: FlatDocument, marks: Marks, table: Node): boolean {
   const firstCell = document.find(table, (element) => document.tag[element] === Tag.td || document.tag[element] === Tag.th);
-  const isListing = firstCell !== NO_NODE && marks.has(firstCell, Mark.verbatim) && document.end[firstCell] === document.end[table];
+  const isListing = firstCell !== NO_NODE && isAllOf(document, firstCell, table) && marks.has(firstCell, Mark.verbatim);
   if (isListing) return true;
   if (firstCell === NO_NODE || !LINE_NUMBERS.test(document.textOf(firstCell))) return false;
   const rows = rowsOf(document, table);
@@ -77,9 +80,10 @@ function isCodeTable(document: FlatDocument, marks: Marks, table: Node): boolean
 function isCodeOfElements(document: FlatDocument, marks: Marks, element: Node): boolean {
   const { tag, flags, end, hints } = document;
   const isStyled = (flags[element] & Flag.keepsSpaces) !== 0 && /mono|courier|consolas/i.test(document.attribute(element, 'style') ?? '');
-  const isMarked = tag[element] === Tag.code || marks.has(element, Mark.codeBlock | Mark.verbatim);
+  const isVerbatim = (tag[element] === Tag.div || tag[element] === Tag.td) && marks.has(element, Mark.verbatim);
+  const isMarked = tag[element] === Tag.code || isVerbatim || marks.has(element, Mark.codeBlock);
   if (!isStyled && !isMarked) return false;
-  let hasLines = (flags[element] & Flag.keepsSpaces) !== 0 || marks.has(element, Mark.verbatim);
+  let hasLines = (flags[element] & Flag.keepsSpaces) !== 0 || isVerbatim;
   const isPlainName = tag[element] !== Tag.code && !NAMES_ONLY_CODE.test(document.attribute(element, 'class') ?? '');
   for (let node = element + 1; node < end[element]; node++) {
     const isProse = tag[node] === Tag.p || tag[node] === Tag.table || (tag[node] >= Tag.h1 && tag[node] <= Tag.h6);
@@ -96,7 +100,7 @@ export function isCodeBlock(document: FlatDocument, marks: Marks, element: Node)
   const standsAlone =
     document.flags[element] & (Flag.block | Flag.holdsBlock) ||
     document.lengthOf(document.parent[element]) <= document.lengthOf(element) + 2;
-  return Boolean(standsAlone) && tag !== Tag.td && isCodeOfElements(document, marks, element);
+  return Boolean(standsAlone) && (tag !== Tag.td || marks.has(element, Mark.verbatim)) && isCodeOfElements(document, marks, element);
 }
 
 class CodeReader {
@@ -218,10 +222,10 @@ function isPlain(document: FlatDocument, block: Node, omitted?: Uint8Array): boo
 /** Outside a `pre` the document's text has lost its indentation, so the element's markup is read again, inside one. */
 function asPreformatted(document: FlatDocument, marks: Marks, block: Node): FlatDocument {
   const listing = document.tag[block] === Tag.table ? document.find(block, (inner) => marks.has(inner, Mark.verbatim)) : NO_NODE;
-  const element = listing !== NO_NODE && document.lengthOf(listing) + 2 >= document.lengthOf(block) ? listing : block;
+  const element = listing !== NO_NODE && isAllOf(document, listing, block) ? listing : block;
   const written = document.sourceOf(element);
   const keepsSpaces = document.flags[element] & Flag.keepsSpaces || /<pre[\s>]/i.test(written) || !/<(?:br|div|tr)[\s/>]/i.test(written);
-  const markup = keepsSpaces ? written : written.replace(/\r?\n[ \t]*/g, '');
+  const markup = keepsSpaces ? written : written.replace(/(?<=[^\s>])\r?\n[ \t]*(?=[^\s<])/g, ' ').replace(/\r?\n[ \t]*/g, '');
   return parseMarkup(document.tag[element] === Tag.table ? `<pre><table>${markup}</table>` : `<pre>${markup}`);
 }
 

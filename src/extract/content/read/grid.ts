@@ -46,7 +46,7 @@ export class Grid {
     // No cell reaches out of its `thead` or `tbody`.
     if (document.parent[row] !== this.section) this.spanning = [];
     this.section = document.parent[row];
-    const says = document.lengthOf(row) > 0;
+    const says = this.spanning.length > 0 && document.children(row).some((cell) => document.end[cell] > cell + 1);
     const cells: string[] = [];
     for (let cell = row + 1; cell < document.end[row]; cell = document.end[cell]) {
       if (!isCell(document.tag[cell])) continue;
@@ -62,7 +62,8 @@ export class Grid {
   private place(cell: Node, cells: string[], writer: CellWriter): void {
     const { document } = this;
     const width = Math.max(1, Math.min(spanOf(document.attribute(cell, 'colspan')), MAX_COLUMNS - cells.length));
-    const height = spanOf(document.attribute(cell, 'rowspan'));
+    const rowspan = document.attribute(cell, 'rowspan');
+    const height = rowspan === '0' ? Number.POSITIVE_INFINITY : spanOf(rowspan);
     for (let x = 0; x < width; x++) {
       const column = cells.length;
       const written = x === 0 ? writer.write(cell, column) : '';

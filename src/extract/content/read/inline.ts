@@ -29,6 +29,8 @@ const TWO_WORDS = /^[\p{L}\p{N}]{2}$/u;
 const NEW_WORD = /^[\p{Ll}\p{N}]\p{Lu}$/u;
 const TITLES = tagSet('dt summary h1 h2 h3 h4 h5 h6');
 const BADGE = /(?:^|[\s_-])(?:badge|label|tag|type)(?:\s|$)/;
+const SPACE_AFTER_TAGS = /^(?:<[^<>]*>)*?(?:[ \t\r\n]|\xc2\xa0|&(?:nbsp|#160|thinsp|ensp|emsp);)/;
+const MARKUP_READ_FOR_SPACE = 200;
 /** The alt text of the icons that fold a tree or draw its lines. */
 const ICON_ALT = /^[-+*|\\]$/;
 
@@ -111,11 +113,11 @@ export class InlineReader implements LineReader {
     const { document } = this;
     const marks = this.marks.of(node);
     const formula = mayBeFormula(tag, marks) && !this.omitted[node] ? formulaOf(document, this.marks, node) : null;
+    const isRead = formula === null && !this.isLeftOut(node, marks);
     if (formula) this.addFormula(node, formula, href);
-    else if (!this.isLeftOut(node, marks)) {
-      this.readElement(node, this.shownAs(node, marks), style, href);
-      return;
-    }
+    else if (isRead) this.readElement(node, this.shownAs(node, marks), style, href);
+    if ((formula || tag === Tag.img) && !this.isSpaced && losesSpaceAfter(document, node)) this.addText(' ', style, href);
+    if (isRead) return;
     // The space that parts two words may have been written inside what stood between them.
     if (document.lengthOf(node) > 0 && document.text.charCodeAt(document.textEnd[node] - 1) <= SPACE) this.addText(' ', style, href);
   }
@@ -137,7 +139,8 @@ export class InlineReader implements LineReader {
   private readElement(element: Node, tag: number, style: number, href: string | undefined): void {
     const flags = this.document.flags[element];
     if (ONLY_STYLES[tag] && flags & Flag.setApart) this.readBetween(' ', element, ' ', style | STYLE_OF_TAG[tag], href);
-    else if (ONLY_STYLES[tag] && flags & Flag.lined && isOverlined(this.document, element)) readOverlined(this, element, style, href);
+    else if (ONLY_STYLES[tag] && flags & Flag.lined && isOverlined(this.document, element))
+      readOverlined(this, element, style | STYLE_OF_TAG[tag], href);
     else if (ONLY_STYLES[tag]) this.readStyled(element, tag, flags & Flag.lined ? style | Style.struck : style, href);
     else if (tag === Tag.a) this.readLink(element, style, href);
     else if (tag === Tag.br) this.addBreak(style, href);
@@ -292,6 +295,12 @@ export class InlineReader implements LineReader {
       return { ...run, text: part.tex, style: part.isDisplay ? Style.displayFormula : Style.formula };
     });
   }
+}
+
+/** A picture adds nothing to the document's text, so there the space after it has merged with the one before it. */
+function losesSpaceAfter({ text, textEnd, source, contentEnd }: FlatDocument, element: Node): boolean {
+  if (text.charCodeAt(textEnd[element] - 1) > SPACE) return false;
+  return SPACE_AFTER_TAGS.test(source.toString('latin1', contentEnd[element], contentEnd[element] + MARKUP_READ_FOR_SPACE));
 }
 
 const mayHoldTex = ({ text, style, hasSigns }: Run): boolean =>

@@ -29,7 +29,7 @@ export interface Selection {
 const MAX_INDENTS = 12;
 
 export class ContentReader implements BlockReader {
-  private readonly marks: Marks;
+  readonly marks: Marks;
   readonly omitted: Uint8Array;
   private readonly footnotes: Footnotes;
   readonly inline: InlineReader;

@@ -6,7 +6,8 @@ import { isFormulaOfFractions } from './bars.ts';
 import type { BlockReader } from './block-reader.ts';
 import { Style } from './format.ts';
 import { type CellWriter, DITTO, Grid } from './grid.ts';
-import { isCell, isHeaderRow, MAX_COLUMNS, rowsOf, tableKind } from './tables.ts';
+import { Mark } from './marks.ts';
+import { isCell, isHeaderRow, MAX_COLUMNS, needsBlocks, rowsOf, tableKind } from './tables.ts';
 
 const LONGEST_ROW_AS_LINE = 400;
 const LONGEST_SIGN = 80;
@@ -18,7 +19,8 @@ const TABLE_FRAME = tagSet('thead tbody tfoot tr');
 export function readLayoutRow(reader: BlockReader, row: Node, style: number, href: string | undefined): void {
   const { tag, flags, end } = reader.document;
   let isPlain = reader.document.lengthOf(row) <= LONGEST_ROW_AS_LINE;
-  for (let node = row + 1; isPlain && node < end[row]; node++) isPlain = !(flags[node] & Flag.holdsBlock) && tag[node] !== Tag.br;
+  for (let node = row + 1; isPlain && node < end[row]; node++)
+    isPlain = !(flags[node] & Flag.holdsBlock) && tag[node] !== Tag.br && !reader.marks.has(node, Mark.verbatim);
   if (isPlain) reader.add(reader.format.paragraph(reader.inline.line(row, style, href)));
   else reader.readChildren(row, style, href);
 }
@@ -130,7 +132,7 @@ function readRecords(reader: BlockReader, grid: Grid, rows: Node[], style: numbe
       if (written === '') return '';
       const { lastRead } = inline;
       nameColumn(column);
-      if (cell === null) inline.addText(DITTO, style, href);
+      if (cell === null || needsBlocks(document, cell)) inline.addText(DITTO, style, href);
       else inline.read(cell, style, href);
       reader.endParagraph();
       inline.lastRead = lastRead;

@@ -28,7 +28,7 @@ function lineCount({ text, textStart, textEnd }: FlatDocument, cell: Node): numb
   return lines;
 }
 
-function needsBlocks(document: FlatDocument, cell: Node): boolean {
+export function needsBlocks(document: FlatDocument, cell: Node): boolean {
   const { tag, flags, end } = document;
   if (!(flags[cell] & Flag.holdsBlock)) return false;
   for (let node = cell + 1; node < end[cell]; node++) {
