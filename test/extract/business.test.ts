@@ -20,6 +20,23 @@ test.each([
   ['en', table('Day|Opens|Closes', 'Mon-Thu|11:00|22:00', 'Fri &amp; Sat|11:00|01:00'), '11:00-22:00 " " " 11:00-01:00 " ?'],
   ['en', table('Mon|Tue|Wed|Thu', '9-5|closed|9-1|8-12'), '09:00-17:00 - 09:00-13:00 08:00-12:00 ? ? ?'],
   ['en', table('Mon-Fri|08:00-12:00|13:00-17:00', 'Sat|08:00-12:00|closed'), '08:00-12:00,13:00-17:00 " " " " 08:00-12:00 ?'],
+  [
+    'de',
+    table('Mo|Di|Mi|Do', '8-12|8-12|8-13|8-12', '15-18|–|–|15-19'),
+    '08:00-12:00,15:00-18:00 08:00-12:00 08:00-13:00 08:00-12:00,15:00-19:00 ? ? ?',
+  ],
+  [
+    'de',
+    '<p>Mo–Fr 8–12 und 14–18 Uhr<br>Mittwoch Nachmittag geschlossen',
+    '08:00-12:00,14:00-18:00 " 08:00-12:00 08:00-12:00,14:00-18:00 " ? ?',
+  ],
+  ['en', '<p>Mon-Sat 9am-5pm<br>Closed Wednesday afternoons', '09:00-17:00 " ? 09:00-17:00 " " ?'],
+  ['en', '<p>Mon-Sat 9am-5pm<br>Closed Thursday 25 December', '09:00-17:00 " " " " " ?'],
+  ['en', '<p>Mon-Fri 9:00-17:30<br>Sat 9:00-12:00<br>Closed for lunch 12:30-13:30', '09:00-12:30,13:30-17:30 " " " " 09:00-12:00 ?'],
+  ['en', '<p>Mon-Sat 11am - 12 midnight', '11:00-24:00 " " " " " ?'],
+  ['en', '<p>M-Th 9am-5pm<br>F 9am-3pm<br>Sat-Sun closed', '09:00-17:00 " " " 09:00-15:00 - "'],
+  ['pl', '<p>pn.-pt. 8:00-16:00', '08:00-16:00 " " " " ? ?'],
+  ['es-MX', '<p>Lunes a viernes de 9:00 a 6:00<br>Sábado 9:00 a. m. - 2:00 p. m.', '09:00-18:00 " " " " 09:00-14:00 ?'],
   ['en', table('Mon-Thu|9-5', 'Fri|By appointment', 'Sat|10-4'), '09:00-17:00 " " " ? 10:00-16:00 ?'],
   ['en', '<p>We are open Tues. through Sat., 5-10 p.m., closed on Sundays and Mondays.', '- 17:00-22:00 " " " " -'],
   ['en', '<p>9am to 5pm, Monday to Friday<br>noon to midnight on weekends', '09:00-17:00 " " " " 12:00-24:00 "'],
@@ -135,6 +152,11 @@ test('the pages that the rules were tuned on are all read right', () => {
 });
 
 test.each([
+  [table('Phone|Fax', '020 7946 0011|020 7946 0022'), '020 7946 0011'],
+  ['<p>Telefax:<br>Telefon:</p><p>089 2345679<br>089 2345670</p>', '089 2345670'],
+  ['<p><i class="fa fa-fax"></i> +44 20 7946 0022<p><i class="fa fa-phone"></i> +44 20 7946 0011', '+44 20 7946 0011'],
+  ['<p>Facsimile: +44 20 7946 0022<br>Main: +44 20 7946 0011', '+44 20 7946 0011'],
+  ['<a href="tel:+18003569663">1-800-356-WOOD</a>', '+18003569663'],
   ['<p>Phone: 01632 960001</p><footer><a href="tel:02079460000">020 7946 0000</a></footer>', '01632 960001'],
   [
     '<p>The shop is on +44 1225 460503 all day.</p><footer>Pixel Co <a href="tel:02079460000">020 7946 0000</a></footer>',
@@ -165,6 +187,7 @@ test.each([
   ['Phone 503-555-0100<br>4520 SW Coast Road, Newport, Oregon 97365', '4520 SW Coast Road, Newport, Oregon 97365'],
   ['Since 1985<br>12500 Biscayne Blvd, Miami, FL 33181', '12500 Biscayne Blvd, Miami, FL 33181'],
   ['#204 - 1750 West 4th Ave<br>Vancouver, BC V6J 1M1', '204 - 1750 West 4th Ave, Vancouver, BC V6J 1M1'],
+  ['Via Roma 12/A - 20121 Milano (MI)', 'Via Roma 12/A, 20121 Milano (MI)'],
   ['Bakkerij Bol<br>Jan van Galenstraat 84<br>1056 CD Amsterdam', 'Jan van Galenstraat 84, 1056 CD Amsterdam'],
 ])('the address in %s', (html, address) => {
   expect(business(`<p>${html}`)?.address).toBe(address);

@@ -33,6 +33,19 @@ test.each([
   ['2700K', 2700],
   ['10km', 10],
   ['1.5e3', 1500],
+  ['$2.5m', 2.5e6],
+  ['2.5m long', 2.5],
+  ['$1.2B', 1.2e9],
+  ['1,2 M€', 1.2e6],
+  ['$1,250 million', 1.25e9],
+  ['1万2000円', 12000],
+  ['3億5,000万円', 3.5e8],
+  ['1만 2천원', 12000],
+  ['18K gold', 18],
+  ['2 1/2 in', 2.5],
+  ['1½', 1.5],
+  ['4/5', 4],
+  ['129,000 TND', 129],
   ['sold out', null],
 ])('the number in %s is %s', (text, number) => {
   expect(parseNumber(text)).toBe(number);
@@ -43,6 +56,7 @@ test("the page's language settles a lone separator before three digits", () => {
     1.234, 1234, 1.234, 1.234, 1.234,
   ]);
   expect(['en', 'fr_FR'].map((language) => parseNumber('1,234', language))).toEqual([1234, 1.234]);
+  expect([parseNumber('1,799 €/l', 'de'), parseNumber('1.799 €/l', 'de'), parseNumber('$3.499/gal', 'en')]).toEqual([1.799, 1799, 3.499]);
 });
 
 test('a price as any locale prints it reads back', () => {
@@ -82,6 +96,25 @@ test.each([
   ['3.4.2025', null, '2025-04-03'],
   ['1709649000', null, '2024-03-05T14:30:00Z'],
   ['31 February 2024', 'en', null],
+  ['March 5, 2024 7:00 - 9:00 PM', 'en', '2024-03-05T19:00:00'],
+  ['March 5, 2024, 11-1pm', 'en', '2024-03-05T11:00:00'],
+  ['5th March 2024, 7.30pm', 'en', '2024-03-05T19:30:00'],
+  ['05.03.2024 14.30 Uhr', 'de', '2024-03-05T14:30:00'],
+  ['5 March 2024, 14.30 euros', 'en', '2024-03-05'],
+  ['5 de marzo de 2024, 3:30 p. m.', 'es', '2024-03-05T15:30:00'],
+  ['2024年3月5日 下午3:30', 'zh', '2024-03-05T15:30:00'],
+  ['2024-03-05 14:30 -0500', null, '2024-03-05T14:30:00-05:00'],
+  ['2024-03-05 14:30 CST', 'zh-CN', '2024-03-05T14:30:00+08:00'],
+  ['Tue Mar 05 14:30:00 UTC 2024', null, '2024-03-05T14:30:00Z'],
+  ['5-7 March 2024', 'en', '2024-03-05'],
+  ['Mar 5-7, 2024', 'en', '2024-03-05'],
+  ['05.03. - 07.03.2024', 'de', '2024-03-05'],
+  ['28 Dec - 3 Jan 2024', 'en', '2023-12-28'],
+  ['Issue 12 - 7 March 2024', 'en', '2024-03-07'],
+  ['Room 2 - 7 March 2024', 'en', '2024-03-07'],
+  ['v1.2.10 released 5 March 2024', 'en', '2024-03-05'],
+  ['05-Mar-24', 'en', '2024-03-05'],
+  ['5 มีนาคม 2567', 'th', '2024-03-05'],
   ['yesterday', 'en', null],
 ])('the date in %s (%s) is %s', (text, language, date) => {
   expect(parseDate(text, language)).toBe(date);

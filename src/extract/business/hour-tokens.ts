@@ -7,7 +7,10 @@ import { matchesOf } from '../values/matches.ts';
 export type Token =
   | { kind: 'days'; days: number[] }
   | { kind: 'time'; hour: number; minute: number; half: 'a' | 'p' | null; isClock: boolean; isPadded: boolean }
-  | { kind: 'to' | 'closed' | 'always' | 'heading' | 'except' | 'pause' | 'line' | 'word'; word?: string };
+  | {
+      kind: 'to' | 'closed' | 'always' | 'heading' | 'except' | 'pause' | 'morning' | 'afternoon' | 'date' | 'line' | 'word';
+      word?: string;
+    };
 
 /** Not a language, but schema.org's `Mo Tu We`, which on an English page would take "we" for a day. */
 const TWO_LETTERS = 'schema.org';
@@ -25,6 +28,8 @@ const PHRASES: Record<string, string> = {
     festivi|feriados?|feestdagen|祝祭?日?|[节節]假日|공휴일`,
   except: 'except|excluding|au(?:ss|ß)er|sauf|excepto|exceto|salvo|tranne|eccetto|escluso|behalve|oprocz|кроме',
   pause: 'lunch ?(?:break|pauze)|(?:mittags)?pause|pausa|przerwa|перерыв|昼休み|午休|점심시간',
+  mornings: 'mornings?|vormittags?|matins?|mattin[ao]|(?:por la )?mananas?|ochtend',
+  afternoons: 'afternoons?|nachmittags?|apres-midis?|pomeriggio|(?:por la )?tardes?|middag',
   closed: longSource`
     closed|geschlossen|ruhetag|fermee?s?|cerrados?|chius[oa]|fechado|encerrado|gesloten|stangt|lukket|stengt|suljettu|zamkniete|
     nieczynne|zavreno|zatvorene|zarva|inchis|kapal[ıi]|выходнои|закрыто|вихіднии|κλειστα|定休日?\n?|休業日?|休み|休息|휴무`,
@@ -40,7 +45,13 @@ const SPACED = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{sc=Arabic}\\p{sc=
 const TIME =
   '(?:(?:(?<morning>上午|早上|凌晨|晚上(?=12)|午前|오전)|(?<afternoon>下午|晚上|午後|오후)) ?)?' +
   String.raw`(?<![\d.]|\d[:/])(?<hour>[012]?\d)(?:(?:[:.h]| h |[時时点시] ?)(?<minute>[0-5]\d)(?::\d\d)?[分분]?)?(?![\d]|[./]\d)` +
-  String.raw`(?: ?(?<half>[ap])\.?m\b\.?|(?<letter>[ap])\b|(?<unit> ?(?:uhr|uur|hrs|hs|h|u)\b\.?|[時时点시]))?`;
+  String.raw`(?: ?(?<half>[ap])(?:\. ?)?m\b\.?|(?<letter>[ap])\b|(?<unit> ?(?:uhr|uur|hrs|hs|h|u)\b\.?|[時时点시]))?`;
+
+const MONTH = '(?:jan|feb|fev|march|marz|mars|apr|avr|abr|ma[iy]\\b|ju[nli]|aug|aou|agos|sep|o[ck]t|ott|nov|de[cz]|dic|ener|genn)[a-z]*';
+/** After the name of a day: "25 December", "Dec 25", "25.12.". The end of a range of hours is none. */
+const DATE =
+  String.raw`(?<=[a-z]{2}[.,]{0,2} )(?<!\b(?:to|bis|till?|until|al|alle|au) )` +
+  String.raw`(?:\d\d?(?:st|nd|rd|th|\.)? (?:de )?${MONTH}|${MONTH}\.? \d\d?(?![\d:-])|\d\d?\.(?:0[1-9]|1[0-2])\.(?:\d{4})?)`;
 
 const UNSPACED_DAY = '(?<!\\d)(?:[月火水木金土日](?:曜日?)?|(?:星期|周)[一二三四五六日]|[월화수목금토일](?:요일)?)';
 const { to: TO, ...LEADING_PHRASES } = PHRASES;
@@ -58,7 +69,8 @@ const TOKEN = new RegExp(
     '(?<allWeek>24 ?/ ?7)',
     `(?:${Object.entries(LEADING_PHRASES)
       .map(([name, source]) => `(?<${name}>${source})`)
-      .join('|')}|(?<named>noon|midi|midnight|minuit))(?!${SPACED})`,
+      .join('|')}|(?:12(?::00)? ?)?(?<named>noon|midi|midnight|minuit))(?!${SPACED})`,
+    `(?<date>${DATE})`,
     TIME,
     '(?<dash>[-‐‑–—~～〜])|(?<line>\\n)',
     `(?<word>(?:a las|tot en met|t/m)\\b|から|[至到]|${UNSPACED_DAY}|${SPACED}+)(?:-feira)?|\\d+|\\p{L}`,
@@ -67,6 +79,12 @@ const TOKEN = new RegExp(
 );
 /** Languages in which "from Monday" changes the name's ending. */
 const INFLECTED = /^(pl|cs|sk|sl|hr|ru|uk|fi|lt|lv)$/;
+
+/** Those in use beside the runtime's own, from Monday on. */
+const ABBREVIATIONS: Record<string, string[]> = {
+  [TWO_LETTERS]: ['m', 'tu', 'w', 'th', 'f'],
+  pl: ['pn', 'wt', 'sr', 'cz', 'pt', 'sb so', 'nd ndz'],
+};
 
 const ALL_LANGUAGES = [...languagesFor(null), TWO_LETTERS];
 const MOST_WORDS_KEPT = 20_000;
@@ -81,6 +99,7 @@ function createDayReader(language: string): DayReader {
     ([name, day]) => [name.replace('-feira', ''), day] as const,
   );
   const exact = new Map(language === TWO_LETTERS ? names.map(([name, day]) => [name.slice(0, 2), day]) : names);
+  for (const [day, spellings] of (ABBREVIATIONS[language] ?? []).entries()) for (const short of spellings.split(' ')) exact.set(short, day);
   const isInflected = INFLECTED.test(language);
   const isFormOf = (word: string, name: string): boolean =>
     (name.startsWith(word) && word.length >= (word.endsWith('曜') ? 2 : 3)) ||
@@ -94,7 +113,7 @@ function dayReaderOf(language: string): DayReader {
   return reader;
 }
 
-const PLAIN_KINDS = ['closed', 'always', 'heading', 'except', 'pause', 'line'] as const;
+const PLAIN_KINDS = ['closed', 'always', 'heading', 'except', 'pause', 'date', 'line'] as const;
 
 type Groups = Record<string, string | undefined>;
 
@@ -115,6 +134,7 @@ function tokensOf(found: Groups): Token[] {
   if (found.word) return [{ kind: IS_TO.test(found.word) ? 'to' : 'word', word: found.word }];
   if (found.allWeek) return [{ kind: 'days', days: SPANS.daily }, { kind: 'always' }];
   if (found.named ?? found.hour) return [timeOf(found)];
+  if (found.mornings ?? found.afternoons) return [{ kind: found.mornings ? 'morning' : 'afternoon' }];
   const span = Object.keys(SPANS).find((name) => found[name]);
   if (span) return [{ kind: 'days', days: SPANS[span] }];
   return [{ kind: found.dash ? 'to' : (PLAIN_KINDS.find((kind) => found[kind]) ?? 'word') }];

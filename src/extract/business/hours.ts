@@ -1,35 +1,14 @@
 // Reads opening hours out of text: tokens become phrases, phrases become timetables, and the fullest timetable wins.
-import { twoDigits } from '../values/date.ts';
+
 import { fold, plainDigits } from '../values/locale.ts';
+import { type Phrase, phrasesOf } from './hour-phrases.ts';
 import { readingsOf, type Token, tokenize } from './hour-tokens.ts';
+import { ALL_DAY, overlaps, type TimeRange, without, withoutHalf } from './time-ranges.ts';
 
 export const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'] as const;
 
-/** On a 24-hour clock. A range that closes before it opens runs past midnight. */
-export interface TimeRange {
-  opens: string;
-  closes: string;
-}
-
 /** A closed day has no ranges, and a day that the page does not mention is left out. */
 export type OpeningHours = Partial<Record<(typeof DAYS)[number], TimeRange[]>>;
-
-type Time = Extract<Token, { kind: 'time' }>;
-
-/** Days or hours that stand together on a line. */
-interface Phrase {
-  days?: number[];
-  ranges?: TimeRange[];
-  /** The hours are those of a break. */
-  isPause?: boolean;
-  /** How many days "except" has taken away. */
-  excepted?: number;
-  line: number;
-  /** The words since the phrase before. */
-  gap: number;
-  /** The words since a heading such as "opening hours". */
-  sinceHeading: number;
-}
 
 interface Timetable {
   week: Map<number, TimeRange[]>;
@@ -38,37 +17,19 @@ interface Timetable {
   excepted: number;
 }
 
-const ALL_DAY: TimeRange = { opens: '00:00', closes: '24:00' };
+interface Row {
+  days: number[];
+  hours: Phrase[];
+  first: Phrase;
+}
+
+/** In hours. */
+const LONGEST_BREAK = 3;
 const MOST_WORDS_IN_ROW = 5;
 const MOST_WORDS_BETWEEN_ROWS = 12;
 const HINT = /\d ?(?:[:.h]\d\d|[ap]\.?m\b|uhr|h\b|[時时点시]|[-–—~] ?\d)|24 ?(?:h|\/)/;
 const LINES_AROUND = 9;
 const LONGEST_TEXT = 20_000;
-
-function rangeOf(from: Time, to: Time, twelveHourClock: boolean): TimeRange {
-  const hourOf = ({ hour }: Time, half: Time['half']): number => (half && hour <= 12 ? (hour % 12) + (half === 'p' ? 12 : 0) : hour);
-  let closes = hourOf(to, to.half);
-  let opens = hourOf(from, from.half);
-  if (!from.half && to.half === 'p' && hourOf(from, 'p') <= closes) opens = hourOf(from, 'p');
-  if ((twelveHourClock || from.half) && !to.half && !to.isPadded && closes <= 12) {
-    if (!from.half && !from.isPadded && opens < 6) opens += 12;
-    if (closes <= opens && closes + 12 > opens) closes += 12;
-  }
-  const closing = `${twoDigits(closes)}:${twoDigits(to.minute)}`;
-  return { opens: `${twoDigits(opens % 24)}:${twoDigits(from.minute)}`, closes: closing === '00:00' ? '24:00' : closing };
-}
-
-const endOf = ({ opens, closes }: TimeRange): string => (closes > opens ? closes : ALL_DAY.closes);
-const overlaps = (ranges: TimeRange[], other: TimeRange): boolean =>
-  ranges.some((range) => range.opens < endOf(other) && other.opens < endOf(range));
-
-function without(range: TimeRange, pause: TimeRange): TimeRange[] {
-  if (pause.opens <= range.opens || endOf(pause) >= endOf(range)) return [range];
-  return [
-    { opens: range.opens, closes: pause.opens },
-    { opens: pause.closes, closes: range.closes },
-  ];
-}
 
 /** The hours of one row. A break is cut out of them, and other hours within them are those of something else, such as the kitchen. */
 function rangesOf(phrases: Phrase[]): TimeRange[] {
@@ -83,65 +44,26 @@ function rangesOf(phrases: Phrase[]): TimeRange[] {
   return open;
 }
 
-function daysFrom(first: number, last: number): number[] {
-  return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, i) => (first + i) % 7);
+/** Each day's cells, from one row of hours or from one for each shift. Empty cells leave no telling which column the others are in. */
+function columnsOf(days: Phrase[], cells: Phrase[]): Row[] {
+  const shifts = Math.floor(cells.length / days.length);
+  if (cells.length % days.length > 1) return [];
+  const cellsBelow = (column: number): Phrase[] => Array.from({ length: shifts }, (_, shift) => cells[shift * days.length + column]);
+  return days.map((first, column) => ({ days: first.days ?? [], hours: cellsBelow(column), first }));
 }
 
-/** The phrase that starts at a token, and the number of tokens that it takes. */
-function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pick<Phrase, 'days' | 'ranges'>, number] | null {
-  const token = tokens[at];
-  if (token.kind === 'closed' || token.kind === 'always') return [{ ranges: token.kind === 'closed' ? [] : [ALL_DAY] }, 1];
-  if (token.kind !== 'days' && token.kind !== 'time') return null;
-  let end = at + 1;
-  while (end < at + 5 && (tokens[end]?.kind === 'to' || tokens[end]?.kind === 'line')) end++;
-  const last = tokens[end];
-  const joined = tokens.slice(at, end).some(({ kind }) => kind === 'to');
-  if (token.kind === 'days') {
-    return joined && last?.kind === 'days' && token.days.length > 0 && last.days.length > 0
-      ? [{ days: daysFrom(token.days[0], last.days.at(-1) ?? 0) }, end - at + 1]
-      : [{ days: token.days }, 1];
-  }
-  // Without a dash, two clock times are the "opens" and "closes" columns of a table.
-  const isRange = last?.kind === 'time' && (joined || (token.isClock && last.isClock));
-  return isRange ? [{ ranges: [rangeOf(token, last, twelveHourClock)] }, end - at + 1] : null;
-}
-
-function takeAway(phrase: Phrase, days: number[]): void {
-  phrase.days = phrase.days?.filter((day) => !days.includes(day));
-  phrase.excepted = (phrase.excepted ?? 0) + days.length;
-}
-
-function phrasesOf(tokens: Token[], twelveHourClock: boolean): Phrase[] {
-  const phrases: Phrase[] = [];
-  let [line, gap, sinceHeading] = [0, 0, Number.POSITIVE_INFINITY];
-  /** The days from which "except" takes those that follow it. */
-  let narrowed: Phrase | undefined;
-  let isAfterPause = false;
-  for (let at = 0; at < tokens.length; ) {
-    const [read, length] = readPhrase(tokens, at, twelveHourClock) ?? [null, 1];
-    const { kind } = tokens[at];
-    const last = phrases.at(-1);
-    const continues = last?.line === line && gap <= 2;
-    const isPause = isAfterPause || (continues && last.ranges?.length === 0);
-    if (read?.days && narrowed) takeAway(narrowed, read.days);
-    if (read?.days && continues && last.days) last.days = last === narrowed ? last.days : [...new Set([...last.days, ...read.days])];
-    else if (read?.ranges?.length && continues && last.ranges?.length && !isPause && !last.isPause)
-      last.ranges = [...new Set([...last.ranges, ...read.ranges])].slice(0, 6);
-    else if (read) phrases.push({ ...read, isPause, line, gap, sinceHeading });
-    if (kind === 'except') narrowed = phrases.slice(-3).findLast(({ days }) => days);
-    else if (read?.ranges || kind === 'line' || (!read && gap > 2)) narrowed = undefined;
-    isAfterPause = kind === 'pause' || (isAfterPause && !read && gap <= 2);
-    if (read) [gap, sinceHeading] = [0, sinceHeading + 1];
-    else if (kind === 'line') line++;
-    else if (kind === 'heading') sinceHeading = 0;
-    else if (kind !== 'to') [gap, sinceHeading] = [gap + 1, sinceHeading + 1];
-    at += length;
-  }
-  return phrases;
+/** A break that is stated once, on a line of its own, holds for all the days above it. */
+function sharedBreakIn(phrases: Phrase[]): Phrase | undefined {
+  const [pause, other] = phrases.filter(({ isPause, ranges }) => isPause && ranges?.length);
+  const range = other ? undefined : pause?.ranges?.[0];
+  if (!range || Number.parseInt(range.closes, 10) - Number.parseInt(range.opens, 10) >= LONGEST_BREAK) return undefined;
+  const sharesLine = phrases.some((phrase) => phrase !== pause && phrase.line === pause.line && (phrase.days || phrase.ranges?.length));
+  const interrupts = phrases.some(({ ranges = [] }) => ranges.some((open) => without(open, range).length > 1));
+  return interrupts && !sharesLine ? pause : undefined;
 }
 
 /** Pairs days with hours, in any of three layouts: days first, hours first on one line, or a row of days above a row of hours. */
-function* rowsOf(phrases: Phrase[]): Generator<{ days: number[]; ranges: TimeRange[]; first: Phrase }> {
+function* rowsOf(phrases: Phrase[]): Generator<Row> {
   const runOf = (start: number, part: 'days' | 'ranges'): Phrase[] => {
     let end = start;
     while (phrases[end]?.[part] && (end === start || phrases[end].gap <= 2)) end++;
@@ -155,7 +77,7 @@ function* rowsOf(phrases: Phrase[]): Generator<{ days: number[]; ranges: TimeRan
     const next = at + days.length;
     // Holidays name no day of the week, and must not pass for the first column of a grid.
     if (days.length === 0 || (days.length > 1 && first.days?.length === 0)) {
-      if (leadsItsLine(at)) yield { days: phrases[++at].days ?? [], ranges: first.ranges ?? [], first };
+      if (leadsItsLine(at)) yield { days: phrases[++at].days ?? [], hours: [{ ...first, half: phrases[at].half }], first };
       at++;
       continue;
     }
@@ -163,19 +85,30 @@ function* rowsOf(phrases: Phrase[]): Generator<{ days: number[]; ranges: TimeRan
     const isGrid = days.length > 1 && run.length >= days.length;
     // In "Mon-Fri 9-17, closed on Sunday" the second phrase starts another row.
     const hours = isGrid ? run : run.filter((phrase, i) => i === 0 || phrase.ranges?.length || !leadsItsLine(next + i));
-    if (isGrid) for (const [i, day] of days.entries()) yield { days: day.days ?? [], ranges: hours[i].ranges ?? [], first: day };
+    if (isGrid) yield* columnsOf(days, hours);
     else if (hours.length > 0) {
       const last = days[days.length - 1];
-      yield { days: last.days ?? [], ranges: rangesOf(hours), first: last };
+      yield { days: last.days ?? [], hours, first: last };
     }
     at = next + hours.length;
   }
 }
 
-function timetablesOf(tokens: Token[], language: string): Timetable[] {
+function closeHalf(week: Timetable['week'], days: number[], half: 'morning' | 'afternoon'): void {
+  for (const day of days) {
+    const rest = withoutHalf(week.get(day) ?? [], half);
+    if (rest?.length) week.set(day, rest);
+    else week.delete(day);
+  }
+}
+
+function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
   const timetables: Timetable[] = [];
-  for (const { days, ranges, first } of rowsOf(phrasesOf(tokens, language === 'en'))) {
+  const phrases = phrasesOf(tokens, twelveHourClock);
+  const sharedBreak = sharedBreakIn(phrases);
+  for (const { days, hours, first } of rowsOf(phrases)) {
     if (days.length === 0) continue;
+    const ranges = rangesOf(hours.filter((phrase) => phrase !== sharedBreak));
     let table = timetables.at(-1);
     const clashes = (day: number): boolean => ranges.some((range) => overlaps(table?.week.get(day) ?? [], range));
     const startsAgain = clashes(days[0]) && (table?.phrases ?? 0) > 1;
@@ -183,11 +116,20 @@ function timetablesOf(tokens: Token[], language: string): Timetable[] {
       table = { week: new Map(), sinceHeading: first.sinceHeading, phrases: 0, excepted: 0 };
       timetables.push(table);
     }
-    for (const day of days) {
+    const closedHalf = ranges.length === 0 ? (first.half ?? hours[0].half) : undefined;
+    if (closedHalf) closeHalf(table.week, days, closedHalf);
+    for (const day of closedHalf ? [] : days) {
       const otherShifts = ranges.length === 0 || clashes(day) ? [] : (table.week.get(day) ?? []);
       const shifts = [...otherShifts, ...ranges].sort((a, b) => (a.opens < b.opens ? -1 : 1));
       table.week.set(day, shifts);
     }
+    const pause = hours.find((phrase) => phrase === sharedBreak)?.ranges?.[0];
+    if (pause)
+      for (const [day, shifts] of table.week)
+        table.week.set(
+          day,
+          shifts.flatMap((shift) => without(shift, pause)),
+        );
     table.phrases++;
     table.excepted += first.excepted ?? 0;
   }
@@ -216,9 +158,10 @@ export function readHours(lines: string[], language: string | null, trusted = fa
   if (!phrasesOf(tokens, false).some(({ ranges }) => ranges?.length)) return null;
   const score = ({ week, sinceHeading, phrases, excepted }: Timetable): number =>
     week.size + excepted + phrases + (sinceHeading <= MOST_WORDS_BETWEEN_ROWS ? 7 : 0);
+  const isLatinAmerican = /^es[-_](?!es)/i.test(language ?? '');
   let best: Timetable | undefined;
   for (const [candidate, reading] of readingsOf(tokens, language)) {
-    for (const table of timetablesOf(reading, candidate)) {
+    for (const table of timetablesOf(reading, candidate === 'en' || isLatinAmerican)) {
       const isOpen = [...table.week.values()].some((ranges) => ranges.length > 0);
       if (isOpen && (trusted || isConvincing(table)) && (!best || score(table) > score(best))) best = table;
     }

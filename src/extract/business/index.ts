@@ -10,7 +10,8 @@ import { isContactPage, isPolicyPage } from './setting.ts';
 import { hasContactMarkup } from './signs.ts';
 import { statedOn } from './stated.ts';
 
-export type { OpeningHours, TimeRange } from './hours.ts';
+export type { OpeningHours } from './hours.ts';
+export type { TimeRange } from './time-ranges.ts';
 
 export interface Business {
   name: string | null;

@@ -3,10 +3,10 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import { requireLazily } from '../../base/built.ts';
 import { longPattern } from '../../base/long-pattern.ts';
 import type { FlatDocument, Node } from '../flat/document.ts';
-import { fold, plainDigits } from '../values/locale.ts';
+import { plainDigits } from '../values/locale.ts';
 import { NEAR, type Placed } from './candidate.ts';
 import { countriesOf } from './countries.ts';
-import { spacedBetween } from './lines.ts';
+import { labelAt } from './phone-labels.ts';
 import { Setting } from './setting.ts';
 import { matchesInProse } from './signs.ts';
 
@@ -18,26 +18,11 @@ const CONTINUED_BEFORE = /[€$£#=_/]/;
 const CONTINUED_AFTER = /^(?: ?[€%]|\$|[,:]\d|-[A-Z]{2})/;
 /** The last digits begin a remark: "9am to 5pm", "7 days a week". */
 const COUNTED = /^(?:[ap]\.?m\b|:\d\d| (?:days|hours|hrs|Uhr|Stunden|Tage|heures|horas)\b)/;
-/** A label that ends the line, or the item, of the number before it. */
-const LABEL_AFTER = /^ ?(?:\([a-z]+\)|fax)(?= ?(?:[\n,;|·•]|$))/i;
-const EARLIER_LABEL = /(?<=\d) ?(?:\([a-z]+\)|fax) ?[\n,;|·•]\s*$/i;
 /** Dates, spans of years or hours, network addresses, amounts and placeholders. */
 const NO_PHONE = longPattern()`
   ^\d{1,2}([./-]) ?\d{1,2}\1 ?(?:19|20)?\d\d(?!\d|\1)|^(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d(?!\d|\2)|^[12]\d{3} ?[-–/] ?[12]\d{3}$|
   ^\d{1,3}(?:\.\d{1,3}){3}$|^(?!0\d)\d+\.\d+$|^\d\d?\.\d\d ?[-–] ?\d\d?\.\d\d|^[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000$|^000|^123\D*(?:456|555)`;
 
-// Labels are folded: lower case, without accents. Each ends the text before its number.
-const LABEL = longPattern('u')`
-  (?<!\p{L})(?:(?:tele(?:phone|fono?|fone|foon|fonnummer|fonas)|tel|tlf|tfno|telf|phones?|ph|fone?|mobile?|mob|cell|movil|handy|gsm|puh(?:elin)?|
-  whatsapp|hotline|helpline|toll.?free|телефон|тел|τηλ)(?!\p{L})[^\d\n]{0,22}|[tpm] ?:|t\.?)\s*$|(?:電話|电话|전화|[☎📞✆])[^\d\n]{0,8}\s*$`;
-const INVITATION = longPattern('u')`
-  (?<!\p{L})(?:call|ring|dial|text|rufen|anruf\p{L}*|appele\p{L}*|joindre|llam\p{L}*|chiam\p{L}*|ligue|bel|zadzwon|contact\p{L}*|kontakt\p{L}*|
-  reserv\p{L}*|booking\p{L}*|appointments?|enquiries|office|reception)(?!\p{L})[^\d\n]{0,28}\s*$`;
-const OTHER_LABEL = longPattern('u')`
-  (?<!\p{L})(?:(?<!(?:tel|phone|fon)\.? ?[/&+] ?)(?:tele)?fa(?:x|ks)|f|telec(?:opie(?:ur)?)?|факс|vat|ust|uid|mwst|tva|btw|iva|nip|regon|krs|kvk|cvr|
-  abn|acn|cif|nif|cnpj|sire[nt]|rcs|hr[ab]|iban|bic|konto\p{L}*|blz|isbn|issn|ean|doi|инн|огрн|steuer\p{L}*|org|company|charity|registration|
-  order|ref(?:erence)?|tracking|licen[cs]e|example|e\.g)(?!\p{L})[^\p{L}\d\n]*(?:(?:id)?n[or]|number|nummer|id)?[^\p{L}\d\n]*\s*$|
-  (?:传真|傳真|ファックス|팩스)\W*$`;
 const GROUPED = /\d\D+\d/;
 /** With a trunk prefix, or grouped as in North America. */
 const NATIONAL = /^[0(]|^(?:1\D)?\d{3}\D\d{3}\D\d{4}$/;
@@ -90,19 +75,9 @@ interface Page {
   addresses: number[];
 }
 
-function scoreOfWords(words: string): number | null {
-  const text = fold(words);
-  if (OTHER_LABEL.test(text)) return null;
-  if (LABEL.test(text)) return Score.label;
-  return INVITATION.test(text) ? Score.invitation : 0;
-}
-
 /** What the words around a number make of it: a score, or null if it is some other number. */
 function scoreOfLabel(document: FlatDocument, at: number, end: number): number | null {
-  const before = scoreOfWords(spacedBetween(document, at - 40, at).replace(EARLIER_LABEL, ''));
-  const own = LABEL_AFTER.exec(document.text.slice(end, end + 20));
-  const after = own ? scoreOfWords(own[0]) : 0;
-  return before === null || after === null ? null : Math.max(before, after);
+  return { phone: Score.label, invitation: Score.invitation, none: 0, other: null }[labelAt(document, at, end)];
 }
 
 function placed({ document, addresses }: Page, at: number, value: string, evidence: number): Placed[] {
@@ -120,7 +95,8 @@ function fromLink(page: Page, link: Node): Placed[] {
   const href = document.attribute(link, 'href') ?? '';
   const dialled = unescapeUrl(href.replace(/^\s*tel:\/*/i, '').split(/[;,]/)[0]).trim();
   const shown = /[+(]?[+(]?\d[\d ().\-‐‑–/]*\d/.exec(plainDigits(document.textOf(link)))?.[0] ?? '';
-  const value = hasLengthOfNumber(shown) ? shown : dialled;
+  const endsInLetters = /\d[-.][A-Z]{3}/.test(document.textOf(link));
+  const value = hasLengthOfNumber(shown) && !endsInLetters ? shown : dialled;
   const label = scoreOfLabel(document, at, document.textEnd[link]);
   if (label === null || !hasLengthOfNumber(value) || /\bfax/i.test(document.textOf(link))) return [];
   const isBareInFooter = label === 0 && new Setting(document, at).isInFooter;

@@ -70,7 +70,7 @@ const CONTACT_LABELS = 'Tel|Tél|Tlf|Fon|Fax|Phone|Mobil|E-?[Mm]ail|Mail|Web|Ema
 const COUNTRY_WORDS = 'Deutschland|Germany|Österreich|Schweiz|France';
 const AFTER_TOWN = new RegExp(String.raw`[ /](?:${CONTACT_LABELS}|${COUNTRY_WORDS}).*|(?<=\p{L}{3})\. .*|\.$`, 'u');
 const ENDS_IN_REGION = new RegExp(String.raw`(?:\b(?:${US_STATES}|NSW|VIC|QLD|TAS|ACT|NT|SA)|CEP:?|[-/] ?[A-Z]{2},?)[ ,]+$`);
-const COUNTRY_PREFIX = /(?:\b(?:[A-Z]{1,3}) ?- ?)$/;
+const COUNTRY_PREFIX = /(?<!\d\/)\b[A-Z]{1,3} ?- ?$/;
 const JAPANESE = /^\s*(?:\p{sc=Han}{2,3}[都道府県]|\p{sc=Han}+[市区])[^\n]{2,50}?(?= ?(?:\n|$|TEL|Tel|電話|FAX))/u;
 const RUSSIAN =
   /^,? [^\n]{0,50}?(?:ул\.|улица|пр-?т?\.|проспект|пер\.|наб\.|шоссе)[^\n\d]{0,40}\d+[а-я]?(?:, ?(?:корп|стр|оф|офис|к)\.? ?\d+)*/u;

@@ -1,6 +1,6 @@
 const CODES =
-  'AED ARS AUD BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR ' +
-  'MAD MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD VND ZAR';
+  'AED ARS AUD BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CZK DKK DOP EGP EUR GBP GHS HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR ' +
+  'MAD MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD UYU VND ZAR';
 
 /** Signs and words, by the currency that they usually mean. */
 const SIGNS: Record<string, string> = {
@@ -38,24 +38,28 @@ const SIGNS: Record<string, string> = {
   SGD: 'S$',
   MXN: 'MX$',
   TWD: 'NT$',
+  DOP: 'RD$',
+  UYU: '$U',
+  GHS: 'GH₵|₵',
   IDR: 'Rp.|Rp',
   MYR: 'RM',
   PEN: 'S/.|S/',
   KES: 'KSh',
-  AED: 'د.إ|درهم',
+  AED: 'د.إ|درهم|Dhs.|Dhs',
   SAR: 'ر.س|ريال|﷼',
   KWD: 'د.ك|KD',
-  EGP: 'ج.م|جنيه',
+  EGP: 'ج.م|جنيه|E£|L.E.',
 };
 
 /** For signs that several currencies share: the usual currency, then a country's or a language's own. */
 const SHARED: Record<string, Record<string, string>> = {
-  USD: { ca: 'CAD', au: 'AUD', nz: 'NZD', mx: 'MXN', sg: 'SGD', hk: 'HKD', tw: 'TWD', ar: 'ARS', cl: 'CLP', co: 'COP' },
+  USD: { ca: 'CAD', au: 'AUD', nz: 'NZD', mx: 'MXN', sg: 'SGD', hk: 'HKD', tw: 'TWD', ar: 'ARS', cl: 'CLP', co: 'COP', uy: 'UYU' },
   SEK: { dk: 'DKK', da: 'DKK', no: 'NOK', nb: 'NOK', nn: 'NOK', is: 'ISK' },
   JPY: { cn: 'CNY', zh: 'CNY' },
   CNY: { tw: 'TWD', hk: 'HKD' },
-  INR: { pk: 'PKR', lk: 'LKR' },
+  INR: { pk: 'PKR', lk: 'LKR', np: 'NPR' },
   RUB: { by: 'BYN' },
+  AED: { ma: 'MAD' },
 };
 
 const BY_SIGN = new Map([
@@ -74,14 +78,20 @@ const NOT_WITHIN_WORD = `(?!(?<=${CASED})${CASED})`;
 /** The source of a regular expression for any currency's sign. Codes count only in capitals: "try" and "pen" are words. */
 export const CURRENCY_SIGN = `${NOT_WITHIN_WORD}(?:${[...new Set(SPELLINGS)].join('|')})${NOT_WITHIN_WORD}`;
 
+/** For the text on either side of an amount. */
+export const SIGN_BEFORE: RegExp = new RegExp(`(${CURRENCY_SIGN}) ?-?$`, 'u');
+export const SIGN_AFTER: RegExp = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${CURRENCY_SIGN})`, 'u');
+
 /** The ISO 4217 code for a sign. `regions` are lower-case country or language codes, the most telling first. */
 export function currencyOf(sign: string, regions: string[] = []): string | null {
   const code = BY_SIGN.get(sign.trim().toLowerCase());
   if (!code) return /^[A-Z]{3}$/.test(sign.trim()) ? sign.trim() : null;
-  if (/^US|^[a-z]{3}$|[₽₹円]/i.test(sign.trim())) return code;
+  if (/^US|^(?!dhs)[a-z]{3}$|[₽₹円]/i.test(sign.trim())) return code;
   return regions.map((region) => SHARED[code]?.[region]).find((local) => typeof local === 'string') ?? code;
 }
 
-export function hasThreeDecimals(currency: string | null): boolean {
-  return /^(KWD|BHD|OMR|JOD|TND)$/.test(currency ?? '');
+/** Those that are decimal before three digits. Few currencies have so many decimals. */
+export function decimalSeparatorsOf(currency: string | null): string {
+  if (currency === 'TND') return '.,';
+  return /^(KWD|BHD|OMR|JOD)$/.test(currency ?? '') ? '.' : '';
 }

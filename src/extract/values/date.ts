@@ -3,6 +3,7 @@
 import { fold, plainDigits, putsMonthFirst } from './locale.ts';
 import { matchesOf } from './matches.ts';
 import { monthNamed } from './months.ts';
+import { timeOf, twoDigits } from './time.ts';
 
 interface Day {
   year: number;
@@ -15,29 +16,44 @@ interface Day {
 }
 
 const LONGEST_TEXT = 1000;
-const ZONES: Record<string, string> = {
-  ...{ z: 'Z', utc: 'Z', gmt: 'Z', bst: '+01:00', cet: '+01:00', cest: '+02:00', jst: '+09:00' },
-  ...{ est: '-05:00', edt: '-04:00', cst: '-06:00', cdt: '-05:00', mst: '-07:00', mdt: '-06:00', pst: '-08:00', pdt: '-07:00' },
-};
 const ORDINAL = '(?:st|nd|rd|th|er|º|\\.)?';
 /** Folded letters of the alphabets in which months have names. With `\p{L}`, these patterns take a tenth of a second to compile. */
 const LETTER = '[a-z\\u00df-\\u0605\\u0620-\\u1fff]';
 const NAME = `(${LETTER}{3,})\\.?`;
 const YEAR_FIRST = /(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)/g;
-const YEAR_LAST = /(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/g;
+const YEAR_LAST = /(?<![\d.]|\bv|\bversion )(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/g;
 const DAY_THEN_NAME = new RegExp(`(?<!\\d)(\\d\\d?)${ORDINAL}[ -]?(?:de |of )?${NAME},?[ -]?(?:del? )?(\\d{4})(?!\\d)`, 'g');
 const NAME_THEN_DAY = new RegExp(`(?<!${LETTER})${NAME} (\\d\\d?)${ORDINAL},? (\\d{4})(?!\\d)`, 'g');
 const YEAR_THEN_NAME = new RegExp(`(?<!\\d)(\\d{4})\\.? (?:m\\. )?${NAME} (\\d\\d?)(?!\\d)`, 'g');
-const TIME = new RegExp(
-  String.raw`^\D{0,10}?(\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?` +
-    String.raw`(?: ?(?:gmt|utc)?([-+]\d\d)(?::?(\d\d))?(?![\d:])| ?([a-z]{1,4})\b)?`,
+const TO = ' ?(?:[-–—]|to|bis|au|al) ?';
+/** After a word, a number and a dash between spaces are likelier "Issue 12 - 7 March". */
+const TO_A_DAY = '(?:[-–—]| (?:to|bis|au|al) |(?<=^\\d\\d?|\\.|st|nd|rd|th) [-–—] )';
+/** Into the forms above: digits alone, a range of days as its start, `ctime`'s order, and a short year after a name. */
+const RESPELLINGS: [RegExp, string][] = [
+  [/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'],
+  [new RegExp(`(?<![\\d./:-])(\\d\\d?${ORDINAL})${TO_A_DAY}\\d\\d?${ORDINAL}(?= (?:de |of )?${LETTER}{3})`), '$1'],
+  [new RegExp(`(${LETTER}{3}\\.? \\d\\d?${ORDINAL})${TO}\\d\\d?${ORDINAL}(?=,? \\d{4})`), '$1'],
+  [new RegExp(`(?<![\\d.])(\\d\\d?)\\.${TO}\\d\\d?(?=\\.\\d\\d?\\.\\d{4})`), '$1'],
+  [/([a-z]{3}) (\d\d?) (\d\d:\d\d:\d\d(?: [a-z]{3,4})?) (\d{4})$/, '$1 $2 $4 $3'],
+  [/(?<![\d-])(\d\d?-[a-z]{3}-)([0-6]\d)(?![\d-])/, '$120$2'],
+  [/(?<![\d-])(\d\d?-[a-z]{3}-)([7-9]\d)(?![\d-])/, '$119$2'],
+];
+/** The start of a range that states its year once: "28 Feb - 3 Mar 2024". */
+const START_OF_RANGE = new RegExp(
+  `(?<![\\d.])(\\d\\d?\\.\\d\\d?\\.|\\d\\d?${ORDINAL} ${NAME}|(?<!${LETTER})${NAME} \\d\\d?${ORDINAL})${TO}$`,
 );
+/** The Thai calendar is this far ahead. */
+const BUDDHIST_ERA = 543;
 
-export const twoDigits = (value: number): string => String(value).padStart(2, '0');
+function fullYear(written: string, text: string): number {
+  const year = Number(written);
+  if (written.length < 4) return year + (year < 70 ? 2000 : 1900);
+  return year > 2400 && /[\u0e00-\u0e7f]/.test(text) ? year - BUDDHIST_ERA : year;
+}
 
 function* readDays(text: string, language: string | null | undefined, isProse: boolean): Generator<Day> {
   const day = (match: RegExpExecArray, year: string, month: string | number, date: string): Day => ({
-    year: year.length === 4 ? Number(year) : Number(year) + (Number(year) < 70 ? 2000 : 1900),
+    year: fullYear(year, text),
     month: Number(month),
     day: Number(date),
     rest: text.slice(match.index + match[0].length),
@@ -59,27 +75,27 @@ function exists({ year, month, day }: Day): boolean {
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
 }
 
-function timeOf(text: string): string {
-  const [, hours, minutes = '00', seconds = '00', half, offset, offsetMinutes = '00', zone] = TIME.exec(text) ?? [];
-  const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
-  if (!(hour < 24 && Number(minutes) < 60 && Number(seconds) < 60)) return '';
-  // "10:00-12:00" is a span of time, and an offset follows seconds or a zone's name.
-  const hasOffset = offset && /^t|:\d\d:|gmt|utc|\+/.test(text);
-  return `T${twoDigits(hour)}:${minutes}:${seconds}${hasOffset ? `${offset}:${offsetMinutes}` : (ZONES[zone] ?? '')}`;
-}
-
 function firstDay(text: string, language: string | null | undefined, isProse: boolean): Day | undefined {
   return [...readDays(text, language, isProse)].filter(exists).sort((a, b) => b.rest.length - a.rest.length)[0];
 }
 
 const isoDay = ({ year, month, day }: Day): string => `${year}-${twoDigits(month)}-${twoDigits(day)}`;
 
+function startOfRange(before: string, end: Day, language: string | null | undefined): Day | undefined {
+  const written = START_OF_RANGE.exec(before)?.[1];
+  const start = written === undefined ? undefined : firstDay(`${written} ${end.year}`, language, false);
+  return start && start.month > end.month ? { ...start, year: end.year - 1 } : start;
+}
+
 /** The first date in a text as ISO 8601, with a time and a zone only where the text has them. `language` settles 03/04/2025. */
 export function parseDate(written: string, language?: string | null): string | null {
   const text = fold(plainDigits(written.slice(0, LONGEST_TEXT))).trim();
   if (/^1\d{9}(\d{3})?$/.test(text)) return `${new Date(Number(text.padEnd(13, '0'))).toISOString().slice(0, 19)}Z`;
-  const first = firstDay(text.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'), language, false);
-  return first ? `${isoDay(first)}${timeOf(first.rest)}` : null;
+  const respelt = RESPELLINGS.reduce((sofar, [pattern, plain]) => sofar.replace(pattern, plain), text);
+  const first = firstDay(respelt, language, false);
+  if (!first) return null;
+  const start = startOfRange(respelt.slice(0, first.index), first, language);
+  return start ? isoDay(start) : `${isoDay(first)}${timeOf(first.rest, language)}`;
 }
 
 /** The first day in a line that may well have none, with the folded text on either side. */

@@ -1,8 +1,9 @@
 // Numbers and prices as people write them: 1,299.50, 1.299,50, 1 299,50, 1'299.50, 1,29,900, 12€50, ,75 €, $19⁹⁹, ١٢٫٥.
 
-import { CURRENCY_SIGN, currencyOf, hasThreeDecimals } from './currency.ts';
+import { CURRENCY_SIGN, currencyOf, decimalSeparatorsOf, SIGN_AFTER, SIGN_BEFORE } from './currency.ts';
 import { plainDigits, usesDecimalComma } from './locale.ts';
 import { matchesOf } from './matches.ts';
+import { inOneRun, multipleOf } from './notations.ts';
 
 export interface Price {
   amount: number;
@@ -11,26 +12,14 @@ export interface Price {
 }
 
 const LONGEST_TEXT = 10_000;
-const SIGN = `(?:${CURRENCY_SIGN})`;
 const DIGITS = String.raw`(?:\d{1,3}(?:[ ']\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+|(?<![^\s€$£:]|\d ),\d\d?(?!\d))`;
 const NUMBER = new RegExp(DIGITS, 'gu');
-const SIGN_BEFORE = new RegExp(`(${SIGN}) ?-?$`, 'u');
-const SIGN_AFTER = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${SIGN})`, 'u');
 /** Whose dollar or peso it is, as in "$25.00 CAD" and "25,00 $ CAD". */
 export const CODE_AFTER = /^ ?(?:\$ ?)?(USD|CAD|AUD|NZD|SGD|HKD|TWD|MXN|ARS|CLP|COP)\b(?! ?[$\d])/;
-const MINUS_BEFORE = new RegExp(`(?<![\\p{L}\\d])(?:-(?:${SIGN} ?)?|${SIGN} ?-)$`, 'u');
+const MINUS_BEFORE = new RegExp(`(?<![\\p{L}\\d])(?:-(?:${CURRENCY_SIGN} ?)?|${CURRENCY_SIGN} ?-)$`, 'u');
 const CENTS_AFTER = /^ ?€ ?(\d\d)(?![\d%]|[.,]\d| ?[%€])/;
-const RAISED = /(?<![\d.,])(?:(\d+(?:[.,]\d+)?) ?[×·x*] ?)?(\d[\d.,]{0,20})(⁻?[⁰¹²³⁴-⁹]{1,2})(?![⁰¹²³⁴-⁹])/g;
-const LARGEST_POWER = 2 ** 64;
-const MULTIPLES: [RegExp, number][] = [
-  [/^[kK](?![\p{L}\d])|^ thousand\b|^ ?тыс/u, 1e3],
-  [/^[万萬만]/, 1e4],
-  [/^ lakhs?\b/i, 1e5],
-  [/^M(?![\p{L}\d])|^ (?:[Mm]illion|Mio\b|млн)/u, 1e6],
-  [/^ crores?\b/i, 1e7],
-  [/^[亿億억]/, 1e8],
-  [/^ ?bn\b|^ (?:[Bb]illion\b|Mrd\b|млрд)/, 1e9],
-];
+/** Fuel is priced to a tenth of a cent. */
+const PER_LITRE = /^ ?€? ?(?:\/ ?|per )(?:l|lit(?:er|re|ro)|gal(?:lon)?)\b/i;
 
 /** `isDecimal` is asked only about a lone separator before three digits, which the digits cannot settle. */
 function amountOf(digits: string, isDecimal: (separator: string) => boolean): number {
@@ -48,26 +37,6 @@ function amountOf(digits: string, isDecimal: (separator: string) => boolean): nu
   return Number(groupsThousands ? whole(groups) : `${whole(groups.slice(0, -1))}.${tail}`);
 }
 
-/** Raised digits after a number are cents, as in $19⁹⁹, or a power of two or ten. Any others refer to a footnote. */
-function lowered(text: string): string {
-  if (!/[⁰¹²³⁴-⁹]|\^\(/.test(text)) return text;
-  const plain = text.replace(/\^\(([.,€]\d\d|\d\d ?[€$£])\)/g, (_, cents: string) => (/^\d/.test(cents) ? `,${cents}` : cents));
-  return plain.replace(RAISED, (all: string, factor: string | undefined, base: string, raised: string, at: number) => {
-    const exponent = raised.normalize('NFKC').replace('−', '-');
-    const isMoney = SIGN_BEFORE.test(plain.slice(0, at).slice(-12)) || SIGN_AFTER.test(plain.slice(at + all.length));
-    const power = Number(base) ** Number(exponent);
-    const isPower = /^(?:2|10)$/.test(base) && !/^0./.test(exponent) && (factor !== undefined || (!isMoney && power <= LARGEST_POWER));
-    if (isPower) {
-      const value = base === '10' ? Number(`${factor?.replace(',', '.') ?? 1}e${exponent}`) : Number(factor ?? 1) * power;
-      // With four decimals or more, the point is read as one in any language.
-      return value.toLocaleString('en', { useGrouping: false, minimumFractionDigits: 4, maximumFractionDigits: 20 });
-    }
-    const whole = base.replace(/[.,]$/, '');
-    const isCents = /^\d\d$/.test(exponent) && !/[.,]\d\d?$/.test(whole) && factor === undefined;
-    return isCents ? `${whole.replace(/[.,]/g, '')}.${exponent}` : all;
-  });
-}
-
 interface Reading {
   amount: number;
   sign: string | null;
@@ -76,7 +45,7 @@ interface Reading {
 }
 
 function* readNumbers(written: string, language?: string | null): Generator<Reading> {
-  const text = lowered(plainDigits(written.slice(0, LONGEST_TEXT)));
+  const text = inOneRun(plainDigits(written.slice(0, LONGEST_TEXT)));
   let rest = 0;
   for (const { 0: digits, index } of matchesOf(NUMBER, text)) {
     if (index < rest) continue;
@@ -86,15 +55,16 @@ function* readNumbers(written: string, language?: string | null): Generator<Read
     const nearest = leading ?? SIGN_AFTER.exec(after)?.[1] ?? null;
     const sign = nearest === '$' ? (CODE_AFTER.exec(after)?.[1] ?? nearest) : nearest;
     const isDecimal = (separator: string): boolean =>
-      sign ? hasThreeDecimals(currencyOf(sign)) && separator === '.' : separator === (usesDecimalComma(language) ? ',' : '.');
+      sign && !(language !== undefined && PER_LITRE.test(after))
+        ? decimalSeparatorsOf(currencyOf(sign)).includes(separator)
+        : separator === (usesDecimalComma(language) ? ',' : '.');
     let amount = amountOf(digits, isDecimal);
     const cents = leading || /[.,]\d\d?$/.test(digits) ? null : CENTS_AFTER.exec(after);
     if (cents) {
       amount = Number(`${amount}.${cents[1]}`);
       rest = index + digits.length + cents[0].length;
     }
-    // "2700K" is a colour temperature, and "2.7K" a count.
-    const multiple = amount < 1000 ? MULTIPLES.find(([pattern]) => pattern.test(after))?.[1] : undefined;
+    const multiple = multipleOf(amount, after, leading !== undefined);
     if (multiple) amount = Number((amount * multiple).toPrecision(15));
     if (Number.isFinite(amount)) yield { amount, sign, before, after };
   }
