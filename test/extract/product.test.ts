@@ -47,6 +47,11 @@ test.each([
   ['<p class="price">£9.99 per month</p><p class="price">£240</p>', 240],
   ['<p class="price-old">80,00 €</p><p class="price-new">60,00 €</p>', 60],
   ['<p>Цена: 1 290 руб.</p>', 1290],
+  ['<p class="price">129,00 €</p><p class="low-price">Niedrigster Preis der letzten 30 Tage: <b>99,00 €</b></p>', 129],
+  ['<p class="price">14,90 €</p><p class="base-price">7,45 € / Liter</p>', 14.9],
+  ['<p class="price">$100.00</p><p class="club-price">Members: $90.00</p>', 100],
+  ['<p class="price">49,90 € inkl. MwSt., zzgl. Versandkosten</p>', 49.9],
+  ['<p class="price">1 299:-</p><button>Add to cart</button>', 1299],
 ])('the price in %s is %s', (html, price) => {
   expect(product(`<h1>Blue kettle</h1>${html}`)?.price).toBe(price);
 });
@@ -56,6 +61,34 @@ test('the page corrects markup that gives the former price, or cents', () => {
     `${script({ '@type': 'Product', offers: { price } })}<h1>Blue kettle</h1><s class="price">$40.00</s><b class="price">$30.00</b>`;
   expect([40, 3000, 35].map((price) => product(page(price)).price)).toEqual([30, 30, 35]);
 });
+
+test('a price with tax wins over markup without it, and the price of the whole over one by weight', () => {
+  const shown = '<h1>Blue kettle</h1><p class="price">£120.00 inc VAT</p><p class="price">£100.00 ex VAT</p>';
+  expect(product(script({ '@type': 'Product', offers: { price: 100 } }) + shown).price).toBe(120);
+  const priceSpecification = [{ price: 29.8, referenceQuantity: { value: 1, unitCode: 'KGM' } }, { price: 14.9 }];
+  expect(product(script({ '@type': 'Product', offers: { priceSpecification } })).price).toBe(14.9);
+});
+
+const offered = (html) => product(`<h1>Blue kettle</h1><p class="price">$20.00</p>${html}`);
+
+test.each([
+  ['<p>Not in stock', 'OutOfStock'],
+  ['<p>Niet op voorraad', 'OutOfStock'],
+  ['<p>Slut i lager', 'OutOfStock'],
+  ['<p>Nicht vorrätig</p><button>Add to cart</button>', 'OutOfStock'],
+  ['<p>Email me when back in stock', 'OutOfStock'],
+  ['<p>Email me when back in stock</p><button>Add to cart</button>', 'InStock'],
+  ['<p>Pickup currently unavailable</p><button>Add to cart</button>', 'InStock'],
+  ['<p>Back in stock!', 'InStock'],
+  ['<p>Available on backorder', 'BackOrder'],
+])('%s means %s', (html, availability) => expect(offered(html).availability).toBe(availability));
+
+test.each([
+  ['<p>Bild 1 von 5', null],
+  ['<p>Size: 3.5/5 cm', null],
+  ['<p>4 von 5 Sternen', 4],
+  ['<p class="rating">4 sur 5', 4],
+])('the rating in %s is %s', (html, rating) => expect(offered(html).rating).toBe(rating));
 
 test('the variant that the address selects', () => {
   const variant = (size, price) => ({ '@type': 'Product', sku: `K-${size}`, offers: { price, url: `https://shop.test/k?size=${size}` } });

@@ -7,15 +7,8 @@ import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
 import { type Layout, shareAmong, wordsOf } from './layout.ts';
+import { availabilityShown, mentionsStock } from './stock.ts';
 
-const AVAILABILITIES =
-  'InStock OutOfStock PreOrder BackOrder Discontinued SoldOut LimitedAvailability InStoreOnly OnlineOnly PreSale MadeToOrder'.split(' ');
-const OUT_OF_STOCK = longPattern()`
-  out of stock|sold out|\bunavailable|no longer available|nicht (?:mehr )?(?:verfugbar|lieferbar|auf lager)|ausverkauft|
-  indisponi[bv]|rupture de stock|epuise|non disponibile|esaurito|agotado|no disponible|esgotado|uitverkocht|niedostepny|vyprodano|
-  нет в наличии|在庫切れ|売り切れ|缺[货貨]|无货|售[罄完]|已下架|품절`;
-const IN_STOCK =
-  /\bin stock|auf lager|lieferbar|\ben stock|\bem stock|disponibilita immediata|op voorraad|skladem|i lager|в наличии|在庫あり|[有现現][货貨]/;
 const BUY = longPattern()`
   add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier|
   aggiungi al carrello|anadir a(?:l| la) (?:carrito|cesta)|adicionar ao|comprar|in winkelwagen|do koszyka|do kosiku|v kosarico|
@@ -25,14 +18,16 @@ const BRAND_LABELS = longSource`
   brand|brand name|marke|marque|marca|merk|marka|značka|бренд|ブランド|品牌|manufacturer|hersteller|fabricant|producent|výrobca|
   производитель`.split('|');
 const findBrands = labelSearch(BRAND_LABELS);
-const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,])/;
+const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,]| ?(?:[cm]?m|k?g|in|inch)\b)/;
+/** Galleries too count "1 of 5". */
+const RATING_WORDS = /out of|\b(?:star|ster[nr]|etoile|estrel|stell|rat(?:ed|ing)|review|bewert|note\b|valora|valuta)|звезд|реитинг|★/;
 const LONGEST_BUTTON = 100;
 const BUTTON_HINTS = Hint.control | Hint.overlay | Hint.product;
 const NEAR = 0.15;
 const MOST_NEAR = 1000;
 
 /** The short texts about this product's stock and rating, nearest to its name first. */
-function nearbyTexts(layout: Layout): string[] {
+function nearbyTexts(layout: Layout): { run: Node; text: string }[] {
   const { document } = layout;
   const near: { run: Node; nearness: number }[] = [];
   for (let index = 0; index < layout.runs.length && near.length < MOST_NEAR; index++) {
@@ -41,19 +36,16 @@ function nearbyTexts(layout: Layout): string[] {
   }
   return near
     .map(({ run, nearness }) => ({ run, nearness, text: fold(document.textOf(run)) }))
-    .filter(({ text }) => OUT_OF_STOCK.test(text) || IN_STOCK.test(text) || RATING.test(text))
+    .filter(({ text }) => mentionsStock(text) || RATING.test(text))
     .filter(({ run }) => !layout.isElsewhere(run) && !layout.isInHidden(run))
-    .sort((a, b) => b.nearness - a.nearness)
-    .map(({ text }) => text);
+    .sort((a, b) => b.nearness - a.nearness);
 }
 
-/** schema.org's name for what the markup says, however it is spelt. */
-export function availabilityNamed(written: string | null): string | null {
-  const name = fold(written ?? '').replace(/^.*\/|[\s_-]/g, '');
-  const known = AVAILABILITIES.find((availability) => availability.toLowerCase() === name);
-  return (
-    known ?? (name === 'oos' || OUT_OF_STOCK.test(fold(written ?? '')) ? 'OutOfStock' : /^available|instock/.test(name) ? 'InStock' : null)
-  );
+function ratingIn(layout: Layout, run: Node, text: string): number | null {
+  const written = RATING.exec(text)?.[1];
+  if (written === undefined || Number(written[0]) > 5) return null;
+  const isCalledSo = (): boolean => RATING_WORDS.test([text, ...layout.ownAncestors(run, 3).map(layout.namesOf)].join(' '));
+  return /[.,]/.test(written) || (!/\d ?\/ ?5/.test(text) && isCalledSo()) ? Number(written.replace(',', '.')) : null;
 }
 
 /** Whether a button to buy with is anywhere on the page. */
@@ -82,13 +74,9 @@ export function shownDetails(layout: Layout): Details {
     document.attribute(element, 'disabled') === undefined &&
     !layout.isElsewhere(element);
   const canBuy = [Tag.button, Tag.input, Tag.a].some((tag) => document.all(tag).some(isBuyButton));
-  const notice = texts.find((text) => OUT_OF_STOCK.test(text) || IN_STOCK.test(text));
-  const rating = texts.map((text) => RATING.exec(text)).find((match) => match && /[.,]|\p{L}/u.test(match[0]))?.[1];
-  return {
-    canBuy,
-    availability: notice && OUT_OF_STOCK.test(notice) ? 'OutOfStock' : notice || canBuy ? 'InStock' : null,
-    rating: rating && Number(rating[0]) <= 5 ? Number(rating.replace(',', '.')) : null,
-  };
+  const notices = texts.map(({ text }) => text).filter(mentionsStock);
+  const rating = texts.map(({ run, text }) => ratingIn(layout, run, text)).find((found) => found !== null) ?? null;
+  return { canBuy, availability: availabilityShown(notices, canBuy), rating };
 }
 
 export function shownBrand(layout: Layout): string | null {

@@ -4,7 +4,7 @@ import { metaTagsOf, titleOf } from '../flat/head.ts';
 import { type Markup, markupOf } from '../structured/markup.ts';
 import { currencyOf } from '../values/currency.ts';
 import { addressesOf, languageOf, linkResolver } from '../values/page.ts';
-import { availabilityNamed, mentionsBuying, shownBrand, shownDetails, shownImage } from './details.ts';
+import { mentionsBuying, shownBrand, shownDetails, shownImage } from './details.ts';
 import { Layout } from './layout.ts';
 import { choosePrice, isPriceList, shownPrices, showsAmount } from './price.ts';
 import { findSku, showsAnyCode, showsLabelledCode } from './sku.ts';
@@ -12,6 +12,7 @@ import type { Described } from './state/describe.ts';
 import { inUnits, productInState } from './state/index.ts';
 import { withState } from './state/merge.ts';
 import { listsProducts, mayStateProduct, type Stated, statedProduct, statesProduct } from './stated.ts';
+import { availabilityNamed } from './stock.ts';
 
 export interface Product {
   name: string | null;

@@ -10,7 +10,7 @@ export const FORMER_NAME = longPattern()`
   barre|oldprice|market ?price|origin|orig|ori ?price|del ?price|line ?price|mrp)\b`;
 export const OTHER_NAME = longPattern()`
   \b(ship\w*|deliver\w*|postage|sav(e|ings?)|you ?save|per unit|unit price|ppu|month\w*|instal+ments?|financ\w*|credit|warranty|
-  insurance|coupon|fee|points?|eco\w*|excl\w*|ex vat|without|net|netto|price tax|notax|used|trade|swatch\w*)\b`;
+  insurance|coupon|fee|points?|eco\w*|excl\w*|ex vat|without|net|netto|price tax|notax|used|trade|omnibus|swatch\w*)\b`;
 export const FORMER_WORDS = longPattern()`
   \b(was|rrp|msrp|mrp|uvp|statt|(?:list|regular|retail|market|normal|old) price|original(?:ly)?|compare at|listenpreis|vorher|bisher|
   antes|avant|conseille|prix public|consigliato|listino|precio (?:normal|habitual|anterior|de lista)|adviesprijs|katalogowa|regularna|
@@ -20,15 +20,23 @@ export const FORMER_WORDS = longPattern()`
 export const OTHER_WORDS = longPattern()`
   \b(shipping|delivery|postage|save|savings?|off|over|above|orders?|spend|coupon|voucher|versand\w*|sparen|livraison|economi\w+|
   spedizione|risparmi\w*|envio|ahorr\w+|dostaw\w+|doprava|verzend\w*|used|gebraucht|occasion|usato|excl|ex vat|ex tax|excluding|
-  bez dph|brez ddv|bez pdv|bez pvn|sin iva|iva esclusa|hors taxes?|exkl|netto|ht|zzgl)\b|доставк|эконом|скидк|送料|배송|
+  bez dph|brez ddv|bez pdv|bez pvn|sin iva|iva esclusa|hors taxes?|exkl|netto|ht|zzgl|grundpreis|members?|mitglied\w*)\b|доставк|эконом|скидк|送料|배송|
   [运運邮郵][费費]|快[递遞]|[包免][邮郵运運]|[满滿减減省券返]|[积積]分|[定订訂]金|分期`;
 export const WITH_TAX =
   /\binc(?:l|luding)?\.? (?:vat|gst|tax|btw)|\binkl\.? (?:\d+ ?% )?(?:mwst|ust|moms)|\b(?:ttc|brutto|iva inclu\w+)\b|税込/;
 export const WITHOUT_TAX =
   /(?:\bex(?:cl?|cluding)?\.?|\+) ?(?:vat|gst|tax|btw)|\b(?:exkl|zzgl)\.? (?:\d+ ?% )?(?:mwst|ust|moms)|\b(?:ht|netto|sin iva)\b|税[抜別]/;
+/** After a price, and with no amount of its own. */
+export const SMALL_PRINT = longPattern('g')`
+  (?:\b(?:zzgl|plus|excl?|exkl|incl?|inkl|hors)\.?|\+) (?:versand\w*|shipping|delivery|postage|verzend\w*|(?:frais de )?livraison)(?=\D*$)|
+  \binkl\.? (?:gesetzl\w*\.? )?(?:mwst|ust)`;
+/** Shops in the EU state the lowest price of the last 30 days beside a reduced one. */
+export const LOWEST_OF_LATE = longPattern()`
+  ^(?=.*\b30\b).*(?:lowest|best price|niedrigste|gunstigste|bestpreis|plus bas|piu basso|mas bajo|mais baixo|laagste|lagsta|laveste|
+  najnizsz?|nejnizsi|alin)`;
 export const RATE = longPattern()`
-  ^\s*\(.*\/.*\)\s*$|(?:\/|\bper |\bpro |\bpar |\ba )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|kg|g|l|ml|oz|lb|count|100)\b|
-  \d ?x ?\D{0,3}\d|\/мес`;
+  ^\s*\(.*\/.*\)\s*$|(?:\/|\bper |\bpro |\bpar |\ba )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|kg|g|l|ml|oz|lb|count|100|
+  lit(?:er|re|ro)|m2?|qm|sq)\b|\d ?x ?\D{0,3}\d|\/мес`;
 export const PRICE_WORDS = longPattern()`
   \b(price|preis|prix|prezzo|precio|preco|prijs|pris|cena|cijena|pret|fiyat|hinta|kaina|now)\b|цена|ціна|価格|판매가|מחיר|السعر|
   (?<![评評性])[价價]`;

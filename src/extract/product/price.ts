@@ -13,11 +13,13 @@ import {
   CURRENT_NAME,
   FORMER_NAME,
   FORMER_WORDS,
+  LOWEST_OF_LATE,
   OTHER_NAME,
   OTHER_WORDS,
   PRICE_NAME,
   PRICE_WORDS,
   RATE,
+  SMALL_PRINT,
   WITH_TAX,
   WITHOUT_TAX,
 } from './price-words.ts';
@@ -31,6 +33,8 @@ export interface ShownPrice {
   isFormer: boolean;
   /** The names of the elements that hold it. */
   names: string;
+  /** The same price with tax, where the page shows that beside it. */
+  gross?: number;
 }
 
 /** It starts from a digit, since most characters are none and cost the search next to nothing. */
@@ -39,8 +43,8 @@ const AMOUNT = new RegExp(
     String.raw`(?!\d)[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
   'g',
 );
-/** A number with no currency, alone or after a label in Chinese. */
-const BARE_AMOUNT = /^(?:[\u4e00-\u9fff ]{0,5}[价價] ?[格钱錢]? ?[:：]?)?([\d\s.,'-]+)$/;
+/** A number with no sure currency: alone, after a label in Chinese or the rand's "R", or before the Swedish ":-". */
+const BARE_AMOUNT = /^(?:[\u4e00-\u9fff ]{0,5}[价價] ?[格钱錢]? ?[:：]?|R(?=.*[.,]\d\d$))?([\d\s.,'-]+)(?::-)?$/;
 const PROMINENT = tagSet('h1 h2 h3 h4 strong b ins');
 /** A score above which an amount is taken for the price with no support from markup. */
 const LIKELY = 2.5;
@@ -125,7 +129,9 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   // A wrapper's name speaks for an amount only while it holds little else.
   const close = ancestors.slice(0, 4).filter((element, i) => i === 0 || holdsFewRuns(document, element, span.length + 3));
   const names = close.map(namesOf).join(' ');
-  const caption = captionOf(layout, index, own, own === text);
+  const caption = captionOf(layout, index, own, own === text).replace(SMALL_PRINT, '');
+  const before = layout.textOf(layout.runs[index - 1]).slice(-LONGEST_PRICE_TEXT);
+  const isLowestOfLate = LOWEST_OF_LATE.test(fold(findPrices(before).length > 0 ? own : `${before} ${own}`));
   const isNamed = PRICE_NAME.test(names);
   const amount = price?.amount ?? (isNamed || PRICE_WORDS.test(caption) ? parseAmount(bare?.replace(/\.(?=\d{3}$)/, '')) : null);
   if (!amount || amount < 0) return null;
@@ -138,11 +144,16 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
     [PRICE_WORDS.test(caption), 1],
     [ancestors.length === 0 || close.some((element) => PROMINENT[document.tag[element]]), 0.5],
     [!price, -1.5],
-    [text.replace(/[^\p{L}]/gu, '').length > 15, -1.5],
+    [
+      fold(text)
+        .replace(SMALL_PRINT, '')
+        .replace(/[^\p{L}]/gu, '').length > 15,
+      -1.5,
+    ],
     [isFormer, FORMER],
     [!isFormer && follows?.isFormer === true && follows.amount > amount, 1],
     [/\d ?(?:[MBK]\b|[mb]illion)/.test(text), -4],
-    [OTHER_NAME.test(names) || OTHER_WORDS.test(caption) || /^\s*[+-]/.test(text), -3.5],
+    [OTHER_NAME.test(names) || OTHER_WORDS.test(caption) || isLowestOfLate || /^\s*[+-]/.test(text), -3.5],
     [RATE.test(fold(text)), -3],
     [layout.isInHiddenPart(digits), -1.5],
     [layout.isInLink(digits), -2.5],
@@ -188,10 +199,11 @@ function preferReduced(first: ShownPrice, second: ShownPrice, between: string): 
 function preferTaxed(first: ShownPrice, second: ShownPrice, around: () => string): boolean {
   const [net, gross] = first.amount < second.amount ? [first, second] : [second, first];
   if (net.isFormer || gross.isFormer || !addsTax(net.amount, gross.amount)) return false;
-  const words = fold(around());
+  const words = `${fold(around())} ${net.names} ${gross.names}`;
   if (!WITH_TAX.test(words) || !WITHOUT_TAX.test(words)) return false;
   gross.score = Math.max(net.score, gross.score);
   net.score = Math.min(net.score, gross.score - 1);
+  net.gross = gross.amount;
   return true;
 }
 
@@ -230,7 +242,7 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     .sort((a, b) => b.score - a.score);
 }
 
-/** Markup wins unless the page shows that it is stale, or that its separator was misread. */
+/** Markup wins unless the page shows that it is stale or without tax, or that its separator was misread. */
 export function choosePrice(stated: number | null, shown: ShownPrice[], isForSale: boolean): ShownPrice | null {
   // Some themes give a lone price the class of a former one.
   const lone = shown.find(({ isFormer, score }) => isFormer && score - FORMER >= LIKELY + 2) ?? null;
@@ -239,7 +251,10 @@ export function choosePrice(stated: number | null, shown: ShownPrice[], isForSal
   const same = shown.filter(({ amount }) => amount === stated);
   const isScaled = same.length === 0 && [100, 0.001].some((factor) => Math.abs((best?.amount ?? 0) * factor - stated) < 1e-6);
   const isStale = same.some(({ isFormer }) => isFormer) && best !== null && best.amount < stated && best.score > same[0].score + 2;
-  return best && (isScaled || isStale) ? best : (same[0] ?? { amount: stated, sign: null, score: LIKELY, isFormer: false, names: '' });
+  const isNet = same.some(({ gross }) => gross !== undefined && gross === best?.amount);
+  return best && (isScaled || isStale || isNet)
+    ? best
+    : (same[0] ?? { amount: stated, sign: null, score: LIKELY, isFormer: false, names: '' });
 }
 
 /** Whether many different prices are set in the same way as the likeliest, as on a category's page. */

@@ -1,9 +1,9 @@
 // The variants in a page's markup: those of a product group, or the offers of one product where each is for something else.
 import type { Thing } from '../structured/markup.ts';
 import { parseAmount } from '../values/number.ts';
-import { availabilityNamed } from './details.ts';
 import { gtinAmong } from './gtin.ts';
 import { first, imagesOf, offersOf, pricedPartsOf } from './stated.ts';
+import { availabilityNamed } from './stock.ts';
 import { labelInName, labelOf, type Variant } from './variant.ts';
 
 const OPTIONS = ['color', 'size', 'material', 'pattern'];

@@ -82,10 +82,12 @@ export function imagesOf(thing: Thing): string[] {
   return described.length > 0 ? described : thing.texts('image');
 }
 
-/** An offer and its price specifications, without those that give a former price or a price by weight. */
+/** An offer and its price specifications, without those that give a former price. A price by weight comes last. */
 export function pricedPartsOf(offer: Thing): Thing[] {
   const isCurrent = (part: Thing): boolean => !/list|strike|msrp|srp/i.test(part.text('priceType') ?? '');
-  return [offer, ...offer.things('priceSpecification').filter(isCurrent)];
+  const isRate = (part: Thing): number => Number(part.values('referenceQuantity').length > 0);
+  const specified = offer.things('priceSpecification').filter(isCurrent);
+  return [offer, ...specified.sort((a, b) => isRate(a) - isRate(b))];
 }
 
 /** Makes a test of how many of an address's parameters select a variant or an offer. Others, such as those for tracking, do not matter. */

@@ -1,6 +1,7 @@
 // What an object of application state says of a product and its variants.
-import { availabilityNamed } from '../details.ts';
+
 import { gtinAmong } from '../gtin.ts';
+import { availabilityNamed } from '../stock.ts';
 import { labelInName, labelOf, MOST_VARIANTS, type Variant } from '../variant.ts';
 import { Entry, textOf } from './entry.ts';
 import { currencyIn, type Money, moneyIn } from './money.ts';
