@@ -48,6 +48,10 @@ test.each([
   ['<p class="price-old">80,00 €</p><p class="price-new">60,00 €</p>', 60],
   ['<p>Цена: 1 290 руб.</p>', 1290],
   ['<p class="price">129,00 €</p><p class="low-price">Niedrigster Preis der letzten 30 Tage: <b>99,00 €</b></p>', 129],
+  ['<p>Lowest price in 30 days</p><p class="price">$49.00</p><p class="price">Typical price: $59.00</p>', 49],
+  ['<p class="price">£24.99 / m²</p><p class="sample-price">Sample £1.50</p>', 24.99],
+  ['<p class="price">59,80 €</p><p class="base-price">29,90 € / m²</p>', 59.8],
+  ['<p>Become a member</p><p><b>$49.00</b></p><button>Add to cart</button>', 49],
   ['<p class="price">14,90 €</p><p class="base-price">7,45 € / Liter</p>', 14.9],
   ['<p class="price">$100.00</p><p class="club-price">Members: $90.00</p>', 100],
   ['<p class="price">49,90 € inkl. MwSt., zzgl. Versandkosten</p>', 49.9],
@@ -79,6 +83,8 @@ test.each([
   ['<p>Email me when back in stock', 'OutOfStock'],
   ['<p>Email me when back in stock</p><button>Add to cart</button>', 'InStock'],
   ['<p>Pickup currently unavailable</p><button>Add to cart</button>', 'InStock'],
+  ['<p>Out of stock. Email me when back in stock</p><button>Add to cart</button>', 'OutOfStock'],
+  ['<p>Size not in stock? Contact us<p>In stock', 'InStock'],
   ['<p>Back in stock!', 'InStock'],
   ['<p>Available on backorder', 'BackOrder'],
 ])('%s means %s', (html, availability) => expect(offered(html).availability).toBe(availability));
@@ -86,8 +92,9 @@ test.each([
 test.each([
   ['<p>Bild 1 von 5', null],
   ['<p>Size: 3.5/5 cm', null],
-  ['<p>4 von 5 Sternen', 4],
-  ['<p class="rating">4 sur 5', 4],
+  ['<p>Avis : 4 sur 5', 4],
+  ['<p>4.5 out of 5 in 120 reviews', 4.5],
+  ['<p class="rating">1 sur 5', 1],
 ])('the rating in %s is %s', (html, rating) => expect(offered(html).rating).toBe(rating));
 
 test('the variant that the address selects', () => {

@@ -11,6 +11,12 @@ const PAGE = parseHtml(`<html lang="de"><meta name="author" content="Ann"><nav><
   <table><tr><th>Shop<th>Stock<tr class="row" data-id="7"><td>North<td>3<tr class="row" data-id="8"><td>South<td>none</table>`);
 const apply = (schema) => compileSchema(schema).apply(PAGE, 'https://shop.test/item/1');
 
+test('the address of a lazy picture is not its placeholder', () => {
+  const page = parseHtml('<img src="data:image/gif;base64,R0lG" data-lazy-src="/a.jpg">');
+  const schema = compileSchema({ fields: { picture: { css: 'img', type: 'url' } } });
+  expect(schema.apply(page, 'https://shop.test/')).toEqual([{ picture: 'https://shop.test/a.jpg' }]);
+});
+
 test.each([
   ['h1', 'Blue kettle 2024'],
   ['h1::text', 'Blue kettle'],

@@ -41,6 +41,8 @@ test.each([
   ['1万2000円', 12000],
   ['3億5,000万円', 3.5e8],
   ['1만 2천원', 12000],
+  ['1만 2000원', 12000],
+  ['£12 1/2 price', 12],
   ['18K gold', 18],
   ['2 1/2 in', 2.5],
   ['1½', 1.5],
@@ -55,6 +57,7 @@ test("the page's language settles a lone separator before three digits", () => {
   expect(['en', 'de', 'de-CH', null, 'not a language'].map((language) => parseNumber('1.234', language))).toEqual([
     1.234, 1234, 1.234, 1.234, 1.234,
   ]);
+  expect(parseNumber('Rp 5.000/liter', 'en')).toBe(5000);
   expect(['en', 'fr_FR'].map((language) => parseNumber('1,234', language))).toEqual([1234, 1.234]);
   expect([parseNumber('1,799 €/l', 'de'), parseNumber('1.799 €/l', 'de'), parseNumber('$3.499/gal', 'en')]).toEqual([1.799, 1799, 3.499]);
 });
@@ -110,6 +113,16 @@ test.each([
   ['Mar 5-7, 2024', 'en', '2024-03-05'],
   ['05.03. - 07.03.2024', 'de', '2024-03-05'],
   ['28 Dec - 3 Jan 2024', 'en', '2023-12-28'],
+  ['30.-02.06.2024', 'de', '2024-05-30'],
+  ['Dates: 5 – 7 March 2024', 'en', '2024-03-05'],
+  ['Friday 5 April - Sunday 7 April 2024', 'en', '2024-04-05'],
+  ['del 28 de febrero al 3 de marzo de 2024', 'es', '2024-02-28'],
+  ['Version 12.03.2024', 'de', '2024-03-12'],
+  ['2024-03-05 15 点击', 'zh', '2024-03-05'],
+  ['2024年3月5日 10時半', 'ja', '2024-03-05T10:30:00'],
+  ['2024年3月5日 9时5分', 'zh', '2024-03-05T09:05:00'],
+  ['March 5, 2024 8:30 - 8:00 pm', 'en', '2024-03-05T08:30:00'],
+  ['No. 12 – 7 March 2024', 'en', '2024-03-07'],
   ['Issue 12 - 7 March 2024', 'en', '2024-03-07'],
   ['Room 2 - 7 March 2024', 'en', '2024-03-07'],
   ['v1.2.10 released 5 March 2024', 'en', '2024-03-05'],

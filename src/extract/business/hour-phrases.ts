@@ -8,8 +8,8 @@ export interface Phrase {
   ranges?: TimeRange[];
   /** The hours are those of a break. */
   isPause?: boolean;
-  /** A word after it narrows it to this part of the day. */
-  half?: 'morning' | 'afternoon';
+  /** A word after it narrows it to this part of the day: on the days that were named last, if it names any. */
+  half?: { part: 'morning' | 'afternoon'; days?: number[] };
   /** How many days "except" has taken away. */
   excepted?: number;
   line: number;
@@ -32,7 +32,7 @@ function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pic
   // A cell with only a dash keeps its place in a row of hours.
   if (token.kind === 'to' && !token.word && isLineEnd(tokens[at - 1]) && isLineEnd(tokens[at + 1])) return [{ ranges: [] }, 1];
   // "Thursday 25 December" is one day of the year, as a holiday is.
-  if (token.kind === 'days' && tokens[at + 1]?.kind === 'date') return [{ days: [] }, 2];
+  if (token.kind === 'days' && token.days.length === 1 && tokens[at + 1]?.kind === 'date') return [{ days: [] }, 2];
   if (token.kind !== 'days' && token.kind !== 'time') return null;
   let end = at + 1;
   while (end < at + 5 && (tokens[end]?.kind === 'to' || tokens[end]?.kind === 'line')) end++;
@@ -53,12 +53,16 @@ function takeAway(phrase: Phrase, days: number[]): void {
   phrase.excepted = (phrase.excepted ?? 0) + days.length;
 }
 
+/** As in "Sunday closed. Morning appointments…". */
+const startsRemark = (before: Phrase, after: Token | undefined): boolean => !before.days && after?.kind === 'word';
+
 export function phrasesOf(tokens: Token[], twelveHourClock: boolean): Phrase[] {
   const phrases: Phrase[] = [];
   let [line, gap, sinceHeading] = [0, 0, Number.POSITIVE_INFINITY];
   /** The days from which "except" takes those that follow it. */
   let narrowed: Phrase | undefined;
   let isAfterPause = false;
+  let namedLast: number[] | undefined;
   for (let at = 0; at < tokens.length; ) {
     const [read, length] = readPhrase(tokens, at, twelveHourClock) ?? [null, 1];
     const { kind } = tokens[at];
@@ -70,7 +74,9 @@ export function phrasesOf(tokens: Token[], twelveHourClock: boolean): Phrase[] {
     else if (read?.ranges?.length && continues && last.ranges?.length && !isPause && !last.isPause)
       last.ranges = [...new Set([...last.ranges, ...read.ranges])].slice(0, 6);
     else if (read) phrases.push({ ...read, isPause, line, gap, sinceHeading });
-    if ((kind === 'morning' || kind === 'afternoon') && continues) last.half = kind;
+    if ((kind === 'morning' || kind === 'afternoon') && continues && !startsRemark(last, tokens[at + 1]))
+      last.half = { part: kind, days: last.days && namedLast };
+    namedLast = read?.days ?? namedLast;
     if (kind === 'except') narrowed = phrases.slice(-3).findLast(({ days }) => days);
     else if (read?.ranges || kind === 'line' || (!read && gap > 2)) narrowed = undefined;
     isAfterPause = kind === 'pause' || (isAfterPause && !read && gap <= 2);

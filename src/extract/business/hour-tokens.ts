@@ -186,7 +186,7 @@ export function mentionsDays(text: string, language: string | null): boolean {
 export function* readingsOf(tokens: Token[], own: string | null): Generator<[language: string, tokens: Token[]]> {
   const languages = [...languagesFor(own), TWO_LETTERS];
   const named = tokens.map((token, i) =>
-    'word' in token && token.word && isNearTime(tokens, i) ? daysNamedBy(token.word, languages) : NO_DAYS,
+    'word' in token && token.word && isNearTime(tokens, i) && !isStrayLetter(tokens, i) ? daysNamedBy(token.word, languages) : NO_DAYS,
   );
   const found = new Set([languages[0], ...named.flatMap((days) => (days.size > 0 ? [...days.keys()] : []))]);
   for (const language of languages.filter((candidate) => found.has(candidate))) {
@@ -196,6 +196,14 @@ export function* readingsOf(tokens: Token[], own: string | null): Generator<[lan
     };
     yield [language, tokens.map(withDay)];
   }
+}
+
+/** "M" and "F" are days in "M-F" and at the start of a row, and not in "200 m" or "W Main St". */
+function isStrayLetter(tokens: Token[], at: number): boolean {
+  const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
+  if (!('word' in token) || !/^[a-z]$/.test(token.word ?? '')) return false;
+  const startsRow = before === undefined || before.kind === 'line' || before.kind === 'time';
+  return !(before?.kind === 'to' || (after?.kind === 'to' && !after.word) || (startsRow && after?.kind === 'time'));
 }
 
 /** A day counts only beside its hours, or in a row of days above them. */

@@ -44,10 +44,9 @@ function rangesOf(phrases: Phrase[]): TimeRange[] {
   return open;
 }
 
-/** Each day's cells, from one row of hours or from one for each shift. Empty cells leave no telling which column the others are in. */
+/** Each day's cells, from one row of hours or from one for each shift. A row with empty cells is left out, as they leave no trace. */
 function columnsOf(days: Phrase[], cells: Phrase[]): Row[] {
   const shifts = Math.floor(cells.length / days.length);
-  if (cells.length % days.length > 1) return [];
   const cellsBelow = (column: number): Phrase[] => Array.from({ length: shifts }, (_, shift) => cells[shift * days.length + column]);
   return days.map((first, column) => ({ days: first.days ?? [], hours: cellsBelow(column), first }));
 }
@@ -116,9 +115,12 @@ function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
       table = { week: new Map(), sinceHeading: first.sinceHeading, phrases: 0, excepted: 0 };
       timetables.push(table);
     }
-    const closedHalf = ranges.length === 0 ? (first.half ?? hours[0].half) : undefined;
-    if (closedHalf) closeHalf(table.week, days, closedHalf);
-    for (const day of closedHalf ? [] : days) {
+    const half = ranges.length === 0 ? (first.half ?? hours[0].half) : undefined;
+    // In "Sunday and Monday morning" the half holds for an earlier day only if that has hours.
+    const { week } = table;
+    const halfClosed = half ? days.filter((day) => (half.days ?? days).includes(day) || week.get(day)?.length) : [];
+    if (half) closeHalf(table.week, halfClosed, half.part);
+    for (const day of days.filter((one) => !halfClosed.includes(one))) {
       const otherShifts = ranges.length === 0 || clashes(day) ? [] : (table.week.get(day) ?? []);
       const shifts = [...otherShifts, ...ranges].sort((a, b) => (a.opens < b.opens ? -1 : 1));
       table.week.set(day, shifts);
@@ -147,6 +149,11 @@ function isConvincing({ week, sinceHeading, phrases }: Timetable): boolean {
   return week.size >= 4 || sinceHeading <= MOST_WORDS_BETWEEN_ROWS;
 }
 
+/** Latin America has both clocks. An hour past noon, or an opening before six, tells of the one with 24 hours. */
+function showsLongClock(tokens: Token[]): boolean {
+  return tokens.some((token, i) => token.kind === 'time' && (token.hour > 12 || (token.hour < 6 && tokens[i + 1]?.kind === 'to')));
+}
+
 /** `trusted` lines are known to be opening hours. */
 export function readHours(lines: string[], language: string | null, trusted = false): OpeningHours | null {
   const folded = lines.map((line) => fold(plainDigits(line)));
@@ -158,10 +165,10 @@ export function readHours(lines: string[], language: string | null, trusted = fa
   if (!phrasesOf(tokens, false).some(({ ranges }) => ranges?.length)) return null;
   const score = ({ week, sinceHeading, phrases, excepted }: Timetable): number =>
     week.size + excepted + phrases + (sinceHeading <= MOST_WORDS_BETWEEN_ROWS ? 7 : 0);
-  const isLatinAmerican = /^es[-_](?!es)/i.test(language ?? '');
+  const omitsAfternoon = /^es[-_](?!es)/i.test(language ?? '') && !showsLongClock(tokens);
   let best: Timetable | undefined;
   for (const [candidate, reading] of readingsOf(tokens, language)) {
-    for (const table of timetablesOf(reading, candidate === 'en' || isLatinAmerican)) {
+    for (const table of timetablesOf(reading, candidate === 'en' || omitsAfternoon)) {
       const isOpen = [...table.week.values()].some((ranges) => ranges.length > 0);
       if (isOpen && (trusted || isConvincing(table)) && (!best || score(table) > score(best))) best = table;
     }

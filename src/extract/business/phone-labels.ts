@@ -1,6 +1,7 @@
 // What the words and icons around a number call it.
 import { longPattern } from '../../base/long-pattern.ts';
 import type { FlatDocument } from '../flat/document.ts';
+import { squeeze } from '../flat/head.ts';
 import { fold } from '../values/locale.ts';
 import { runAt } from '../values/nodes.ts';
 import { spacedBetween } from './lines.ts';
@@ -24,9 +25,9 @@ const OTHER_LABEL = longPattern('u')`
   abn|acn|cif|nif|cnpj|sire[nt]|rcs|hr[ab]|iban|bic|konto\p{L}*|blz|isbn|issn|ean|doi|инн|огрн|steuer\p{L}*|org|company|charity|registration|
   order|ref(?:erence)?|tracking|licen[cs]e|example|e\.g)(?!\p{L})[^\p{L}\d\n]*(?:(?:id)?n[or]|number|nummer|id)?[^\p{L}\d\n]*\s*$|
   (?:传真|傳真|ファックス|팩스)\W*$`;
-const OTHER_CHANNEL = /^(?:e-?mail|mail|web(?:site)?|internet)\W*$/;
+const COLUMN_NAME = /^(?:(?:tele)?(?:phone|fono?|fax)|tel|telefoon|mobile?|cell|handy|e-?mail|web(?:site)?|internet)\W*$/;
+const VALUE = /\d|@|^www\./;
 const FAX_NAME = /(?:^|[\s_-])(?:tele)?fax(?:$|[\s_-])/i;
-const LONGEST_NAME = 16;
 /** In characters, and in nodes. */
 const COLUMNS_WITHIN = 200;
 const ICON_WITHIN = 4;
@@ -38,17 +39,19 @@ function labelOfWords(words: string): Label {
   return INVITATION.test(text) ? 'invitation' : 'none';
 }
 
-const isColumnName = (line: string): boolean =>
-  line.length <= LONGEST_NAME && !/\d/.test(line) && (/phone|other/.test(labelOfWords(line)) || OTHER_CHANNEL.test(fold(line)));
+const filledLines = (text: string): string[] => text.split('\n').map(squeeze).filter(Boolean);
 
 /** A table's header, or a column of labels, names several values before the first of them comes. */
 function nameOfColumn({ text }: FlatDocument, at: number): string | undefined {
-  const lines = text.slice(Math.max(0, at - COLUMNS_WITHIN), at).split('\n');
-  if (lines.pop()?.trim()) return undefined;
-  const filled = lines.map((line) => line.trim()).filter(Boolean);
-  const namesEnd = filled.findLastIndex((line) => !/\d|@|^www\./.test(line)) + 1;
-  const names = filled.slice(filled.slice(0, namesEnd).findLastIndex((line) => !isColumnName(line)) + 1, namesEnd);
-  return names.length > 1 ? names[filled.length - namesEnd] : undefined;
+  const before = text.slice(Math.max(0, at - COLUMNS_WITHIN), at);
+  if (!/\n ?$/.test(before)) return undefined;
+  const lines = filledLines(before);
+  const namesEnd = lines.findLastIndex((line) => !VALUE.test(line)) + 1;
+  const names = lines.slice(lines.slice(0, namesEnd).findLastIndex((line) => !COLUMN_NAME.test(fold(line))) + 1, namesEnd);
+  if (names.length < 2) return undefined;
+  // With fewer values than names, a label has merely been left empty.
+  const values = [...lines.slice(namesEnd), ...filledLines(text.slice(at, at + COLUMNS_WITHIN))].slice(0, names.length);
+  return values.length === names.length && values.every((line) => VALUE.test(line)) ? names[lines.length - namesEnd] : undefined;
 }
 
 /** By the name of the element that holds it, or of an icon just before it. */

@@ -18,8 +18,8 @@ const BRAND_LABELS = longSource`
   brand|brand name|marke|marque|marca|merk|marka|značka|бренд|ブランド|品牌|manufacturer|hersteller|fabricant|producent|výrobca|
   производитель`.split('|');
 const findBrands = labelSearch(BRAND_LABELS);
-const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,]| ?(?:[cm]?m|k?g|in|inch)\b)/;
-/** Galleries too count "1 of 5". */
+const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\d/.,]| ?(?:[cm]?m|k?g|inch)\b)/;
+/** Without these, "1 of 5" counts the pictures of a gallery. */
 const RATING_WORDS = /out of|\b(?:star|ster[nr]|etoile|estrel|stell|rat(?:ed|ing)|review|bewert|note\b|valora|valuta)|звезд|реитинг|★/;
 const LONGEST_BUTTON = 100;
 const BUTTON_HINTS = Hint.control | Hint.overlay | Hint.product;
@@ -45,7 +45,8 @@ function ratingIn(layout: Layout, run: Node, text: string): number | null {
   const written = RATING.exec(text)?.[1];
   if (written === undefined || Number(written[0]) > 5) return null;
   const isCalledSo = (): boolean => RATING_WORDS.test([text, ...layout.ownAncestors(run, 3).map(layout.namesOf)].join(' '));
-  return /[.,]/.test(written) || (!/\d ?\/ ?5/.test(text) && isCalledSo()) ? Number(written.replace(',', '.')) : null;
+  const isRating = /[.,]/.test(written) || (!/\d ?\/ ?5/.test(text) && (written !== '1' || isCalledSo()));
+  return isRating ? Number(written.replace(',', '.')) : null;
 }
 
 /** Whether a button to buy with is anywhere on the page. */

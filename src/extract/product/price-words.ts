@@ -10,9 +10,9 @@ export const FORMER_NAME = longPattern()`
   barre|oldprice|market ?price|origin|orig|ori ?price|del ?price|line ?price|mrp)\b`;
 export const OTHER_NAME = longPattern()`
   \b(ship\w*|deliver\w*|postage|sav(e|ings?)|you ?save|per unit|unit price|ppu|month\w*|instal+ments?|financ\w*|credit|warranty|
-  insurance|coupon|fee|points?|eco\w*|excl\w*|ex vat|without|net|netto|price tax|notax|used|trade|omnibus|swatch\w*)\b`;
+  insurance|coupon|fee|points?|eco\w*|excl\w*|ex vat|without|net|netto|price tax|notax|used|trade|swatch\w*)\b`;
 export const FORMER_WORDS = longPattern()`
-  \b(was|rrp|msrp|mrp|uvp|statt|(?:list|regular|retail|market|normal|old) price|original(?:ly)?|compare at|listenpreis|vorher|bisher|
+  \b(was|rrp|msrp|mrp|uvp|statt|(?:list|regular|retail|market|normal|typical|old) price|original(?:ly)?|compare at|listenpreis|vorher|bisher|
   antes|avant|conseille|prix public|consigliato|listino|precio (?:normal|habitual|anterior|de lista)|adviesprijs|katalogowa|regularna|
   bezna|puvodni|pvpr?|ancien)\b|\bm\.r\.p\b|(?<!(?:partir|\dx|vezes|parcelas|mais|acima|desconto|valor|preco) )\bde:? r\$|
   старая|定価|通常価格|希望小売|정가|소비자가|
@@ -20,7 +20,7 @@ export const FORMER_WORDS = longPattern()`
 export const OTHER_WORDS = longPattern()`
   \b(shipping|delivery|postage|save|savings?|off|over|above|orders?|spend|coupon|voucher|versand\w*|sparen|livraison|economi\w+|
   spedizione|risparmi\w*|envio|ahorr\w+|dostaw\w+|doprava|verzend\w*|used|gebraucht|occasion|usato|excl|ex vat|ex tax|excluding|
-  bez dph|brez ddv|bez pdv|bez pvn|sin iva|iva esclusa|hors taxes?|exkl|netto|ht|zzgl|grundpreis|members?|mitglied\w*)\b|доставк|эконом|скидк|送料|배송|
+  bez dph|brez ddv|bez pdv|bez pvn|sin iva|iva esclusa|hors taxes?|exkl|netto|ht|zzgl)\b|доставк|эконом|скидк|送料|배송|
   [运運邮郵][费費]|快[递遞]|[包免][邮郵运運]|[满滿减減省券返]|[积積]分|[定订訂]金|分期`;
 export const WITH_TAX =
   /\binc(?:l|luding)?\.? (?:vat|gst|tax|btw)|\binkl\.? (?:\d+ ?% )?(?:mwst|ust|moms)|\b(?:ttc|brutto|iva inclu\w+)\b|税込/;
@@ -32,11 +32,13 @@ export const SMALL_PRINT = longPattern('g')`
   \binkl\.? (?:gesetzl\w*\.? )?(?:mwst|ust)`;
 /** Shops in the EU state the lowest price of the last 30 days beside a reduced one. */
 export const LOWEST_OF_LATE = longPattern()`
-  ^(?=.*\b30\b).*(?:lowest|best price|niedrigste|gunstigste|bestpreis|plus bas|piu basso|mas bajo|mais baixo|laagste|lagsta|laveste|
-  najnizsz?|nejnizsi|alin)`;
+  ^(?=.*\b30[ -](?:days?|tagen?|(?:derniers )?jours|giorni|dias|dagen|dagar|dage|dn[iu]|paivan)\b)
+  .*\b(?:lowest|niedrigster|gunstigster|bestpreis|plus bas|piu basso|mas bajo|mais baixo|laagste|lagsta|laveste|najnizsza|nejnizsi|alin)\b`;
+/** It may be the only price, but beside a higher one it is no reduction. */
+export const CONDITIONAL = /\b(?:members?|mitglied\w*|grundpreis)\b|(?:\/|\bper |\bpro |\bpar ) ?(?:m2?|qm|sq)\b/;
 export const RATE = longPattern()`
   ^\s*\(.*\/.*\)\s*$|(?:\/|\bper |\bpro |\bpar |\ba )\s?(?:\d+ ?)?(?:mo|month|monat|mois|mes|mese|kg|g|l|ml|oz|lb|count|100|
-  lit(?:er|re|ro)|m2?|qm|sq)\b|\d ?x ?\D{0,3}\d|\/мес`;
+  lit(?:er|re|ro))\b|\d ?x ?\D{0,3}\d|\/мес`;
 export const PRICE_WORDS = longPattern()`
   \b(price|preis|prix|prezzo|precio|preco|prijs|pris|cena|cijena|pret|fiyat|hinta|kaina|now)\b|цена|ціна|価格|판매가|מחיר|السعر|
   (?<![评評性])[价價]`;

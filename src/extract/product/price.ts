@@ -10,6 +10,7 @@ import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/n
 import { CODE_AFTER, findPrices, type Price, parseAmount } from '../values/number.ts';
 import type { Layout } from './layout.ts';
 import {
+  CONDITIONAL,
   CURRENT_NAME,
   FORMER_NAME,
   FORMER_WORDS,
@@ -35,6 +36,7 @@ export interface ShownPrice {
   names: string;
   /** The same price with tax, where the page shows that beside it. */
   gross?: number;
+  isConditional?: boolean;
 }
 
 /** It starts from a digit, since most characters are none and cost the search next to nothing. */
@@ -100,6 +102,12 @@ function captionOf(layout: Layout, index: number, text: string, isFirst: boolean
   return fold(`${before.length < 30 && !/\d/.test(before) ? before : ''} ${text}`);
 }
 
+/** These words are too long for a caption. Those that stand apart from the amount are a badge for the price to pay. */
+function isLowestOfLate(layout: Layout, index: number, own: string): boolean {
+  const before = layout.textOf(layout.runs[index - 1]).slice(-LONGEST_PRICE_TEXT);
+  return LOWEST_OF_LATE.test(fold(/:\s*$/.test(before) ? `${before} ${own}` : own));
+}
+
 const addsTax = (net: number, gross: number): boolean => gross > net * TAX.least && gross < net * TAX.most;
 
 /** The first amount in a text, and the words that belong to it. Of "was $30, now $20" and "$20 (RRP $30)" it is the lower. */
@@ -130,8 +138,6 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const close = ancestors.slice(0, 4).filter((element, i) => i === 0 || holdsFewRuns(document, element, span.length + 3));
   const names = close.map(namesOf).join(' ');
   const caption = captionOf(layout, index, own, own === text).replace(SMALL_PRINT, '');
-  const before = layout.textOf(layout.runs[index - 1]).slice(-LONGEST_PRICE_TEXT);
-  const isLowestOfLate = LOWEST_OF_LATE.test(fold(findPrices(before).length > 0 ? own : `${before} ${own}`));
   const isNamed = PRICE_NAME.test(names);
   const amount = price?.amount ?? (isNamed || PRICE_WORDS.test(caption) ? parseAmount(bare?.replace(/\.(?=\d{3}$)/, '')) : null);
   if (!amount || amount < 0) return null;
@@ -153,14 +159,14 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
     [isFormer, FORMER],
     [!isFormer && follows?.isFormer === true && follows.amount > amount, 1],
     [/\d ?(?:[MBK]\b|[mb]illion)/.test(text), -4],
-    [OTHER_NAME.test(names) || OTHER_WORDS.test(caption) || isLowestOfLate || /^\s*[+-]/.test(text), -3.5],
+    [OTHER_NAME.test(names) || OTHER_WORDS.test(caption) || isLowestOfLate(layout, index, own) || /^\s*[+-]/.test(text), -3.5],
     [RATE.test(fold(text)), -3],
     [layout.isInHiddenPart(digits), -1.5],
     [layout.isInLink(digits), -2.5],
     [layout.isElsewhere(span[0]), -5],
   ];
   const score = clues.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 4 * layout.nearness(index));
-  return { amount, sign: price?.sign ?? null, score, isFormer, names };
+  return { amount, sign: price?.sign ?? null, score, isFormer, names, isConditional: CONDITIONAL.test(caption) };
 }
 
 /** The short runs of text that have a digit beside a currency or a word for the price. */
@@ -191,7 +197,7 @@ function preferReduced(first: ShownPrice, second: ShownPrice, between: string): 
   const [lower, higher] = first.amount < second.amount ? [first, second] : [second, first];
   const areAlike = Math.min(first.score, second.score) >= LIKELY && Math.abs(first.score - second.score) < 1.5;
   const isReduction = lower.amount < higher.amount && lower.amount > 0.3 * higher.amount && first.sign === second.sign;
-  if (areAlike && isReduction && first.names !== second.names && !/^[-–~]/.test(between))
+  if (areAlike && isReduction && !lower.isConditional && first.names !== second.names && !/^[-–~]/.test(between))
     lower.score = Math.max(lower.score, higher.score + 0.1);
 }
 

@@ -13,18 +13,23 @@ const OUT_OF_STOCK = longPattern()`
 const IN_STOCK = longPattern()`
   \bin stock|auf lager|lieferbar|\ben stock|\bem stock|disponibilita immediata|op voorraad|skladem|i lager|в наличии|在庫あり|[有现現][货貨]`;
 /** Themes leave this on the page for the variants that have run out. */
-const OFFER_TO_TELL = /\bwhen\b.*\bin stock|\b(?:wenn|sobald)\b.*(?:auf lager|lieferbar)|back in stock (?:alert|notif)/;
-const OF_ONE_SERVICE = /\bpick-? ?up|click (?:&|and) collect|abholung|\bretrait/;
-const ON_BACKORDER = /available on back-?order/;
+const OFFER_TO_TELL = /(?:mail|notif|alert|tell|let me|benachrichtig).*\b(?:when|wenn|sobald)\b|back in stock (?:alert|notif)/;
+/** A question, a condition, or news of one service. */
+const SAYS_NOTHING = longPattern()`
+  [?？]|^(?:if|items|any)\b|\b(?:when|if) in stock|\bquando\b|leverbaar (?:in|naar)\b|
+  ^(?:(?:in.)?store )?(?:pick-? ?up|click (?:&|and) collect|abholung|retrait)`;
+const ON_BACKORDER = /^available on back-?order/;
 
 export const mentionsStock = (text: string): boolean => OUT_OF_STOCK.test(text) || IN_STOCK.test(text) || ON_BACKORDER.test(text);
 
 /** `notices` are the texts that mention stock, the likeliest first. */
 export function availabilityShown(notices: string[], canBuy: boolean): string | null {
-  const notice = notices.find((text) => !(canBuy && (OFFER_TO_TELL.test(text) || OF_ONE_SERVICE.test(text))));
-  if (notice === undefined) return canBuy ? 'InStock' : null;
+  const isOnlyOffer = (text: string): boolean => OFFER_TO_TELL.test(text) && !OUT_OF_STOCK.test(text);
+  const notice = notices.find((text) => !isOnlyOffer(text) && !SAYS_NOTHING.test(text));
+  if (notice === undefined && canBuy) return 'InStock';
+  if (notice === undefined) return notices.some(isOnlyOffer) ? 'OutOfStock' : null;
   if (ON_BACKORDER.test(notice)) return 'BackOrder';
-  return OUT_OF_STOCK.test(notice) || OFFER_TO_TELL.test(notice) ? 'OutOfStock' : 'InStock';
+  return OUT_OF_STOCK.test(notice) ? 'OutOfStock' : 'InStock';
 }
 
 /** schema.org's name for what the markup says, however it is spelt. */

@@ -89,7 +89,7 @@ function compileSelection({ label, css = '', xpath }: RuleJson): Finder {
 function impliedAttribute({ name, attribs }: Element, type: RuleJson['type']): string | undefined {
   if (name === 'meta') return attribs.content;
   if (name === 'input') return attribs.value;
-  if (type === 'url') return attribs.href ?? attribs['data-src'] ?? attribs.src;
+  if (type === 'url') return attribs.href ?? attribs['data-src'] ?? attribs['data-lazy-src'] ?? attribs['data-original'] ?? attribs.src;
   return type === 'date' ? attribs.datetime : undefined;
 }
 

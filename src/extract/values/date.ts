@@ -21,27 +21,27 @@ const ORDINAL = '(?:st|nd|rd|th|er|º|\\.)?';
 const LETTER = '[a-z\\u00df-\\u0605\\u0620-\\u1fff]';
 const NAME = `(${LETTER}{3,})\\.?`;
 const YEAR_FIRST = /(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)/g;
-const YEAR_LAST = /(?<![\d.]|\bv|\bversion )(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/g;
+const YEAR_LAST = /(?<![\d.])(?!(?<=\bv|\bversion )\d+\.\d+\.\d\d\b)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/g;
 const DAY_THEN_NAME = new RegExp(`(?<!\\d)(\\d\\d?)${ORDINAL}[ -]?(?:de |of )?${NAME},?[ -]?(?:del? )?(\\d{4})(?!\\d)`, 'g');
 const NAME_THEN_DAY = new RegExp(`(?<!${LETTER})${NAME} (\\d\\d?)${ORDINAL},? (\\d{4})(?!\\d)`, 'g');
 const YEAR_THEN_NAME = new RegExp(`(?<!\\d)(\\d{4})\\.? (?:m\\. )?${NAME} (\\d\\d?)(?!\\d)`, 'g');
 const TO = ' ?(?:[-–—]|to|bis|au|al) ?';
-/** After a word, a number and a dash between spaces are likelier "Issue 12 - 7 March". */
-const TO_A_DAY = '(?:[-–—]| (?:to|bis|au|al) |(?<=^\\d\\d?|\\.|st|nd|rd|th) [-–—] )';
-/** Into the forms above: digits alone, a range of days as its start, `ctime`'s order, and a short year after a name. */
+/** Into the forms above: digits alone, "Mar 5-7" as its start, `ctime`'s order, and a short year after a name. */
 const RESPELLINGS: [RegExp, string][] = [
   [/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'],
-  [new RegExp(`(?<![\\d./:-])(\\d\\d?${ORDINAL})${TO_A_DAY}\\d\\d?${ORDINAL}(?= (?:de |of )?${LETTER}{3})`), '$1'],
   [new RegExp(`(${LETTER}{3}\\.? \\d\\d?${ORDINAL})${TO}\\d\\d?${ORDINAL}(?=,? \\d{4})`), '$1'],
-  [new RegExp(`(?<![\\d.])(\\d\\d?)\\.${TO}\\d\\d?(?=\\.\\d\\d?\\.\\d{4})`), '$1'],
   [/([a-z]{3}) (\d\d?) (\d\d:\d\d:\d\d(?: [a-z]{3,4})?) (\d{4})$/, '$1 $2 $4 $3'],
   [/(?<![\d-])(\d\d?-[a-z]{3}-)([0-6]\d)(?![\d-])/, '$120$2'],
   [/(?<![\d-])(\d\d?-[a-z]{3}-)([7-9]\d)(?![\d-])/, '$119$2'],
 ];
-/** The start of a range that states its year once: "28 Feb - 3 Mar 2024". */
+/** The start of a range that states its year once: "28 Feb - 3 Mar 2024". The end may have the name of its day. */
 const START_OF_RANGE = new RegExp(
-  `(?<![\\d.])(\\d\\d?\\.\\d\\d?\\.|\\d\\d?${ORDINAL} ${NAME}|(?<!${LETTER})${NAME} \\d\\d?${ORDINAL})${TO}$`,
+  `(?<![\\d.])(\\d\\d?\\.\\d\\d?\\.|\\d\\d?${ORDINAL} (?:de )?${NAME}|(?<!${LETTER})${NAME} \\d\\d?${ORDINAL})${TO}(?:${NAME},? )?$`,
 );
+/** The same, where it states its month once too. After a word, a number and a spaced dash are likelier "Issue 12 - 7 March". */
+const FIRST_DAY_OF_RANGE = new RegExp(`(?<![\\d./:-])(?!(?<=${LETTER} )\\d+ [-–—])(\\d\\d?)${ORDINAL}${TO}$`);
+/** A range that names one month runs into it from the end of the last, as in "30.-2. Juni". */
+const LEAST_DAYS_BACK = 20;
 /** The Thai calendar is this far ahead. */
 const BUDDHIST_ERA = 543;
 
@@ -84,7 +84,12 @@ const isoDay = ({ year, month, day }: Day): string => `${year}-${twoDigits(month
 function startOfRange(before: string, end: Day, language: string | null | undefined): Day | undefined {
   const written = START_OF_RANGE.exec(before)?.[1];
   const start = written === undefined ? undefined : firstDay(`${written} ${end.year}`, language, false);
-  return start && start.month > end.month ? { ...start, year: end.year - 1 } : start;
+  if (start) return start.month > end.month ? { ...start, year: end.year - 1 } : start;
+  const day = Number(FIRST_DAY_OF_RANGE.exec(before)?.[1]);
+  const month = new Date(Date.UTC(end.year, end.month - (day > end.day ? 2 : 1)));
+  const earlier = { ...end, year: month.getUTCFullYear(), month: month.getUTCMonth() + 1, day };
+  const isNear = day <= end.day || day - end.day >= LEAST_DAYS_BACK;
+  return isNear && exists(earlier) ? earlier : undefined;
 }
 
 /** The first date in a text as ISO 8601, with a time and a zone only where the text has them. `language` settles 03/04/2025. */
@@ -94,7 +99,8 @@ export function parseDate(written: string, language?: string | null): string | n
   const respelt = RESPELLINGS.reduce((sofar, [pattern, plain]) => sofar.replace(pattern, plain), text);
   const first = firstDay(respelt, language, false);
   if (!first) return null;
-  const start = startOfRange(respelt.slice(0, first.index), first, language);
+  const startsWithYear = /^\d{4}/.test(respelt.slice(first.index));
+  const start = startsWithYear ? undefined : startOfRange(respelt.slice(0, first.index), first, language);
   return start ? isoDay(start) : `${isoDay(first)}${timeOf(first.rest, language)}`;
 }
 

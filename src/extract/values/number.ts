@@ -54,8 +54,9 @@ function* readNumbers(written: string, language?: string | null): Generator<Read
     const leading = SIGN_BEFORE.exec(before)?.[1];
     const nearest = leading ?? SIGN_AFTER.exec(after)?.[1] ?? null;
     const sign = nearest === '$' ? (CODE_AFTER.exec(after)?.[1] ?? nearest) : nearest;
+    const isFuelPrice = language !== undefined && /^[€$£]$/.test(sign ?? '') && /^\d\D/.test(digits) && PER_LITRE.test(after);
     const isDecimal = (separator: string): boolean =>
-      sign && !(language !== undefined && PER_LITRE.test(after))
+      sign && !isFuelPrice
         ? decimalSeparatorsOf(currencyOf(sign)).includes(separator)
         : separator === (usesDecimalComma(language) ? ',' : '.');
     let amount = amountOf(digits, isDecimal);
