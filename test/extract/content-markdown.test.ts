@@ -32,6 +32,8 @@ describe('blocks', () => {
     ],
     ['a badge after a term', '<dl><dt><span>not n</span><span class=type>procedure</span><dd>b</dl>', 'not n procedure\n\nb'],
     ['a signature in a box', '<h1>a</h1><div class=functionHeader>def f(x):</div>b', '# a\n\n## `def f(x):`\n\nb'],
+    ['names that a style sheet parts', '<h1>Client<span class=sep></span>set_id</h1>', '# Client set_id'],
+    ['a link within a sentence', '<p>See the <a class=source href=/s>source</a> for more.', 'See the [source](https://a.test/s) for more.'],
     ['definitions', '<dl><dt>a<dd>b</dl>', 'a\n\nb'],
     ['quotes', '<blockquote><p>a<p>b</blockquote>', '> a\n>\n> b'],
     ['rules, between blocks only', '<hr>a<hr><hr>b<hr>', 'a\n\n* * *\n\nb'],
@@ -147,6 +149,11 @@ describe('listings', () => {
     ['a listing with a caption', '<table><caption>One</caption><tr><td class=lstlisting>a\nb</table>', `One\n\n${fence('', 'a', 'b')}`],
     ['words on two lines of markup', '<div class=verbatim>a\nb<br>c</div>', fence('', 'a b', 'c')],
     ['verbatim words as they are', '<p><code class=verbatim>-v</code>', '`-v`'],
+    [
+      'the numbers with which lines of code start',
+      '<pre><span class=token-line><span class="token number">1</span>, 2</span>\n<span class="hl num">42</span></pre>',
+      fence('', '1, 2', '42'),
+    ],
     ['a verbatim block', '<div class=verbatim>a\n  b</div>', fence('', 'a', '  b')],
     ['no menu within code', '<pre>set <a href=#>ca</a><ul class=dropdown-menu><li>Found in</ul> on</pre>', fence('', 'set ca on')],
   ]);
@@ -300,6 +307,11 @@ describe('notes and tabs', () => {
   writes([
     ['the kind that an alert states', '<p class=tip><b>Warning:</b> Hot.', '> [!WARNING]\n> **Warning:** Hot.'],
     ['no milder kind than its class', '<div class="admonition danger"><p>Note: hot.</div>', '> [!CAUTION]\n> Note: hot.'],
+    [
+      'a note in a row of a table',
+      '<p>a <a href=#FTN.A>[1]</a></p><table class=FOOTNOTES><tr><td><a name=FTN.A href=#A>[1]</a><td><p>The note.</table>',
+      'a [^1]\n\n[^1]: The note.',
+    ],
     ['a note inside its reference', '<p>a<sup class=fn>27<span class=fn-text>The note.</span></sup> b', 'a[^27] b\n\n[^27]: The note.'],
     ['a warning', '<div class="admonition warning"><p class=admonition-title>Warning<p>a<p>b</div>', '> [!WARNING]\n> a\n>\n> b'],
     ['a note with its own title', '<div class="tip"><h3 class=title>Faster</h3><p>a</div>', '> [!TIP]\n> **Faster**\n>\n> a'],

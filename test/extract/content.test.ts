@@ -114,6 +114,12 @@ describe('a manual', () => {
     for (const name of names) expect(text).toContain(`${name}.jar()`);
   });
 
+  it('keeps a note that stands outside its content, unless the user omits it', () => {
+    const page = contentOf(`<main>${paragraph(1)}<p>a <a href=#fn1>1</a></main><footer><p id=fn1>The note.</footer>`);
+    expect(page.markdown()).toMatch(/a \[\^1\]\n\n\[\^1\]: The note\.$/);
+    expect(page.markdown({ omit: 'footer' })).not.toMatch(/note|\[\^/);
+  });
+
   it('keeps every row of a table of links', () => {
     const text = contentOf(
       framed(`<div><h1>Orb weavers</h1>${paragraph(1)}<table><tr><th>API<th>Stability${rows}</table>${paragraph(2)}</div>`),
@@ -123,6 +129,8 @@ describe('a manual', () => {
 
   it.each([
     ['code', '<pre>&lt;ear year="2024"/></pre>'],
+    ['code in a box that is named like a frame', '<div class=sidebar><pre>x = 1</pre></div>'],
+    ['a sentence with a link', `<p>${words(3, 20)}, see <a href=/b>this</a>.`],
     ['a result', '<table><tr><td>5+i</table>'],
   ])('keeps %s at the end of a bare page, though the model doubts it as much as the footer', (_, last) => {
     const html = `<h3>Arcs</h3>${paragraph(1)}${paragraph(2)}<h4>Example</h4>${last}<p>Made in 2024<p><a href=/n>Next</a>`;
@@ -159,6 +167,12 @@ describe('an engine', () => {
     const rest = Array.from({ length: 12 }, (_, n) => paragraph(n)).join('');
     const html = `<meta name=generator content="DocBook XSL"><div class=section><h1>One</h1>Short.</div><div class=section>${rest}</div>`;
     expect(contentOf(html).text()).toContain(words(11, 40));
+  });
+
+  it('may have several boxes in a row', () => {
+    const html =
+      '<meta name=generator content="DocBook XSL"><div class=refentry>a</div><div class=refentry>b</div><div class=footnotes>c</div>d';
+    expect(contentOf(html).text()).toBe('a\n\nb\n\nc');
   });
 
   it('is known by its comment', () => {

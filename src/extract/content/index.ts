@@ -7,6 +7,7 @@ import { type ContentChoice, chosenElements } from './choice.ts';
 import { type ChoiceOptions, type Chosen, chooseContent } from './choose/index.ts';
 import { completeDraft, type MarkdownDraft } from './draft.ts';
 import { tidyCode } from './read/code.ts';
+import { BY_USER } from './read/footnotes.ts';
 import { ContentReader } from './read/reader.ts';
 import { fenced } from './write/escapes.ts';
 import { Links } from './write/links.ts';
@@ -72,7 +73,7 @@ export function mainContent(document: FlatDocument, url: string, { content, omit
       ? chooseContent(document, options)
       : { roots: chosenElements(document, 'content', content), omitted: new Uint8Array(document.size) };
   for (const element of omit === undefined ? [] : chosenElements(document, 'omit', omit))
-    chosen.omitted.fill(1, element, document.end[element]);
+    chosen.omitted.fill(BY_USER, element, document.end[element]);
   return contentOf(document, url, chosen);
 }
 

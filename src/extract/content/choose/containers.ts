@@ -2,7 +2,7 @@
 import { Hint } from '../../flat/hints.ts';
 import { Tag } from '../../flat/names.ts';
 import type { Box, Line } from './layout.ts';
-import { closest, groupOf, holdsLine, linkShare, Sums } from './measures.ts';
+import { closest, groupOf, holdsLine, linkShare, PROSE_LENGTH, Sums } from './measures.ts';
 import type { Survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
 import { Word } from './wording.ts';
@@ -15,7 +15,7 @@ const BAR_AT_OPEN_EDGE = 0.25;
 const BAR_FOR_SPONSORS = 0.25;
 const LEAST_SHARE_IN_MAIN = 0.25;
 const MOSTLY_LINKS = 0.4;
-const FOOTER_WORDS = Word.legal | Word.credit | Word.appeal | Word.pointer;
+const FOOTER_WORDS = Word.legal | Word.credit | Word.appeal;
 const FOOTER_HINTS = Hint.footer | Hint.byline | Hint.navigation | Hint.form | Hint.hidden;
 
 /** The innermost box that holds these lines. */
@@ -45,10 +45,12 @@ function anchorLines({ lines, headline }: Survey, main: Box, chances: number[], 
 }
 
 /** The model doubts a page's last example or result too. A footer has links, a date or the words of one. */
-function readsLikeFooter({ document }: Survey, { box, first, linkLength, wording }: Line): boolean {
+function readsLikeFooter({ document }: Survey, line: Line): boolean {
+  const { box, first, length, linkLength, wording } = line;
   if (box.tag === Tag.pre) return false;
   const followsRule = document.tag[first - 1] === Tag.hr || document.tag[box.node - 1] === Tag.hr;
-  return linkLength > 0 || followsRule || wording.hasYear || (wording.kinds & FOOTER_WORDS) !== 0 || (box.hintsAround & FOOTER_HINTS) !== 0;
+  const points = length < 2 * PROSE_LENGTH ? linkLength > 0 || (wording.kinds & Word.pointer) !== 0 : linkShare(line) > MOSTLY_LINKS;
+  return points || followsRule || wording.hasYear || (wording.kinds & FOOTER_WORDS) !== 0 || (box.hintsAround & FOOTER_HINTS) !== 0;
 }
 
 /** The line is the text below a heading, or one more of a kind in a box of their own. */
@@ -60,16 +62,19 @@ function continues(before: Line, line: Line, container: Box): boolean {
 }
 
 /** Content that starts without a heading takes the one just above it, which may stand outside its box. */
-function keepTitle({ lines }: Survey, kept: boolean[], template?: SiteTemplate): void {
+function keepTitle({ document, lines }: Survey, kept: boolean[], template?: SiteTemplate): void {
   const first = kept.indexOf(true);
   if (first < 1 || lines[first].box.headingLevel > 0) return;
   const above = lines[first - 1];
-  kept[above.index] = above.box.headingLevel > 0 && !above.box.isFurniture && linkShare(above) <= MOSTLY_LINKS && !template?.repeats(above);
+  const leadsToContents = (link: number): boolean => document.attribute(link, 'href')?.includes('#') ?? true;
+  const isOwnWords = linkShare(above) <= MOSTLY_LINKS || document.all(Tag.a, above.box.node).every(leadsToContents);
+  kept[above.index] = above.box.headingLevel > 0 && !above.box.isFurniture && isOwnWords && !template?.repeats(above);
 }
 
 export function wholeContainer(page: Survey, chances: number[], template?: SiteTemplate): boolean[] {
   const { lines, boxes, root, headline } = page;
   const expected = new Sums(lines, (line) => chances[line.index] * line.length);
+  const code = new Sums(lines, (line) => Number(line.box.tag === Tag.pre));
   // Some pages call only their opening `main`.
   const main = expected.in(page.main) >= LEAST_SHARE_IN_MAIN * expected.total ? page.main : root;
   const anchors = anchorLines(page, main, chances, template);
@@ -85,8 +90,9 @@ export function wholeContainer(page: Survey, chances: number[], template?: SiteT
     const isAtEdge = box.end <= first || box.start > last;
     const isNamed =
       box.isFurniture || (box.hints & (Hint.header | Hint.contents) && box.end <= Math.max(body.start, headline?.index ?? first));
+    const isAtOpenEdge = isAtEdge && main === root && code.in(box) === 0;
     const looksSo =
-      linkShare(box) > MOSTLY_LINKS || box.tag === Tag.nav || (isAtEdge && (main === root || box.hints & (Hint.footer | Hint.overlay)));
+      linkShare(box) > MOSTLY_LINKS || box.tag === Tag.nav || isAtOpenEdge || (isAtEdge && box.hints & (Hint.footer | Hint.overlay));
     const mayInterrupt = isAtEdge || box.start < body.start || box.hints & (Hint.navigation | Hint.trail | Hint.advert | Hint.sharing);
     const isAmidBody = !isAtEdge && box.start >= body.start;
     const isRejected = expected.in(box) <= (isAmidBody && box.hints & Hint.advert ? BAR_FOR_SPONSORS : LIKELY) * box.length;

@@ -28,14 +28,14 @@ const ENGINES: Engine[] = [
     content: 'article.md-content__inner [itemprop=articleBody] div[role=main]',
     chrome: '.md-content__button|md-source-file|md-feedback',
   },
-  { sign: /^doxygen/i, content: 'div.contents', title: 'div.title', chrome: 'div.levels|ingroups' },
+  { sign: /^doxygen/i, content: 'div.contents', title: 'div.title', chrome: 'div.levels|ingroups span.icona|arrow' },
   { sign: /^rustdoc/i, content: '#main-content #main', chrome: 'summary.hideme' },
   { sign: /^(?:mdbook|book(?:-\w+)?\.js)/i, content: 'main' },
   { sign: /^(?:java|groovy)doc/i, content: 'main body', chrome: 'div.table-tabs|topNav|subNav|bottomNav p.legalCopy' },
   {
     sign: /^(?:docbook|gtk-doc|publican)/i,
     content:
-      'div.set|book|part|reference|article|preface|chapter|appendix|section|sect\\d|refentry|glossary|bibliography|index|legalnotice',
+      'div.set|book|part|reference|article|preface|chapter|appendix|section|sect\\d|refentry|glossary|bibliography|index|legalnotice|footnotes',
     chrome: 'div.navheader|navfooter|spirit-nav table.navigation ul.docnav',
   },
   { sign: /^(?:makeinfo|texi2(?:any|html))/i, content: 'body', chrome: 'div.header table.header .nav-panel' },
@@ -149,6 +149,13 @@ export const engineOf: (document: FlatDocument) => Engine | undefined = perDocum
   );
 });
 
+/** A page may have several boxes in a row, such as entries and then their footnotes. */
+function withLikeSiblings(document: FlatDocument, content: Node, selectors: string | undefined): Node[] {
+  const isLike = (node: Node): boolean => selectorsIn(selectors).some((selector) => matches(document, selector, node, 1)[0] === node);
+  const siblings = content === document.body ? [] : document.children(document.parent[content]);
+  return [content, ...siblings.filter((node) => node > content && document.lengthOf(node) > 0 && isLike(node))];
+}
+
 /** A theme may give the usual name to another box, or to the first of many. A frame is mostly links. */
 function missesMostProse(document: FlatDocument, content: Node): boolean {
   const proseIn = (element: Node): number => document.lengthOf(element) - document.linkLength[element];
@@ -167,5 +174,6 @@ export function engineContent(document: FlatDocument, engine: Engine, omitted: U
   }
   if (content === NO_NODE || missesMostProse(document, content)) return null;
   const title = first(document, engine.title);
-  return title !== NO_NODE && title < content ? { roots: [title, content], omitted, title } : { roots: [content], omitted };
+  const roots = withLikeSiblings(document, content, engine.content);
+  return title !== NO_NODE && title < content ? { roots: [title, ...roots], omitted, title } : { roots, omitted };
 }

@@ -137,17 +137,18 @@ class CodeReader {
   private isLineNumber(element: Node, marks: number): boolean {
     const { document } = this;
     const isGutterCell = document.tag[element] === Tag.td && document.end[element] < document.end[document.parent[element]];
-    // Highlighters call a number in the code `number` too.
-    const isNamed =
-      marks & Mark.lineNumber &&
-      this.line === '' &&
-      (this.isNumbered(element) || !/^num(ber)?$/.test(document.attribute(element, 'class') ?? ''));
+    const isNamed = marks & Mark.lineNumber && this.line === '' && this.isCalledLineNumber(element);
     const isHidden = document.flags[element] & NOT_COPIED && this.line === '';
     return Boolean(isGutterCell || isNamed || isHidden) && LINE_NUMBERS.test(document.textOf(element));
   }
 
-  private isNumbered(element: Node): boolean {
-    return this.marks.has(this.document.parent[element], Mark.codeLine) && Number(this.document.textOf(element)) === this.lines.length + 1;
+  /** Highlighters call a number in the code `number` too, so that name counts only alone, and on the number of its own line. */
+  private isCalledLineNumber(element: Node): boolean {
+    const { document } = this;
+    const names = document.attribute(element, 'class') ?? '';
+    if (!/(?:^|\s)num(?:ber)?(?:\s|$)/i.test(names) || /line|gutter/i.test(names)) return true;
+    const isInLine = !/\s/.test(names.trim()) && this.marks.has(document.parent[element], Mark.codeLine);
+    return isInLine && Number(document.textOf(element)) === this.lines.length + 1;
   }
 
   private readChildren(parent: Node): void {

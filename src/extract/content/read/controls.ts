@@ -22,14 +22,23 @@ const LABEL_HOLDERS = tagSet('dt summary th');
 
 /** A button's words count when it is the title of what it unfolds, or stands within a sentence. */
 function isLabel(document: FlatDocument, button: Node): boolean {
-  const { tag, parent, end } = document;
+  const { tag, parent } = document;
   const holder = parent[button];
   const isTitle =
     (headingLevel(tag[holder]) > 0 || LABEL_HOLDERS[tag[holder]] === 1) && 2 * document.lengthOf(button) > document.lengthOf(holder);
   const unfolds = document.attribute(button, 'aria-expanded') !== undefined && document.lengthOf(button) > LONGEST_CONTROL / 2;
-  const isInSentence = parent[button - 1] === holder && [button - 1, end[button]].every((node) => isWords(document, node, holder));
   const holdsHeading = document.find(button, (element) => headingLevel(tag[element]) > 0) !== NO_NODE;
-  return isTitle || unfolds || isInSentence || holdsHeading || document.lengthOf(button) > 2 * LONGEST_CONTROL;
+  return isTitle || unfolds || isInSentence(document, button) || holdsHeading || document.lengthOf(button) > 2 * LONGEST_CONTROL;
+}
+
+function isInSentence(document: FlatDocument, element: Node): boolean {
+  return [element - 1, document.end[element]].every((node) => isWords(document, node, document.parent[element]));
+}
+
+/** "See the source for more" needs its link. */
+function isPartOfSentence(document: FlatDocument, link: Node): boolean {
+  const isInProse = document.tag[link] === Tag.a && document.tag[document.parent[link]] === Tag.p;
+  return isInProse && isInSentence(document, link) && /^[\p{L}§]/u.test(document.textOf(link));
 }
 
 function isWords(document: FlatDocument, node: Node, parent: Node): boolean {
@@ -67,12 +76,12 @@ export function isControl(document: FlatDocument, element: Node, marks: number):
   if (marks & Mark.unseen) return true;
   if (marks & Mark.control) {
     const length = document.lengthOf(element);
-    if (length > 0 && length <= 2 * LONGEST_CONTROL && isWorded(document, element)) return true;
+    if (length > 0 && length <= 2 * LONGEST_CONTROL && isWorded(document, element)) return !isPartOfSentence(document, element);
   }
   // Beside a block of code stand the numbers of its lines and the name of its language.
   if (marks & Mark.lineNumber && isGutter(document, element)) return true;
   if (marks & Mark.codeLabel && document.tag[document.end[element]] === Tag.pre) return true;
-  if (tag === Tag.a) return isCommandLink(document, element);
+  if (tag === Tag.a) return isCommandLink(document, element) && !isPartOfSentence(document, element);
   if (tag === Tag.button) return !(marks & Mark.tabLabel) && !isLabel(document, element);
   return tag === Tag.noscript && document.lengthOf(element) <= LONGEST_NOTICE && /javascript/i.test(document.textOf(element));
 }

@@ -4,6 +4,8 @@ import { Flag, headingLevel, Tag } from '../../flat/names.ts';
 import { Mark, type Marks } from './marks.ts';
 
 export const LONGEST_REFERENCE = 12;
+/** Among the omitted nodes, one that the user has named. Any other comes back with a note that the content refers to. */
+export const BY_USER = 2;
 const NOTE_ID = /^(?:user-content-)?(?:fn(?!ref|\.)|_?ftn(?!ref)|_?footnote(?![-_]?ref)|foot\d|cite_note|endnote)/i;
 const BACK_SIGN = /^(?:[↩↑^⤴⏎]\ufe0e?\ufe0f?\d*|back)$/i;
 const ANCESTORS_ASKED = 4;
@@ -53,7 +55,10 @@ export class Footnotes {
     if (holder === NO_NODE || document.holds(holder, link) || !(NOTE_ID.test(id) || this.isAmongNotes(holder))) return undefined;
     const note = this.noteAt(holder);
     if (this.labels.has(note) || note < link || document.lengthOf(note) === 0) return this.labels.get(note);
-    if (note !== holder) this.omitted[holder] = 1;
+    if (this.omitted[note] === BY_USER) return undefined;
+    this.restore(note);
+    // A row of a table that is a note is not read as a row too.
+    if (note !== holder) this.omitted[document.tag[holder] === Tag.td ? document.parent[holder] : holder] = 1;
     this.omitNavigation(note, shown);
     return this.enter(note, shown);
   }
@@ -69,6 +74,10 @@ export class Footnotes {
     return label;
   }
 
+  private restore(note: Node): void {
+    for (let node = note; node < this.document.end[note]; node++) if (this.omitted[node] !== BY_USER) this.omitted[node] = 0;
+  }
+
   private isAmongNotes(holder: Node): boolean {
     for (let node = holder, asked = 0; asked < ANCESTORS_ASKED && node > this.document.body; asked++, node = this.document.parent[node]) {
       if (this.marks.has(node, Mark.footnote)) return true;
@@ -76,12 +85,13 @@ export class Footnotes {
     return false;
   }
 
-  /** A term or a heading that holds only the label stands before its note. */
+  /** A term, a cell or a heading that holds only the label stands before its note. */
   private noteAt(holder: Node): Node {
     const { document } = this;
     const tag = document.tag[holder];
-    if (tag !== Tag.dt && headingLevel(tag) === 0) return holder;
+    if (tag !== Tag.dt && tag !== Tag.td && headingLevel(tag) === 0) return holder;
     const next = document.end[holder];
+    if (tag === Tag.td && document.children(document.parent[holder]).length !== 2) return holder;
     return next < document.end[document.parent[holder]] && document.lengthOf(holder) <= 2 * LONGEST_REFERENCE ? next : holder;
   }
 

@@ -203,8 +203,13 @@ export class InlineReader implements LineReader {
 
   private readStyled(element: Node, tag: number, style: number, href: string | undefined): void {
     if (tag === Tag.span && !this.isSpaced && this.followsOtherSpan(element)) this.partWords(element, NEW_WORD, style, href);
-    if (tag === Tag.span && !this.isSpaced && this.isBadge(element)) this.addText(' ', style, href);
+    if (tag === Tag.span && !this.isSpaced && (this.isBadge(element) || this.isSeparator(element))) this.addText(' ', style, href);
     this.readChildren(element, style | STYLE_OF_TAG[tag], href);
+  }
+
+  /** A style sheet draws its sign. */
+  private isSeparator(span: Node): boolean {
+    return this.document.end[span] === span + 1 && /^sep(?:arator)?$/.test(this.document.attribute(span, 'class') ?? '');
   }
 
   /** A word at the end of a term or a heading that a style sheet sets apart, such as "procedure" or "Deprecated". */

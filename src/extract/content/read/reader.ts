@@ -19,7 +19,7 @@ import { labelsByPanel } from './tabs.ts';
 export interface Selection {
   /** In document order, none inside another. */
   roots: Node[];
-  /** 1 for each node that is left out, with all that is in it. */
+  /** Not 0 for each node that is left out, with all that is in it. */
   omitted: Uint8Array;
   /** An element that is the page's first heading, though its tag does not say so. */
   title?: Node;
