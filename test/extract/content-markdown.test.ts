@@ -154,6 +154,24 @@ describe('listings', () => {
       '<pre><span class=token-line><span class="token number">1</span>, 2</span>\n<span class="hl num">42</span></pre>',
       fence('', '1, 2', '42'),
     ],
+    [
+      'lines that are named for their numbers',
+      '<pre><span class="code-line line-number">[\n</span><span class="code-line line-number">  443\n</span>]</pre>',
+      fence('', '[', '  443', ']'),
+    ],
+    [
+      'no number that only its padding marks',
+      '<pre><span></span><span style="padding-left: 5px; padding-right: 5px;">1</span>10 PRINT</pre>',
+      fence('', '10 PRINT'),
+    ],
+    [
+      "Prism's diff",
+      '<pre><span class="code-line deleted"><span class="token line"></span>-<span class="token line">b\n</span></span></pre>',
+      fence('', '-b'),
+    ],
+    ['no hover text', '<pre>let <span class=twoslash-popup-container>let a: 1</span>a</pre>', fence('', 'let a')],
+    ['a replaced word', '<pre>x = <del>old</del><ins>new</ins>;</pre>', fence('', 'x = [-old-]{+new+};')],
+    ['no label of a fold', '<pre><details><summary>1 collapsed line</summary><div>a()</div></details></pre>', fence('', 'a()')],
     ['a verbatim block', '<div class=verbatim>a\n  b</div>', fence('', 'a', '  b')],
     ['no menu within code', '<pre>set <a href=#>ca</a><ul class=dropdown-menu><li>Found in</ul> on</pre>', fence('', 'set ca on')],
   ]);
@@ -215,6 +233,8 @@ describe('notation with a bar', () => {
     ['a root before a factor', `√${overlined(2)}3`, '√(2)3'],
     ['a picture under a root', `√${overlined('<img src=/a.png alt=a>')}`, '√(![a](https://a.test/a.png))'],
     ['a negation within another', overlined(`A + ${overlined('B')}`), '‾(A + B\u0305)'],
+    ['a gap for what MathJax only draws', 'a <mjx-container><svg></svg></mjx-container> b', tex`a $\text{[formula]}$ b`],
+    ['a gap for what KaTeX only stacks', '<span class=katex><span class=vlist><b>2</b><b>1</b></span></span>', tex`$\text{[formula]}$`],
     ['recurring digits', `0.1${overlined(42)}`, '0.14\u03052\u0305'],
     [
       'fractions that are tables',
@@ -311,6 +331,11 @@ describe('notes and tabs', () => {
       'a note in a row of a table',
       '<p>a <a href=#FTN.A>[1]</a></p><table class=FOOTNOTES><tr><td><a name=FTN.A href=#A>[1]</a><td><p>The note.</table>',
       'a [^1]\n\n[^1]: The note.',
+    ],
+    [
+      "a note's own numbers and words",
+      '<p>a<a href=#fn2>2</a> b<a href=#fn2>[2:1]</a></p><p id=fn2>m<sup>2</sup> at the <a href=/b>back</a> door',
+      'a[^2] b[^2]\n\n[^2]: m² at the [back](https://a.test/b) door',
     ],
     ['a note inside its reference', '<p>a<sup class=fn>27<span class=fn-text>The note.</span></sup> b', 'a[^27] b\n\n[^27]: The note.'],
     ['a warning', '<div class="admonition warning"><p class=admonition-title>Warning<p>a<p>b</div>', '> [!WARNING]\n> a\n>\n> b'],

@@ -103,6 +103,19 @@ export function isCodeBlock(document: FlatDocument, marks: Marks, element: Node)
   return Boolean(standsAlone) && (tag !== Tag.td || marks.has(element, Mark.verbatim)) && isCodeOfElements(document, marks, element);
 }
 
+function replacementSigns({ tag, end, parent }: FlatDocument, edit: Node): [string, string] | null {
+  if (tag[edit] === Tag.del) return tag[end[edit]] === Tag.ins ? ['[-', '-]'] : null;
+  let before = edit - 1;
+  while (before > parent[edit] && parent[before] !== parent[edit]) before = parent[before];
+  return before !== parent[edit] && tag[before] === Tag.del ? ['{+', '+}'] : null;
+}
+
+/** Pygments, when it writes styles and no classes, marks a line's number only so. */
+function isPaddedNumber(document: FlatDocument, element: Node): boolean {
+  if (document.tag[element] !== Tag.span || document.classKey[element] !== 0) return false;
+  return /padding-left.*padding-right/.test(document.attribute(element, 'style') ?? '') && /^\d+$/.test(document.textOf(element));
+}
+
 class CodeReader {
   private readonly lines: string[] = [];
   private line = '';
@@ -137,9 +150,11 @@ class CodeReader {
   private isLineNumber(element: Node, marks: number): boolean {
     const { document } = this;
     const isGutterCell = document.tag[element] === Tag.td && document.end[element] < document.end[document.parent[element]];
-    const isNamed = marks & Mark.lineNumber && this.line === '' && this.isCalledLineNumber(element);
-    const isHidden = document.flags[element] & NOT_COPIED && this.line === '';
-    return Boolean(isGutterCell || isNamed || isHidden) && LINE_NUMBERS.test(document.textOf(element));
+    // A line, or all of the code, may be named for the numbers that a style sheet puts before it.
+    const holdsCode = marks & Mark.codeLine || document.tag[element] === Tag.code;
+    const isNamed = marks & Mark.lineNumber && !holdsCode && this.line === '' && this.isCalledLineNumber(element);
+    const isSetApart = this.line === '' && (document.flags[element] & NOT_COPIED || isPaddedNumber(document, element));
+    return Boolean(isGutterCell || isNamed || isSetApart) && LINE_NUMBERS.test(document.textOf(element));
   }
 
   /** Highlighters call a number in the code `number` too, so that name counts only alone, and on the number of its own line. */
@@ -170,14 +185,20 @@ class CodeReader {
     const tag = document.tag[element];
     const marks = this.marks.of(element);
     const isMenu = tag === Tag.ul && document.hints[element] & Hint.navigation;
-    const isUnseen = this.omitted?.[element] || document.flags[element] & Flag.hidden || tag === Tag.button || isMenu;
+    const isUnseen =
+      this.omitted?.[element] || document.flags[element] & Flag.hidden || tag === Tag.button || tag === Tag.summary || isMenu;
     if (isUnseen || this.isLineNumber(element, marks) || (marks && isControl(document, element, marks))) return;
     if (tag === Tag.br) this.addBreak(element);
     else if (tag === Tag.ins || tag === Tag.del) this.readEdit(element);
     else if (tag === Tag.sup) this.add(superscript(document.textOf(element)));
     else if (tag === Tag.sub) this.add(subscript(document.textOf(element)));
-    else if (document.flags[element] & Flag.block || marks & Mark.codeLine) this.readLine(element, marks);
+    else if (document.flags[element] & Flag.block || (marks & Mark.codeLine && !this.isToken(element))) this.readLine(element, marks);
     else this.readChildren(element);
+  }
+
+  /** Prism has a kind of token that is called `line`, and is only a part of one. */
+  private isToken(element: Node): boolean {
+    return /(?:^|\s)token(?:\s|$)/.test(this.document.attribute(element, 'class') ?? '');
   }
 
   /** Some highlighters give an empty line both a line feed and a break. */
@@ -187,12 +208,15 @@ class CodeReader {
     if (!isSecond) this.add('\n');
   }
 
-  /** Whole lines that were inserted or deleted make a diff. */
+  /** Whole lines that were inserted or deleted make a diff. A word that replaces another is written as `git diff --word-diff` does. */
   private readEdit(element: Node): void {
     const { tag, text, textEnd } = this.document;
     const first = this.lines.length;
     const isWhole = this.line === '' && text.slice(textEnd[element] - 1, textEnd[element] + 1).includes('\n');
+    const signs = isWhole ? null : replacementSigns(this.document, element);
+    this.add(signs?.[0] ?? '');
     this.readChildren(element);
+    this.add(signs?.[1] ?? '');
     const limit = isWhole ? this.lines.length + Number(this.line !== '') : first;
     for (let number = first; number < limit; number++) this.changes.set(number, tag[element] === Tag.ins ? '+' : '-');
   }
@@ -215,6 +239,8 @@ class CodeReader {
 /** Most blocks hold only coloured spans, and are their own text. */
 function isPlain(document: FlatDocument, block: Node, omitted?: Uint8Array): boolean {
   const { tag, flags, end } = document;
+  // Pygments opens a block with an empty span.
+  if (block + 2 < end[block] && (isPaddedNumber(document, block + 1) || isPaddedNumber(document, block + 2))) return false;
   for (let node = block + 1; node < end[block]; node++)
     if (SHAPES_CODE[tag[node]] || flags[node] & TELLING_FLAGS || omitted?.[node]) return false;
   return true;

@@ -1,6 +1,7 @@
 // Footnotes: which links refer to one, which element holds it, and which of its parts only lead back.
 import { type FlatDocument, NO_NODE, type Node, perDocument } from '../../flat/document.ts';
 import { Flag, headingLevel, Tag } from '../../flat/names.ts';
+import { isInCode } from '../../values/nodes.ts';
 import { Mark, type Marks } from './marks.ts';
 
 export const LONGEST_REFERENCE = 12;
@@ -48,7 +49,8 @@ export class Footnotes {
   /** The label of the note that a link to this id refers to, if it does. */
   referTo(link: Node, id: string): string | undefined {
     const { document } = this;
-    const shown = bare(document.textOf(link));
+    // markdown-it numbers a note's further references, as in "1:2".
+    const shown = bare(document.textOf(link)).replace(/(?<=\d):\d+$/, '');
     if (!/^(?:[\w ]{0,5}\d+|[a-z]|[*†‡§]+)$/i.test(shown)) return undefined;
     const target = elementsById(document).get(id);
     const holder = target === undefined ? NO_NODE : document.closest(target, (node) => (document.flags[node] & Flag.block) !== 0);
@@ -97,10 +99,13 @@ export class Footnotes {
 
   private omitNavigation(note: Node, shown: string): void {
     const { document } = this;
+    const start = document.textStart[note];
     for (let node = note + 1; node < document.end[note]; node++) {
       if (document.tag[node] === Tag.text || document.lengthOf(node) > 4 * LONGEST_REFERENCE) continue;
-      const isOwnLabel = document.textStart[node] <= document.textStart[note] + 2 && bare(document.textOf(node)) === shown;
-      const leadsBack = this.marks.has(node, Mark.backlink) || (document.tag[node] === Tag.a && BACK_SIGN.test(document.textOf(node)));
+      const comesFirst = document.textStart[node] <= start + 2 && bare(document.text.slice(start, document.textStart[node])) === '';
+      const isOwnLabel = comesFirst && !isInCode(document, node + 1) && bare(document.textOf(node)) === shown;
+      const isInnerLink = document.tag[node] === Tag.a && (document.attribute(node, 'href') ?? '#').includes('#');
+      const leadsBack = this.marks.has(node, Mark.backlink) || (isInnerLink && BACK_SIGN.test(document.textOf(node)));
       if (isOwnLabel || leadsBack) this.omitted[node] = 1;
     }
   }

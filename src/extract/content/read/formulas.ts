@@ -14,6 +14,9 @@ export interface Formula {
 
 /** A longer formula is read as the text that it shows. */
 const LONGEST_MATHML = 100_000;
+const UNREADABLE = String.raw`\text{[formula]}`;
+/** The stroke through "≠", in KaTeX's own font. */
+const KATEX_NEGATION = '\ue020';
 const DELIMITED = /^(?:\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$)$/s;
 /** A command, a subscript or a superscript. */
 const LOOKS_LIKE_TEX = /\\[a-zA-Z]{2}|[_^]\{|\w\^\w/;
@@ -79,6 +82,14 @@ function fromPicture(document: FlatDocument, picture: Node, isDisplay: boolean):
   return alt?.trim() ? formula(alt, isDisplay) : null;
 }
 
+/** MathJax draws with no text at all. KaTeX stacks from the bottom up, so that its text for a half is "21". */
+function isOnlyDrawn(document: FlatDocument, element: Node): boolean {
+  if (document.all(Tag.math, element).length > 0) return false;
+  if (document.tag[element] === Tag['mjx-container']) return document.textOf(element) === '';
+  const isStack = (part: Node): boolean => document.attribute(part, 'class') === 'vlist';
+  return document.textOf(element).includes(KATEX_NEGATION) || document.find(element, isStack) !== NO_NODE;
+}
+
 /** An element that is called a formula, and holds nothing but one. */
 function fromWrapper(document: FlatDocument, element: Node, isDisplay: boolean): Formula | null {
   const holders = [Tag.math, Tag.script, Tag.img].map((tag) => document.all(tag, element));
@@ -88,7 +99,8 @@ function fromWrapper(document: FlatDocument, element: Node, isDisplay: boolean):
   if (isTypeset && holders[0].length === 1) return fromMathml(document, math, isDisplay);
   if (isTypeset) {
     const source = document.attribute(element, 'data-latex') ?? document.attribute(element, 'aria-label');
-    return source ? formula(source, isDisplay) : null;
+    if (source) return formula(source, isDisplay);
+    return isOnlyDrawn(document, element) ? { tex: UNREADABLE, isDisplay } : null;
   }
   if (math !== undefined || script !== undefined) return null;
   const text = document.textOf(element);

@@ -40,8 +40,10 @@ type MarkName = keyof typeof Mark;
 
 /** Each is tried on every name in the class. */
 const CLASS_PATTERNS: Record<MarkName, string> = {
-  unseen:
-    'sr-only|visually-?hidden(?:-focusable)?|screen-reader-text|show-for-sr|a11y-hidden|material-(?:icons|symbols)\\S*|boring|ttc|mw-jump-link',
+  unseen: [
+    'sr-only|visually-?hidden(?:-focusable)?|screen-reader-text|show-for-sr|a11y-hidden|material-(?:icons|symbols)\\S*',
+    'boring|ttc|mw-jump-link|twoslash-(?:popup-container|completion-list)',
+  ].join('|'),
   control: [
     'headerlink|(?:header|heading|doc)-anchor|anchorjs-link|hash-link|permalink|mark|anchor|srclink|src|source|viewcode-(?:link|back)',
     '(?:mw-)?editsection|mw-jump|skip-?(?:link|nav|to-\\S+)|copiable-\\S+|\\S*copy\\S*|\\S*clipboard\\S*|collapse-toggle',
