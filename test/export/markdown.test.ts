@@ -116,7 +116,9 @@ it('writes files while it crawls, and ends with those that one export would give
   const site = {
     '/': page('Home', `${notice}<p class="ad">Buy now</p>${linking('/last')}`),
     '/last': async () => {
-      early = fs.readFileSync(path.join(out, await eventually(home)), 'utf8');
+      const file = path.join(out, await eventually(home));
+      // A new file is empty for an instant.
+      early = await eventually(() => fs.readFileSync(file, 'utf8'));
       return page('Last', notice + linking('/1', '/2', '/3'));
     },
     ...Object.fromEntries(['/1', '/2', '/3'].map((at) => [at, page(at, linking('/') + notice)])),
