@@ -101,6 +101,13 @@ function closeHalf(week: Timetable['week'], days: number[], half: 'morning' | 'a
   }
 }
 
+function cutBreak(week: Timetable['week'], pause: TimeRange): void {
+  for (const [day, shifts] of week) {
+    const open = shifts.flatMap((shift) => without(shift, pause));
+    week.set(day, open);
+  }
+}
+
 function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
   const timetables: Timetable[] = [];
   const phrases = phrasesOf(tokens, twelveHourClock);
@@ -126,12 +133,7 @@ function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
       table.week.set(day, shifts);
     }
     const pause = hours.find((phrase) => phrase === sharedBreak)?.ranges?.[0];
-    if (pause)
-      for (const [day, shifts] of table.week)
-        table.week.set(
-          day,
-          shifts.flatMap((shift) => without(shift, pause)),
-        );
+    if (pause) cutBreak(week, pause);
     table.phrases++;
     table.excepted += first.excepted ?? 0;
   }

@@ -5,7 +5,7 @@ import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { plainDigits } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
-import { runAt } from '../values/nodes.ts';
+import { previousSibling, runAt } from '../values/nodes.ts';
 import { languageOf } from '../values/page.ts';
 import { mentionsDays, TIME_RANGE } from './hour-tokens.ts';
 
@@ -15,11 +15,9 @@ const DAYS_WITHIN = 36;
 const HAS_OWN_DIGITS = /ar|fa|ur|hi|mr|ne|bn|th|ja|zh|ko/;
 const OTHER_DIGITS = /[٠-٩۰-۹०-९০-৯๐-๙０-９：]/;
 
-function followsSpan({ tag, parent, text, textStart }: FlatDocument, element: Node): boolean {
-  let before = element - 1;
-  if (before === parent[element] || text.charCodeAt(textStart[element] - 1) <= 0x20) return false;
-  while (parent[before] !== parent[element]) before = parent[before];
-  return tag[before] === Tag.span;
+function followsSpan(document: FlatDocument, element: Node): boolean {
+  if (document.text.charCodeAt(document.textStart[element] - 1) <= 0x20) return false;
+  return document.tag[previousSibling(document, element)] === Tag.span;
 }
 
 /** A stretch of the page's text. Style sheets set neighbours such as `<span>Monday</span><span>closed</span>` apart. */
@@ -36,7 +34,7 @@ export function spacedBetween(document: FlatDocument, from: number, to: number):
   return (spaced + text.slice(at, to)).replace(/[ \xa0]{2,}|\xa0/g, ' ');
 }
 
-const splitLines = (text: string): string[] => text.split('\n').map(squeeze).filter(Boolean);
+export const splitLines = (text: string): string[] => text.split('\n').map(squeeze).filter(Boolean);
 
 /** `siblings` follow one another. */
 export function linesOf(document: FlatDocument, siblings: Node[]): string[] {

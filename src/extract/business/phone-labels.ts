@@ -1,10 +1,9 @@
 // What the words and icons around a number call it.
 import { longPattern } from '../../base/long-pattern.ts';
 import type { FlatDocument } from '../flat/document.ts';
-import { squeeze } from '../flat/head.ts';
 import { fold } from '../values/locale.ts';
 import { runAt } from '../values/nodes.ts';
-import { spacedBetween } from './lines.ts';
+import { spacedBetween, splitLines } from './lines.ts';
 
 /** `other` is a fax, a tax number or the like. */
 export type Label = 'phone' | 'invitation' | 'none' | 'other';
@@ -39,18 +38,16 @@ function labelOfWords(words: string): Label {
   return INVITATION.test(text) ? 'invitation' : 'none';
 }
 
-const filledLines = (text: string): string[] => text.split('\n').map(squeeze).filter(Boolean);
-
 /** A table's header, or a column of labels, names several values before the first of them comes. */
 function nameOfColumn({ text }: FlatDocument, at: number): string | undefined {
   const before = text.slice(Math.max(0, at - COLUMNS_WITHIN), at);
   if (!/\n ?$/.test(before)) return undefined;
-  const lines = filledLines(before);
+  const lines = splitLines(before);
   const namesEnd = lines.findLastIndex((line) => !VALUE.test(line)) + 1;
   const names = lines.slice(lines.slice(0, namesEnd).findLastIndex((line) => !COLUMN_NAME.test(fold(line))) + 1, namesEnd);
   if (names.length < 2) return undefined;
   // With fewer values than names, a label has merely been left empty.
-  const values = [...lines.slice(namesEnd), ...filledLines(text.slice(at, at + COLUMNS_WITHIN))].slice(0, names.length);
+  const values = [...lines.slice(namesEnd), ...splitLines(text.slice(at, at + COLUMNS_WITHIN))].slice(0, names.length);
   return values.length === names.length && values.every((line) => VALUE.test(line)) ? names[lines.length - namesEnd] : undefined;
 }
 

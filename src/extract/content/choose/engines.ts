@@ -169,7 +169,7 @@ export function engineContent(document: FlatDocument, engine: Engine, omitted: U
   for (const selector of selectorsIn(engine.chrome)) {
     for (const node of matches(document, selector, document.body, document.size)) {
       // Themes put the name of a part on the page's wrapper too, to make room for that part.
-      if (node !== content && !document.holds(node, content)) omitted[node] = 1;
+      if (!document.holds(node, content)) omitted[node] = 1;
     }
   }
   if (content === NO_NODE || missesMostProse(document, content)) return null;

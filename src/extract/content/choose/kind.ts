@@ -54,11 +54,11 @@ function signsOfPublisher(document: FlatDocument): number {
   return Number(metaTagsOf(document).has('og:title')) + Math.min(2, document.all(Tag.script).filter(isForeign).length);
 }
 
-/** How many sorts of a publisher's trappings the page has. */
-function trappings({ document, boxes }: Layout): number {
+/** How many sorts of a publisher's trappings the page's boxes are named for. */
+function namedTrappings({ boxes }: Layout): number {
   let hints = 0;
   for (const box of boxes) hints |= box.hints & PUBLISHING;
-  let count = signsOfPublisher(document);
+  let count = 0;
   for (; hints !== 0; hints &= hints - 1) count++;
   return count;
 }
@@ -93,11 +93,12 @@ export function kindOf(layout: Layout, headline: Line | null, isFromEngine: bool
   const isNews = /newsarticle|blogposting/.test(types);
   if (/discussionforum|qapage/.test(types)) return 'forum';
   if (/product/.test(types) && !isNews) return 'product';
-  const sorts = trappings(layout);
+  const signs = signsOfPublisher(layout.document);
+  const sorts = signs + namedTrappings(layout);
   if (!isNews && sorts <= (/article/.test(types) ? 0 : 1)) return 'manual';
   if (!isNews && isForum(lines)) return 'forum';
   const hasCode = layout.document.tag.includes(Tag.code);
-  if (types === 'og:' && hasCode && signsOfPublisher(layout.document) === 0) return 'manual';
+  if (types === 'og:' && hasCode && signs === 0) return 'manual';
   if (!isNews && (hasCode || sorts <= 3) && selfLinkedHeadings(layout) >= 2) return 'manual';
   if (headline && hasDateOrByline(layout, headline) && hasOneBody(lines, headline)) return 'article';
   if ((isNews || metaTagsOf(layout.document).has('article:published_time')) && lines.some(isParagraph)) return 'article';

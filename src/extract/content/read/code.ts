@@ -3,6 +3,7 @@ import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
 import { Hint } from '../../flat/hints.ts';
 import { Flag, Tag, tagSet } from '../../flat/names.ts';
 import { parseMarkup } from '../../flat/parse.ts';
+import { previousSibling } from '../../values/nodes.ts';
 import { subscript, superscript } from '../scripts.ts';
 import { isControl } from './controls.ts';
 import { Mark, Marks } from './marks.ts';
@@ -53,14 +54,9 @@ function isNumbering(document: FlatDocument, cell: Node): boolean {
   return document.lengthOf(cell) > 0 && numbers.every((number, i) => number === numbers[0] + i);
 }
 
-const isAllOf = (document: FlatDocument, cell: Node, table: Node): boolean =>
-  document.lengthOf(cell) + 2 >= document.lengthOf(table) && document.end[cell] === document.end[table];
-
-/** A table that only frames a listing, or whose cells, but for the last in each row, only number the lines. */
+/** A table whose cells, but for the last in each row, only number the lines. */
 function isCodeTable(document: FlatDocument, marks: Marks, table: Node): boolean {
   const firstCell = document.find(table, (element) => document.tag[element] === Tag.td || document.tag[element] === Tag.th);
-  const isListing = firstCell !== NO_NODE && isAllOf(document, firstCell, table) && marks.has(firstCell, Mark.verbatim);
-  if (isListing) return true;
   if (firstCell === NO_NODE || !LINE_NUMBERS.test(document.textOf(firstCell))) return false;
   const rows = rowsOf(document, table);
   const isGutter = (cell: Node): boolean =>
@@ -103,11 +99,10 @@ export function isCodeBlock(document: FlatDocument, marks: Marks, element: Node)
   return Boolean(standsAlone) && (tag !== Tag.td || marks.has(element, Mark.verbatim)) && isCodeOfElements(document, marks, element);
 }
 
-function replacementSigns({ tag, end, parent }: FlatDocument, edit: Node): [string, string] | null {
+function replacementSigns(document: FlatDocument, edit: Node): [string, string] | null {
+  const { tag, end } = document;
   if (tag[edit] === Tag.del) return tag[end[edit]] === Tag.ins ? ['[-', '-]'] : null;
-  let before = edit - 1;
-  while (before > parent[edit] && parent[before] !== parent[edit]) before = parent[before];
-  return before !== parent[edit] && tag[before] === Tag.del ? ['{+', '+}'] : null;
+  return tag[previousSibling(document, edit)] === Tag.del ? ['{+', '+}'] : null;
 }
 
 /** Pygments, when it writes styles and no classes, marks a line's number only so. */
@@ -247,9 +242,7 @@ function isPlain(document: FlatDocument, block: Node, omitted?: Uint8Array): boo
 }
 
 /** Outside a `pre` the document's text has lost its indentation, so the element's markup is read again, inside one. */
-function asPreformatted(document: FlatDocument, marks: Marks, block: Node): FlatDocument {
-  const listing = document.tag[block] === Tag.table ? document.find(block, (inner) => marks.has(inner, Mark.verbatim)) : NO_NODE;
-  const element = listing !== NO_NODE && isAllOf(document, listing, block) ? listing : block;
+function asPreformatted(document: FlatDocument, element: Node): FlatDocument {
   const written = document.sourceOf(element);
   const keepsSpaces = document.flags[element] & Flag.keepsSpaces || /<pre[\s>]/i.test(written) || !/<(?:br|div|tr)[\s/>]/i.test(written);
   const markup = keepsSpaces ? written : written.replace(/(?<=[^\s>])\r?\n[ \t]*(?=[^\s<])/g, ' ').replace(/\r?\n[ \t]*/g, '');
@@ -262,7 +255,7 @@ export function tidyCode(code: string): string {
 
 export function codeOf(document: FlatDocument, marks: Marks, block: Node, omitted?: Uint8Array): string {
   if (!PREFORMATTED[document.tag[block]]) {
-    const copy = asPreformatted(document, marks, block);
+    const copy = asPreformatted(document, block);
     return codeOf(copy, new Marks(copy), copy.body + 1);
   }
   if (isPlain(document, block, omitted)) return tidyCode(document.text.slice(document.textStart[block], document.textEnd[block]));

@@ -84,7 +84,6 @@ function fromPicture(document: FlatDocument, picture: Node, isDisplay: boolean):
 
 /** MathJax draws with no text at all. KaTeX stacks from the bottom up, so that its text for a half is "21". */
 function isOnlyDrawn(document: FlatDocument, element: Node): boolean {
-  if (document.all(Tag.math, element).length > 0) return false;
   if (document.tag[element] === Tag['mjx-container']) return document.textOf(element) === '';
   const isStack = (part: Node): boolean => document.attribute(part, 'class') === 'vlist';
   return document.textOf(element).includes(KATEX_NEGATION) || document.find(element, isStack) !== NO_NODE;
@@ -100,7 +99,7 @@ function fromWrapper(document: FlatDocument, element: Node, isDisplay: boolean):
   if (isTypeset) {
     const source = document.attribute(element, 'data-latex') ?? document.attribute(element, 'aria-label');
     if (source) return formula(source, isDisplay);
-    return isOnlyDrawn(document, element) ? { tex: UNREADABLE, isDisplay } : null;
+    return math === undefined && isOnlyDrawn(document, element) ? { tex: UNREADABLE, isDisplay } : null;
   }
   if (math !== undefined || script !== undefined) return null;
   const text = document.textOf(element);
