@@ -2,12 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, DraglineError, messageOf } from '../base/errors.ts';
+import { DirectAppender, writeAll } from './file-writes.ts';
 import { chunksOf, inRuns, isInMemory, type Piece, sizeOf } from './pieces.ts';
 import type { RecordPlace } from './place.ts';
 import type { ArchiveFile, Volume } from './volume.ts';
 
 const MOST_OPEN_FILES = 32;
 const COPY_SIZE = 4 << 20;
+/** Smaller commits stay in the page cache, where the library and the views soon read them. */
+const SMALLEST_UNCACHED = 2 << 20;
 
 async function withFile(file: string, flags: string, use: (handle: fs.promises.FileHandle) => Promise<unknown>): Promise<void> {
   const handle = await fs.promises.open(file, flags);
@@ -27,24 +30,21 @@ async function syncFolder(dir: string): Promise<void> {
   }
 }
 
-/** A write that meets a full disk takes what fits and reports no error; the next one does. */
-async function writeAll(handle: fs.promises.FileHandle, pieces: Uint8Array[], offset: number): Promise<void> {
-  for (let rest = pieces, position = offset; rest.length > 0; ) {
-    let { bytesWritten } = await handle.writev(rest, position);
-    position += bytesWritten;
-    let done = 0;
-    while (done < rest.length && bytesWritten >= rest[done].length) bytesWritten -= rest[done++].length;
-    rest = rest.slice(done);
-    if (bytesWritten > 0) rest[0] = rest[0].subarray(bytesWritten);
+async function writePieces(pieces: Piece[], offset: number, write: (run: Uint8Array[], position: number) => Promise<void>): Promise<void> {
+  if (pieces.every(isInMemory)) return write(pieces, offset);
+  let position = offset;
+  for await (const run of inRuns(chunksOf(pieces), COPY_SIZE)) {
+    await write(run, position);
+    position += sizeOf(run);
   }
 }
 
-async function writePieces(handle: fs.promises.FileHandle, pieces: Piece[], offset: number): Promise<void> {
-  if (pieces.every(isInMemory)) return writeAll(handle, pieces, offset);
-  let position = offset;
-  for await (const run of inRuns(chunksOf(pieces), COPY_SIZE)) {
-    await writeAll(handle, run, position);
-    position += sizeOf(run);
+async function appendPieces(file: string, handle: fs.promises.FileHandle, pieces: Piece[], offset: number): Promise<void> {
+  const direct = sizeOf(pieces) >= SMALLEST_UNCACHED ? await DirectAppender.open(file, handle) : null;
+  try {
+    await writePieces(pieces, offset, (run, position) => direct?.append(run, position) ?? writeAll(handle, run, position));
+  } finally {
+    await direct?.close();
   }
 }
 
@@ -83,13 +83,12 @@ export class Folder implements Volume {
     return this.readFrom(place);
   }
 
-  /** O_DIRECT would save a fast, uncompressed crawl 7% of its CPU time, but Linux advises against it for a file that others read cached. */
   write(name: string, offset: number, pieces: Piece[]): Promise<void> {
     return this.changing(async () => {
       const made = offset === 0 ? await fs.promises.mkdir(this.location, { recursive: true }) : undefined;
       await withFile(this.pathOf(name), offset === 0 ? 'wx' : 'r+', async (handle) => {
         try {
-          await writePieces(handle, pieces, offset);
+          await appendPieces(this.pathOf(name), handle, pieces, offset);
           await handle.datasync();
         } catch (error) {
           // Half a record would make the file unreadable until the next run recovers it.
@@ -104,7 +103,10 @@ export class Folder implements Volume {
 
   overwrite(name: string, offset: number, pieces: Piece[]): Promise<void> {
     return this.changing(() =>
-      withFile(this.pathOf(name), 'r+', (handle) => writePieces(handle, pieces, offset).then(() => handle.datasync())),
+      withFile(this.pathOf(name), 'r+', async (handle) => {
+        await writePieces(pieces, offset, (run, position) => writeAll(handle, run, position));
+        await handle.datasync();
+      }),
     );
   }
 
