@@ -42,7 +42,7 @@ async function compile(entry: string): Promise<Uint8Array> {
       binaryen.Features.MutableGlobals,
   );
   binaryen.setFlexibleInlineMaxSize(250);
-  binaryen.setOneCallerInlineMaxSize(250);
+  binaryen.setOneCallerInlineMaxSize(5000);
   module.runPasses(['inlining-optimizing', 'remove-unused-module-elements']);
   return module.emitBinary();
 }
