@@ -5,7 +5,7 @@ import { codeOf, DraglineError, messageOf } from '../base/errors.ts';
 import { Bytes } from './bytes.ts';
 import type { Head } from './head.ts';
 
-/** Times `--concurrency`, this is the memory that responses can take. */
+/** Times `--concurrency`, this is the memory that responses can take, beside what a spool grants with `mayHold`. */
 export const LARGEST_BODY_IN_MEMORY: number = 2 ** 20;
 const READ_SIZE = 2 ** 20;
 
@@ -91,11 +91,14 @@ export class BodyFile {
 export interface Spool {
   /** For a 206: how much of the size limit the bytes before this part have used. */
   sizeBefore(head: Head): number;
+  /** Whether a large body may stay in memory while it has up to `size` bytes. */
+  mayHold?(head: Head, size: number): boolean;
   /** The file to which the body is appended. */
   open(head: Head): BodyFile;
 }
 
-export type OpenFile = () => BodyFile;
+/** Gives no file while a body of `size` bytes may stay in memory. */
+export type OpenFile = (size: number) => BodyFile | undefined;
 
 /** A body's bytes. They are held in memory until `spill`, and from then on only pass through it. */
 export class BodyBytes extends Bytes {
@@ -113,8 +116,8 @@ export class BodyBytes extends Bytes {
 
   /** Moves what is held to the file, if there is one or if `size` calls for one. */
   spill(size: number): void {
-    if (!this.open || (!this.file && size <= LARGEST_BODY_IN_MEMORY)) return;
-    this.file ??= this.open();
+    if (size > LARGEST_BODY_IN_MEMORY) this.file ??= this.open?.(size);
+    if (!this.file) return;
     this.file.append(this.view());
     this.spilled += this.length;
     this.keepFrom(this.length);

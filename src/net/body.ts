@@ -1,5 +1,5 @@
 // The two ways in which a body arrives: as it is, or in chunks.
-import { BodyBytes, type BodyFile, LARGEST_BODY_IN_MEMORY, type OpenFile } from './body-file.ts';
+import { BodyBytes, type BodyFile, type OpenFile } from './body-file.ts';
 import { Bytes } from './bytes.ts';
 
 export type Truncation = 'length' | 'time' | 'disconnect';
@@ -25,7 +25,7 @@ export interface BodyReader {
   interrupt(cause: Interruption): Body;
 }
 
-/** A server's word is trusted for this much memory; beyond it, the bytes have to arrive first. */
+/** With no spool to ask, a server's word is trusted for this much memory; beyond it, the bytes have to arrive first. */
 const MAX_RESERVE = 2 << 20;
 const MAX_LINE = 8192;
 const LF = 10;
@@ -41,8 +41,8 @@ export class PlainBody implements BodyReader {
   ) {
     this.bytes = new BodyBytes(open);
     const expected = Math.min(length ?? 0, maxSize);
-    if (open && expected > LARGEST_BODY_IN_MEMORY) this.bytes.spill(expected);
-    else this.bytes.reserve(Math.min(expected, MAX_RESERVE));
+    this.bytes.spill(expected);
+    if (!this.bytes.file) this.bytes.reserve(open ? expected : Math.min(expected, MAX_RESERVE));
   }
 
   get received(): number {

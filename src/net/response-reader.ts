@@ -118,7 +118,7 @@ export class ResponseReader {
     }
     const { spool } = this;
     const room = spool && status === 206 ? this.maxSize - spool.sizeBefore(head) : this.maxSize;
-    const open = spool && (() => spool.open(head));
+    const open = spool && ((size: number) => (spool.mayHold?.(head, size) ? undefined : spool.open(head)));
     this.body = head.chunked ? new ChunkedBody(room, open) : new PlainBody(head.length, room, open);
   }
 }

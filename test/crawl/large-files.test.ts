@@ -9,10 +9,13 @@ import { repairCrawl } from '../../src/api/repair.ts';
 import { readRecords } from '../../src/archive/reader.ts';
 import { payloadDigest } from '../../src/archive/records.ts';
 import { openCorpus } from '../../src/corpus/open.ts';
+import { withDownloads } from '../../src/crawl/fetch/download.ts';
 import { exportCrawl } from '../../src/export/index.ts';
 import { crawl, open } from '../../src/index.ts';
+import { BodyFile } from '../../src/net/body-file.ts';
 import { parseResponse } from '../../src/net/message.ts';
 import { sharedDatabase } from '../cluster/support.ts';
+import { connect } from '../net/support.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
 import { havePostgres } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
@@ -82,7 +85,7 @@ it.each(['gzip', 'none'])('takes large bodies of every framing through the archi
     'packed.bin': OTHER,
   };
   const { dir, run, damage, exported } = await site({
-    '/': html('Long', [], `<p>${'word '.repeat(300_000)}</p>${Object.keys(bodies).map((name) => `<a href="${name}">file</a>`)}`),
+    '/': html('Long', [], `<!--${' '.repeat(26e6)}-->${Object.keys(bodies).map((name) => `<a href="${name}">file</a>`)}`),
     '/film.mp4': typed('video/mp4', VIDEO),
     '/twin.mp4': typed('video/mp4', VIDEO),
     '/chunked.bin': { headers: { 'content-type': 'application/x-thing' }, body: bodies['chunked.bin'] },
@@ -214,6 +217,37 @@ it('names what was cut, keeps it out of a mirror, and fetches it again under a l
   expect((await exported('mirror', out)).said).not.toContain('cut');
   expect(['film.mp4', 'zeros.bin'].map((name) => fs.statSync(fileOf(name)).size)).toEqual([3e6, 3e6]);
   expect(web.paths().filter((asked) => asked === '/')).toHaveLength(1);
+});
+
+it('keeps large pages in memory while there is room, and gives the room back', async () => {
+  const chunked = { headers: { 'content-type': 'text/html' }, body: 'b'.repeat(3e6) };
+  const web = await serveWeb({ 'a.test': { '/stated': typed('text/html', Buffer.alloc(10e6, 'a')), '/chunked': chunked } });
+  const { send } = connect();
+  const folder = { take() {}, create: () => new BodyFile(path.join(scratch(), 'body')) };
+  const download = withDownloads(folder, ({ url, ...request }) => send(url, request));
+  async function placesOf(...paths) {
+    const exchanges = await Promise.all(paths.map((at) => download({ url: web.url('a.test', at), maxSize: 20e6 })));
+    return exchanges.map(({ file, body }) => (file ? `file ${file.length}` : `memory ${body.length}`)).sort();
+  }
+  for (let round = 0; round < 3; round++) expect(await placesOf('/stated', '/stated')).toEqual(['memory 10000000', 'memory 10000000']);
+  expect(await placesOf('/chunked')).toEqual(['memory 3000000']);
+});
+
+it('sends large pages to disk once the room is taken', async () => {
+  const head = { status: 200, headers: { 'content-type': 'text/html' } };
+  const spools = [];
+  const download = withDownloads({ take() {} }, ({ spool }) => new Promise((_, fail) => spools.push({ spool, fail })));
+  const ends = [1, 2, 3].map(() => download({ url: 'http://a.test/' }).catch(() => {}));
+  const [first, second, third] = spools;
+  expect([first, second, third].map(({ spool }) => spool.mayHold(head, 10e6))).toEqual([true, true, false]);
+  first.fail(new Error('reset'));
+  await ends[0];
+  expect(third.spool.mayHold({ headers: { 'content-type': 'video/mp4' } }, 2e6)).toBe(false);
+  expect([second.spool.mayHold(head, 20e6), second.spool.mayHold(head, 30e6), third.spool.mayHold(head, 20e6)]).toEqual([
+    true,
+    false,
+    true,
+  ]);
 });
 
 it('ends the run, and blames no page, when a download cannot be kept', async () => {

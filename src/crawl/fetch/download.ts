@@ -13,6 +13,9 @@ export type Send = (request: HttpRequest) => Promise<Exchange>;
 const SMALLEST_PARTIAL = 16 * 1024;
 /** A try that adds this much is not held against the URL. The size limit bounds how many there can be. */
 const HEADWAY = 64 * 1024;
+/** A page is parsed whole, so a file would only add four passes over it. The large pages that are under way share this much memory. */
+const MEMORY_FOR_LARGE_PAGES = 24 * 2 ** 20;
+const PAGE_TYPE = /^(?:text\/html|application\/xhtml)/i;
 const NO_BYTES = Buffer.alloc(0);
 const RANGE_LINES = /^(?:if-)?range:.*\r\n/gim;
 
@@ -20,18 +23,32 @@ function isRepeatable({ method = 'GET', body, headers = {} }: HttpRequest): bool
   return method === 'GET' && !body && !Object.keys(headers).some((name) => /^range$/i.test(name));
 }
 
+/** In bytes. */
+interface Allowance {
+  left: number;
+}
+
 /** A body from its first byte. */
 class FreshDownload implements Spool {
   private file: BodyFile | undefined;
   private partial: PartialDownload | undefined;
+  /** Its share of `memory`. */
+  private held = 0;
 
   constructor(
     private readonly folder: DownloadFolder,
     private readonly request: HttpRequest,
+    private readonly memory: Allowance = { left: 0 },
   ) {}
 
   sizeBefore(): number {
     return 0;
+  }
+
+  mayHold({ headers }: Head, size: number): boolean {
+    const fits = size <= this.held + this.memory.left && PAGE_TYPE.test(headers['content-type'] ?? '');
+    this.hold(fits ? Math.max(size, this.held) : 0);
+    return fits;
   }
 
   open(head: Head): BodyFile {
@@ -44,6 +61,7 @@ class FreshDownload implements Spool {
   }
 
   readonly answered = (exchange: Exchange): Exchange => {
+    this.hold(0);
     if (!brokeOff(exchange)) return exchange;
     const isWorthAFile = !this.file && exchange.body.length >= SMALLEST_PARTIAL && this.canContinue(exchange);
     if (isWorthAFile) this.open(parseHead(exchange.head)).append(exchange.body);
@@ -52,10 +70,16 @@ class FreshDownload implements Spool {
   };
 
   readonly failed = (error: unknown): never => {
+    this.hold(0);
     if (this.partial) this.folder.keep(this.partial);
     this.file?.release();
     throw error;
   };
+
+  private hold(size: number): void {
+    this.memory.left += this.held - size;
+    this.held = size;
+  }
 
   private canContinue(response: Pick<Head, 'status' | 'headers'>): boolean {
     return isRepeatable(this.request) && rangeValidatorOf(response) !== null;
@@ -126,11 +150,12 @@ class ContinuedDownload implements Spool {
 }
 
 export function withDownloads(folder: DownloadFolder, send: Send): Send {
+  const memory = { left: MEMORY_FOR_LARGE_PAGES };
   return (request) => {
     const partial = folder.take(request.url);
     if (partial && isRepeatable(request)) return new ContinuedDownload(folder, request, partial).run(send);
     if (partial) folder.keep(partial);
-    const download = new FreshDownload(folder, request);
+    const download = new FreshDownload(folder, request, memory);
     request.spool = download;
     return send(request).then(download.answered, download.failed);
   };
