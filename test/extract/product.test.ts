@@ -168,3 +168,9 @@ test.each([
     currency,
   });
 });
+
+test.each([
+  ['<p>Brand:<br>Colour: blue', null],
+  ['<p><b>Brand</b>:<br><b>Colour</b>: blue', null],
+  ['<p>Brand:<br>Boil<br>Colour: blue', 'Boil'],
+])('the brand in %s', (html, brand) => expect(offered(`${html}<p><button>Add to cart</button>`)?.brand).toBe(brand));

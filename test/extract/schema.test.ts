@@ -143,3 +143,28 @@ test('the types markdown and html give the matched element in that form', () => 
     },
   ]);
 });
+
+const labelled = (html, label) => compileSchema({ fields: { value: { label } } }).apply(parseHtml(html), 'https://shop.test/')[0].value;
+
+test.each([
+  '<p>Note:<br>Size: L',
+  '<p>Note:<br>Size:L',
+  '<p>Code: 7<br>Note: <br> Size: L<br>Address:<br>1 High St',
+  '<p><b>Note</b>:<br><b>Size</b>: L',
+  '<p><b>Note</b><br><b>Size</b> L',
+  '<p><span><b>Note:</b></span><br><span><b>Size:</b> L</span>',
+  '<ul><li class="odd"><b>Note:</b><li class="even"><b>Size:</b> L</ul>',
+  '<div>Note:</div><div>Size: L</div><div>Code: 7</div>',
+  '<nav><a href="/n">Notes</a><a href="/">Home</a></nav><p>Note:<br>Size: L',
+])('an empty label does not take the next one for its value: %s', (html) => expect(labelled(html, 'Note')).toBeNull());
+
+test.each([
+  ['<p>Code: 7<br>Note:<br>Handle with care', 'Handle with care'],
+  ['<p><b>Note:</b><br>Dune: Part Two', 'Dune: Part Two'],
+  ['<p>Note:<br>Dune: Part Two<br>Author:<br>Ann Lee', 'Dune: Part Two'],
+  ['<p>Note:<br>Dune: Part Two<p>Author:<br>Ann Lee', 'Dune: Part Two'],
+  ['<div><div>Note:</div><div>Dune: Part Two</div></div>', 'Dune: Part Two'],
+  ['<p>Note:<br>Monday 10:30', 'Monday 10:30'],
+  ['<p>Note:<br>doi:10.1000/1', 'doi:10.1000/1'],
+  ['<p><b>Note</b><br><b>$5</b> a month', '$5'],
+])('a value may stand on the line below its label: %s', (html, value) => expect(labelled(html, 'Note')).toBe(value));

@@ -15,6 +15,7 @@ import {
   UNSEEN,
 } from '../dom.ts';
 import { labelKey, SEPARATOR, splitLabel } from '../values/label.ts';
+import { isEmptyLabel } from './empty-label.ts';
 
 const LONGEST_LABEL = 60;
 const MOST_TRIED = 50;
@@ -73,7 +74,7 @@ export function nodesAfterLabel(text: Text, scope: ParentNode): AnyNode[] {
   for (let label: AnyNode | null = text; label && label !== scope; label = label.parent) {
     if (isTag(label) && CELLS.has(label.name)) return valueOfCell(label);
     const first = nextWithText(label);
-    if (first) return untilNextLabel(label, first).map(withoutColon).filter(hasText);
+    if (first) return isEmptyLabel(text, label) ? [] : untilNextLabel(label, first).map(withoutColon).filter(hasText);
   }
   return [];
 }
@@ -101,12 +102,17 @@ export function labelsIn(scope: ParentNode): Map<string, Text[]> {
   return labels;
 }
 
+const hasColon = (text: Text): boolean => /[:：]/.test(text.data);
+const isLink = (text: Text): boolean => parentElement(text)?.name === 'a';
+
 /** What follows the first such label that has a value. One with a colon is preferred, since menus and tabs use the same words. */
 export function findLabelled(scope: ParentNode, label: string): AnyNode[] {
   const texts = labelsIn(scope).get(labelKey(label)) ?? [];
-  const rank = (text: Text): number =>
-    (/[:：]/.test(text.data) ? 0 : parentElement(text)?.name === 'a' ? 4 : 2) + (splitLabel(text.data).label === label ? 0 : 1);
-  for (const text of texts.slice(0, MOST_TRIED).sort((a, b) => rank(a) - rank(b))) {
+  const rank = (text: Text): number => (hasColon(text) ? 0 : isLink(text) ? 4 : 2) + (splitLabel(text.data).label === label ? 0 : 1);
+  const ranked = texts.slice(0, MOST_TRIED).sort((a, b) => rank(a) - rank(b));
+  for (const text of ranked) {
+    // A menu's next entry is no value for a label that the page left empty.
+    if (isLink(text) && hasColon(ranked[0]) && !hasColon(text)) continue;
     const nodes = nodesAfterLabel(text, scope);
     if (nodes.length > 0) return nodes;
   }

@@ -18,3 +18,11 @@ export function splitLabel(text: string): { label: string; rest: string } {
   const colon = /^([^:：]{1,60}?) ?(?:：|:(?!\/\/)(?!(?<=\d:)\d))/.exec(line);
   return colon ? { label: colon[1], rest: line.slice(colon[0].length).trim() } : { label: line, rest: '' };
 }
+
+const MOST_WORDS_IN_LABEL = 4;
+
+/** Whether a line reads as "Label: value". With no space after the colon it needs a capitalised word, which `doi:10.1000/1` lacks. */
+export function startsWithLabel(line: string): boolean {
+  const label = /^([^:：]{1,40}?) ?(?:：|:(?: |$)|(?<=[A-Z][a-z]+):(?!\/))/.exec(squeeze(line))?.[1];
+  return label !== undefined && /\p{L}/u.test(label) && label.split(' ').length <= MOST_WORDS_IN_LABEL;
+}

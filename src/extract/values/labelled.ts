@@ -2,7 +2,7 @@
 
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { headingLevel, Tag, tagSet } from '../flat/names.ts';
-import { labelKey, SEPARATOR, splitLabel } from './label.ts';
+import { labelKey, SEPARATOR, splitLabel, startsWithLabel } from './label.ts';
 import { matchesOf } from './matches.ts';
 import { nextSibling, rawText, runAt } from './nodes.ts';
 
@@ -16,6 +16,8 @@ export interface Labelled {
 const MOST_TRIED = 50;
 const CELLS = tagSet('td th');
 const TERMS = tagSet('dt label');
+const NEXT_LINE = /^([ :：\xa0]*\n\s*)(\S.*)/;
+const LONGEST_LINE = 100;
 
 const hasText = (document: FlatDocument, node: Node): boolean => !SEPARATOR.test(rawText(document, node));
 const endsAsLabel = (document: FlatDocument, node: Node): boolean => /[:：]$/.test(rawText(document, node).trimEnd());
@@ -52,11 +54,20 @@ function untilNextLabel(document: FlatDocument, label: Node, first: Node): Node[
   return nodes;
 }
 
+/** Whether a label ends its line, and the next line starts with another in the same style. */
+function isEmptyLabel(document: FlatDocument, run: Node): boolean {
+  const { text, tag, classKey, parent, textEnd } = document;
+  const [, gap, line] = NEXT_LINE.exec(text.slice(textEnd[run], textEnd[run] + LONGEST_LINE)) ?? [];
+  if (line === undefined || !startsWithLabel(line)) return false;
+  const [own, next] = [parent[run], parent[runAt(document, textEnd[run] + gap.length)]];
+  return tag[own] === tag[next] && classKey[own] === classKey[next];
+}
+
 function nodesAfter(document: FlatDocument, run: Node): Node[] {
   for (let label = run; label !== NO_NODE; label = document.parent[label]) {
     if (CELLS[document.tag[label]]) return valueOfCell(document, label);
     const first = nextWithText(document, label);
-    if (first !== NO_NODE) return untilNextLabel(document, label, first);
+    if (first !== NO_NODE) return isEmptyLabel(document, run) ? [] : untilNextLabel(document, label, first);
   }
   return [];
 }
