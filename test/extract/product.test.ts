@@ -173,4 +173,6 @@ test.each([
   ['<p>Brand:<br>Colour: blue', null],
   ['<p><b>Brand</b>:<br><b>Colour</b>: blue', null],
   ['<p>Brand:<br>Boil<br>Colour: blue', 'Boil'],
+  ['<table><tr><td><b>Brand</b><td><b>Colour</b><tr><td>Boil<td>blue</table>', 'Boil'],
+  ['<table><tr><td><b>Brand</b><td>Boil<tr><td><b>Colour</b><td>blue</table>', 'Boil'],
 ])('the brand in %s', (html, brand) => expect(offered(`${html}<p><button>Add to cart</button>`)?.brand).toBe(brand));

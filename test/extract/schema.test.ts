@@ -168,3 +168,29 @@ test.each([
   ['<p>Note:<br>doi:10.1000/1', 'doi:10.1000/1'],
   ['<p><b>Note</b><br><b>$5</b> a month', '$5'],
 ])('a value may stand on the line below its label: %s', (html, value) => expect(labelled(html, 'Note')).toBe(value));
+
+const table = (...rows) => `<table>${rows.map((row) => `<tr><td>${row.split('|').join('<td>')}`).join('')}</table>`;
+
+test.each([
+  [table('<b>Name</b>|<b>Colour</b>', 'Kettle|red'), 'Kettle'],
+  [table('Our range', '<b>Code</b>|<b>Name</b>|<b>Colour</b>', '<b>K2</b>|Kettle|red'), 'Kettle'],
+  [table('Name|Price|Colour', 'Kettle|$9|red', 'Cup|$2|blue'), 'Kettle'],
+  [table('Name:|Colour:', 'Kettle|red'), 'Kettle'],
+  [table('Name|Price|Stock', 'Kettle|$9|3', 'Cup|$2|'), 'Kettle'],
+  ['<table><tr class="header"><td>Name<td>Colour<tr><td>Kettle<td>red</table>', 'Kettle'],
+  ['<table><tr><td><th>Name<th>Colour<tr><th>New<td>Kettle<td>red</table>', 'Kettle'],
+])('a first row of `td` cells may head the columns: %s', (html, value) => expect(labelled(html, 'Name')).toBe(value));
+
+test.each([
+  table('Name|Kettle', 'Price|$9', 'Stock|3'),
+  table('<b>Name</b>|<b>Kettle</b>', '<b>Price</b>|$9'),
+  table('<b>Name:</b>|<b>Kettle</b>', 'Price:|$9'),
+  table('Name|Kettle|Colour|red', 'Price|$9|Stock|3'),
+  table('Name|Kettle', '2024|new'),
+  table('Name|Kettle|Cup', 'Price|$9|$3'),
+  table('Name|Kettle|Colour|red', 'Width|3|4G|yes'),
+  table('|<b>Name</b>|<b>Kettle</b>', '|Price|$9'),
+  table('Price|$9', '<b>Name</b>|<b>Kettle</b>', 'Colour|red'),
+])('a row of labels and values heads no columns: %s', (html) => expect(labelled(html, 'Name')).toBe('Kettle'));
+
+test('an empty cell does not pass its label on to the next label', () => expect(labelled(table('Name:||Price:|$9'), 'Name')).toBeNull());

@@ -6,6 +6,7 @@ import {
   isTag,
   isText,
   nameSet,
+  neighbourOf,
   type ParentNode,
   parentElement,
   type Text,
@@ -15,6 +16,7 @@ import {
   UNSEEN,
 } from '../dom.ts';
 import { labelKey, SEPARATOR, splitLabel } from '../values/label.ts';
+import { columnUnder } from './columns.ts';
 import { isEmptyLabel } from './empty-label.ts';
 
 const LONGEST_LABEL = 60;
@@ -31,24 +33,15 @@ function nextWithText(node: AnyNode): AnyNode | null {
   return next;
 }
 
-/** The cells under a heading in the first row of a table, or null if the cell heads a row. */
-function columnUnder(cell: Element): Element[] | null {
-  const row = parentElement(cell);
-  const table = row?.parent?.parent;
-  const heads = row ? childElements(row) : [];
-  if (!table || heads.length < 2 || !(parentElement(row as Element)?.name === 'thead' || heads.every(({ name }) => name === 'th')))
-    return null;
-  const rows = childElements(table).flatMap(childElements);
-  const column = heads.indexOf(cell);
-  return rows.slice(rows.indexOf(row as Element) + 1).flatMap((below) => childElements(below)[column] ?? []);
-}
-
 function valueOfCell(cell: Element): AnyNode[] {
   const column = columnUnder(cell);
   if (column) return column;
   let next = cell.next;
   while (next && !(isTag(next) && (hasText(next) || !next.next))) next = next.next;
-  if (next && hasText(next)) return [next];
+  if (next && hasText(next)) {
+    const isNextLabel = next !== neighbourOf(cell, 'next') && /[:：]$/.test(textOf(next));
+    return isNextLabel ? [] : [next];
+  }
   // A cell alone in its row is a heading for the next row. A row with an empty cell has no value.
   const below = cell.parent && childElements(cell.parent).length === 1 && nextWithText(cell.parent);
   return below ? [below] : [];

@@ -2,9 +2,10 @@
 
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { headingLevel, Tag, tagSet } from '../flat/names.ts';
+import { BOLD_STYLE, type CellFacts, HEADER_NAME, headsColumns, ROWS_TO_JUDGE } from './header-row.ts';
 import { labelKey, SEPARATOR, splitLabel, startsWithLabel } from './label.ts';
 import { matchesOf } from './matches.ts';
-import { nextSibling, rawText, runAt } from './nodes.ts';
+import { isRun, nextSibling, rawText, runAt } from './nodes.ts';
 
 /** The value is the text of `nodes`, unless it shares its run with the label. Then it is `rest`. */
 export interface Labelled {
@@ -15,6 +16,7 @@ export interface Labelled {
 
 const MOST_TRIED = 50;
 const CELLS = tagSet('td th');
+const BOLD = tagSet('b strong th');
 const TERMS = tagSet('dt label');
 const NEXT_LINE = /^([ :：\xa0]*\n\s*)(\S.*)/;
 const LONGEST_LINE = 100;
@@ -28,16 +30,43 @@ function nextWithText(document: FlatDocument, node: Node): Node {
   return next;
 }
 
-function valueOfCell(document: FlatDocument, cell: Node): Node[] {
+function factsOf(document: FlatDocument, row: Node): CellFacts[] {
+  const isCalledHeader = (element: Node): boolean =>
+    ['class', 'role', 'scope'].some((name) => HEADER_NAME.test(document.attribute(element, name) ?? ''));
+  const isBold = (node: Node): boolean => BOLD[document.tag[node]] === 1 || BOLD_STYLE.test(document.attribute(node, 'style') ?? '');
+  const isPlainRun = (node: Node): boolean => isRun(document, node) && document.closest(node, isBold) < row;
+  return document.children(row).map((cell) => {
+    const text = document.textOf(cell);
+    return {
+      text,
+      isSetOff: text !== '' && (isCalledHeader(row) || isCalledHeader(cell) || !document.all(Tag.text, cell).some(isPlainRun)),
+    };
+  });
+}
+
+function isInHeader(document: FlatDocument, cell: Node, cells: Node[]): boolean {
   const { tag, parent } = document;
+  const row = parent[cell];
+  if (tag[parent[row]] === Tag.thead || cells.every((other) => tag[other] === Tag.th)) return true;
+  const rows = document.children(parent[row]);
+  const at = rows.findIndex((other) => document.children(other).length > 1);
+  if (rows[at] !== row) return false;
+  return headsColumns(
+    rows.slice(at, at + ROWS_TO_JUDGE).map((other) => factsOf(document, other)),
+    cells.indexOf(cell),
+  );
+}
+
+function valueOfCell(document: FlatDocument, cell: Node): Node[] {
+  const { parent } = document;
   const cells = document.children(parent[cell]);
-  const headsColumn = cells.length > 1 && (tag[parent[parent[cell]]] === Tag.thead || cells.every((other) => tag[other] === Tag.th));
+  const headsColumn = cells.length > 1 && isInHeader(document, cell, cells);
   // A cell alone in its row is a heading for the next row.
   const below =
     headsColumn || cells.length === 1 ? document.all(Tag.tr, parent[parent[parent[cell]]]).find((row) => row > cell) : undefined;
   if (below !== undefined) return headsColumn ? document.children(below).slice(cells.indexOf(cell)).slice(0, 1) : [below];
   const next = headsColumn ? NO_NODE : nextWithText(document, cell);
-  return next === NO_NODE ? [] : [next];
+  return next === NO_NODE || endsAsLabel(document, next) ? [] : [next];
 }
 
 /** The siblings after a label, up to the next one that looks like it. */
