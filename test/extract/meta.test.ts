@@ -58,6 +58,25 @@ describe('date', () => {
     ['<script>state = {"publishedAt":"2021-03-03T10:00:00Z"}</script>', 'en'],
   ])('is read from %s', (byline, language) => expect(article(byline, '', language).date).toBe('2021-03-03'));
 
+  const changed = '<meta property="article:modified_time" content="2022-01-05T10:00:00Z">';
+  const time = (day) => `<time datetime="${day}">${day}</time>`;
+  it.each([
+    '<p>Updated 5 January 2022 · Published 3 March 2021</p>',
+    '<p class="last-updated">Updated Jan 5, 2022, 10:30 a.m. ET | Originally published March 3, 2021</p>',
+    '<p>Aktualisiert am 05.01.2022, veröffentlicht am Mittwoch, 03.03.2021</p>',
+    `<p>Updated ${time('2022-01-05')} Published ${time('2021-03-03')}</p>`,
+    '<p>Updated <time datetime="2022-01-05">lately</time> Published <time datetime="2021-03-03">last year</time></p>',
+    `${changed}<p>Updated 5 January 2022 · Published 3 March 2021</p>`,
+    `${changed}<p>Published ${time('2021-03-03')} · Updated ${time('2022-01-05')}</p>`,
+  ])('is not that of the update in %s', (byline) => expect(article(byline).date).toBe('2021-03-03'));
+
+  it.each([
+    'Updated 5 January 2022',
+    'Updated 5 January 2022 · Event date: 3 March 2021',
+    'Updated 5 January 2022 · Photo created 3 March 2021',
+    'Updated 5 January 2022<p>The council acted, and published it on 3 March 2021 after a long debate among its members and their advisers.',
+  ])('is the last change where the page says %s', (line) => expect(article(`<p>${line}</p>`).date).toBe('2022-01-05'));
+
   it('is read from the address', () => expect(meta('<h1>Rain</h1>', 'https://a.test/2021/03/03/rain').date).toBe('2021-03-03'));
 
   it.each([

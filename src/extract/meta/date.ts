@@ -23,15 +23,19 @@ const IN_SCRIPT =
   /["'](?:date_?published|published_?(?:date|at|time)?|publi(?:sh|cation)_?date|pub_?date)\\?["']: ?\\?["'](\d{4}-\d\d-\d\d)/gi;
 
 // All words are folded.
-const PUBLISHED_WORDS = longPattern()`
+const PUBLISHING_WORDS = longPattern()`
   publi(?:shed|ziert|e|cad|cat|k|c[ae])|pubblicat|posted|written|created|submitted|veroffentlich|erstellt|geschrieben|verfasst|gepostet|erschienen|
-  eingestellt|\bdat(?:e|um|a)\b|fecha|mis en ligne|poste le|geplaatst|opublikowan|dodano|pressemitteilung|meldung|опубликован|发布|發布|公開|投稿|时间|日期`;
+  eingestellt|mis en ligne|poste le|geplaatst|opublikowan|dodano|опубликован|发布|發布|公開|投稿`;
+const PUBLISHED_WORDS = new RegExp(`${PUBLISHING_WORDS.source}|\\bdat(?:e|um|a)\\b|fecha|pressemitteilung|meldung|时间|日期`);
 const MODIFIED_WORDS = longPattern()`
   update|modifi|edited|revised|aktualis|aktualiz|geandert|anderung|bearbeitet|\bstand\b|mise? a jour|actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新`;
 const OTHER_WORDS = longPattern()`
   ©|copyright|\b(?:since|until|born|joined|registered|retrieved|accessed|deadline|expires|seit|bis|ab|geboren|abgerufen|registriert|termin|
   depuis|jusqu|desde|hasta|heute|today|version|foto|photo)\b`;
 const BY_WORDS = /\b(?:by|von|par|por|autor|author|kommentare?|comments?)\b/;
+/** The words after a line's last number or separator, if it has one. */
+const LAST_CLAUSE = /(?<=[\d|·•∙/,;(–—-])[^\d|·•∙/,;(–—-]*$/;
+const MOST_WORDS_IN_LABEL = 3;
 const PUBLISHED_NAME = /publish|pubdate|(?:entry|post|article|news)[-_]*date|date-header|created/i;
 /** As in "Berlin, 3 May 2021 – The". */
 const BEFORE_DATELINE = /^(?:[^ ]*(?: [^ ]+)? ?[,(] ?(?:den |le )?|\(?)$/;
@@ -48,6 +52,7 @@ const MOST_SHOWN = 40;
 const LONGEST_LINE = 250;
 const ABOVE_HEADLINE = 1000;
 const BELOW_HEADLINE = 700;
+const BESIDE = 120;
 const STATED = 6;
 const SOLE_DAY = 1.4;
 const LEAST = 2.5;
@@ -84,6 +89,17 @@ interface Sighting {
   after: string;
 }
 
+/** The label that says "published" right before a date, whatever the line has said of an update before that. */
+function publishingLabel(before: string): string | null {
+  // A sign just before the date parts no clauses: "Published – " and "Published Monday, ".
+  const words = before.slice(-60).replace(/[,–—-] ?$/, ' ');
+  const label = LAST_CLAUSE.exec(words)?.[0] ?? words;
+  const isShort = (label.match(/[a-z]{3,}/g)?.length ?? 0) <= MOST_WORDS_IN_LABEL;
+  return isShort && PUBLISHING_WORDS.test(label) && !MODIFIED_WORDS.test(label) && !OTHER_WORDS.test(label) ? label : null;
+}
+
+const isUpdate = (before: string): boolean => MODIFIED_WORDS.test(before.slice(-40)) && publishingLabel(before) === null;
+
 function weightOf(around: Surroundings, { node, place, before, after }: Sighting): number {
   const { document } = around;
   const { tag } = document;
@@ -93,7 +109,8 @@ function weightOf(around: Surroundings, { node, place, before, after }: Sighting
     .flatMap((outer) => [document.attribute(outer, 'class'), document.attribute(outer, 'itemprop')])
     .join(' ');
   const label = before.slice(-40);
-  const isModified = MODIFIED_WORDS.test(label) || (/updated|modified/i.test(names) && !/publish/i.test(names));
+  const followsUpdate = MODIFIED_WORDS.test(before) && publishingLabel(before) !== null;
+  const isModified = !followsUpdate && (MODIFIED_WORDS.test(label) || (/updated|modified/i.test(names) && !/publish/i.test(names)));
   const isPublished = !isModified && (PUBLISHED_WORDS.test(label) || PUBLISHED_NAME.test(names));
   const isMarked = around.isInByline(node) || /date|datum/i.test(names) || own.some((outer) => tag[outer] === Tag.time);
   const opensLead = after.length > 60 && BEFORE_DATELINE.test(before) && AFTER_DATELINE.test(after);
@@ -126,22 +143,38 @@ function wordsBefore(document: FlatDocument, place: number, onLine: string): str
 /** Dates in attributes: that of `time`, and the `title` of microformats. */
 function* markedDates(around: Surroundings, [from, to]: Stretch, language: string | null): Generator<Sighting> {
   const { document } = around;
+  const { text } = document;
   const times = document.all(Tag.time).map((node) => ({ node, attribute: 'datetime' }));
   const titled = around.bylines.map((node) => ({ node, attribute: 'title' }));
   for (const elements of [times, titled]) {
+    let lastEnd = 0;
     for (const { node, attribute } of elements
       .filter((one) => document.textStart[one.node] >= from && document.textStart[one.node] <= to)
       .slice(0, MOST_SHOWN / 2)) {
       const day = dayOf(document.attribute(node, attribute), language);
       if (!day) continue;
       const place = document.textStart[node];
-      const onLine = fold(document.text.slice(Math.max(place - 40, lineAt(document, place)[0]), place));
+      const start = Math.max(place - 40, lineAt(document, place)[0]);
+      // A date that is shown as "yesterday" ends a clause as a number does.
+      const followsDate = lastEnd > start && lastEnd <= place;
+      const onLine = fold(followsDate ? `${text.slice(start, lastEnd)}·${text.slice(lastEnd, place)}` : text.slice(start, place));
+      lastEnd = document.textEnd[node];
       yield { day, node, place, before: wordsBefore(document, place, onLine), after: '' };
     }
   }
 }
 
-/** The first date of each short line, and that which opens a paragraph near the headline. */
+/** In "Updated 5 May 2024 · Published 3 May 2024", the second date. `end` is that of the line. */
+function publicationAfter(document: FlatDocument, update: Sighting, end: number, language: string | null): Sighting | null {
+  const found = isUpdate(update.before) ? findDay(update.after, language) : null;
+  const label = found && publishingLabel(found.before);
+  if (!found || label === null) return null;
+  const place = Math.max(update.place, end - found.after.length - 1);
+  // The update's label stays before it, to overrule a class such as "updated" on the whole line.
+  return { ...found, node: runAt(document, place), place, before: `${update.before.slice(-40)}· ${label}` };
+}
+
+/** The first date of each short line, a day of publication after an update's, and the date that opens a paragraph near the headline. */
 function* writtenDates(around: Surroundings, [from, to]: Stretch, language: string | null): Generator<Sighting> {
   const { document } = around;
   const text = document.text.slice(0, to);
@@ -156,9 +189,29 @@ function* writtenDates(around: Surroundings, [from, to]: Stretch, language: stri
     if (end - start > LONGEST_LINE && !mayOpenLead) continue;
     left--;
     const node = runAt(document, place);
-    const found = isInCode(document, node) ? null : findDay(document.text.slice(start, Math.min(end, start + LONGEST_LINE)), language);
-    if (found) yield { ...found, node, place, before: wordsBefore(document, place, found.before) };
+    const limit = Math.min(end, start + LONGEST_LINE);
+    const found = isInCode(document, node) ? null : findDay(document.text.slice(start, limit), language);
+    if (!found) continue;
+    const first = { ...found, node, place, before: wordsBefore(document, place, found.before) };
+    const second = publicationAfter(document, first, limit, language);
+    yield* second ? [first, second] : [first];
   }
+}
+
+/** An update's date stands in for the day of publication only where that is not given beside it. */
+function isSuperseded(around: Surroundings, update: Sighting, all: Sighting[]): boolean {
+  const isInProse = (place: number): boolean => {
+    const [start, end] = lineAt(around.document, place);
+    const sharesLine = update.place >= start && update.place <= end;
+    return !sharesLine && end - start > BESIDE / 2;
+  };
+  const isItsPublication = ({ day, node, place, before }: Sighting): boolean =>
+    day < update.day &&
+    Math.abs(place - update.place) < BESIDE &&
+    publishingLabel(before) !== null &&
+    !isInProse(place) &&
+    around.strangeness(node) <= around.strangeness(update.node);
+  return isUpdate(update.before) && all.some(isItsPublication);
 }
 
 /** The weight of each day that the page shows, where it stands best. */
@@ -166,7 +219,8 @@ function shownDays(around: Surroundings, language: string | null, reach: number)
   const from = around.headline === NO_NODE ? 0 : Math.max(0, around.document.textStart[around.headline] - ABOVE_HEADLINE);
   const stretch: Stretch = [from, (around.headline === NO_NODE ? 0 : around.document.textEnd[around.headline]) + reach];
   const days = new Map<string, number>();
-  for (const sighting of [...writtenDates(around, stretch, language), ...markedDates(around, stretch, language)]) {
+  const sightings = [...writtenDates(around, stretch, language), ...markedDates(around, stretch, language)];
+  for (const sighting of sightings.filter((one) => !isSuperseded(around, one, sightings))) {
     const weight = weightOf(around, sighting);
     if (weight > (days.get(sighting.day) ?? 0)) days.set(sighting.day, weight);
   }
