@@ -210,3 +210,25 @@ test('what a privacy policy names ranks below a plain contact page', () => {
 test('an article that tells of a place is no business', () => {
   expect(business(`<p>The fire began at 5 Mill Lane, Bath, BA1 1AA.<p>${'It burned for long. '.repeat(99)}`)).toBeNull();
 });
+
+test.each([
+  [
+    table('Mon|Tue|Wed|Thu', '8-12|8-12|8-13|8-12', '15-18|||15-19'),
+    '08:00-12:00,15:00-18:00 08:00-12:00 08:00-13:00 08:00-12:00,15:00-19:00 ? ? ?',
+  ],
+  [table('Mon|Tue|Wed|Thu|Fri', '|9-17|9-17|&nbsp;|9-13'), '? 09:00-17:00 " ? 09:00-13:00 ? ?'],
+  [table('|Mon|Tue|Wed', 'Morning|8-12||8-11', 'Afternoon||14-18|15-17'), '08:00-12:00 14:00-18:00 08:00-11:00,15:00-17:00 ? ? ? ?'],
+  [table('|Mon|Tue|Wed', 'Open|8-18|8-18|–', 'Lunch break||12-13|'), '08:00-18:00 08:00-12:00,13:00-18:00 - ? ? ? ?'],
+  [table('|Mon|Tue|Wed', 'Shop|9-17||9-17', 'Kitchen|12-14|12-14|'), '09:00-17:00 ? 09:00-17:00 ? ? ? ?'],
+  [table('Mon|Tue|Wed', '8-12<br>14-18|by appointment|8-12'), '08:00-12:00,14:00-18:00 ? 08:00-12:00 ? ? ? ?'],
+  [
+    '<table><tr><th>Mon<th>Tue<th>Wed<tr><td rowspan=2>8-16<td colspan=2>8-12<tr><td><td>14-18</table>',
+    '08:00-16:00 08:00-12:00 08:00-12:00,14:00-18:00 ? ? ? ?',
+  ],
+])('with the days across, each cell goes to the day above it: %s', (html, expected) => {
+  expect(week(business(`<h2>Opening hours</h2>${html}`)?.openingHours)).toBe(expected);
+});
+
+test('a week of classes is no opening hours', () => {
+  expect(business(table('Mon|Tue|Wed|Thu|Fri', 'Yoga 9:00-10:00||Pilates 9:00-10:00|Spin 9:00-10:00|Step 18:00-19:00'))).toBeNull();
+});

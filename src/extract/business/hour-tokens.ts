@@ -182,6 +182,13 @@ export function mentionsDays(text: string, language: string | null): boolean {
   return (folded.match(MAYBE_DAY) ?? []).some(isDay);
 }
 
+/** Whether a cell says no more than a day or a span of days, in any language. A Latin letter alone, such as "T", may be either of two. */
+export function namesDays(tokens: Token[]): boolean {
+  const isName = (word = ''): boolean => !/^[a-z]?$/.test(word) && daysNamedBy(word, ALL_LANGUAGES).size > 0;
+  const isDay = (token: Token): boolean => token.kind === 'days' || ('word' in token && isName(token.word));
+  return tokens.some(isDay) && tokens.filter((token) => !isDay(token) && token.kind !== 'to').length <= (tokens.length > 2 ? 1 : 0);
+}
+
 /** The same tokens with one language's days picked out: first for the page's own language, then for each that finds a day. */
 export function* readingsOf(tokens: Token[], own: string | null): Generator<[language: string, tokens: Token[]]> {
   const languages = [...languagesFor(own), TWO_LETTERS];

@@ -44,7 +44,7 @@ function rangesOf(phrases: Phrase[]): TimeRange[] {
   return open;
 }
 
-/** Each day's cells, from one row of hours or from one for each shift. A row with empty cells is left out, as they leave no trace. */
+/** Each day's cells, from one row of hours or from one for each shift. Outside a table, empty cells leave no trace, so a short row is left out. */
 function columnsOf(days: Phrase[], cells: Phrase[]): Row[] {
   const shifts = Math.floor(cells.length / days.length);
   const cellsBelow = (column: number): Phrase[] => Array.from({ length: shifts }, (_, shift) => cells[shift * days.length + column]);

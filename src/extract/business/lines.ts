@@ -1,13 +1,17 @@
 // A page's text as lines, one for each block and cell.
 
-import type { FlatDocument, Node } from '../flat/document.ts';
+import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { plainDigits } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { previousSibling, runAt } from '../values/nodes.ts';
 import { languageOf } from '../values/page.ts';
+import { type DayColumns, dayColumnsIn } from './day-columns.ts';
 import { mentionsDays, TIME_RANGE } from './hour-tokens.ts';
+
+/** Places in the page's text. */
+type Stretch = [from: number, to: number];
 
 const LINES_AROUND = 9;
 /** In characters. Some range of a timetable stands this close to a day or a heading. */
@@ -41,6 +45,24 @@ export function linesOf(document: FlatDocument, siblings: Node[]): string[] {
   return splitLines(spacedBetween(document, document.textStart[siblings[0]], document.textEnd[siblings[siblings.length - 1]]));
 }
 
+/** The text of stretches that follow one another, with a line for each day in place of a timetable that has the days across. */
+function partsOf(document: FlatDocument, stretches: Stretch[], timetables: DayColumns[]): string[] {
+  const waiting = timetables.toSorted((a, b) => b.start - a.start);
+  const parts: string[] = [];
+  let at = 0;
+  for (const [from, to] of stretches) {
+    at = Math.max(at, from);
+    for (let next = waiting.at(-1); next && next.start < to; next = waiting.at(-1)) {
+      waiting.pop();
+      if (next.end <= at) continue;
+      parts.push(spacedBetween(document, at, next.start), ...next.lines);
+      at = next.end;
+    }
+    parts.push(spacedBetween(document, at, to));
+  }
+  return parts;
+}
+
 /**
  * The lines around each range of times. Most pages have none, and no line of them is made a string.
  * A page that `mayBeBusiness` is not trusted to name its language rightly.
@@ -53,19 +75,23 @@ export function linesNearHours(document: FlatDocument, mayBeBusiness: boolean): 
     (language === null || HAS_OWN_DIGITS.test(language)) && OTHER_DIGITS.test(written)
       ? written.replace(new RegExp(OTHER_DIGITS, 'g'), plainDigits)
       : written;
-  const parts: string[] = [];
+  const stretches: Stretch[] = [];
+  const columnsByTable = new Map<Node, DayColumns[]>();
   let [taken, lineEnd] = [0, 0];
   for (const { index } of matchesOf(TIME_RANGE, text)) {
     if (index < lineEnd || !mentionsDays(spacedBetween(document, index - DAYS_WITHIN, index + DAYS_WITHIN), language)) continue;
+    const table = document.closest(runAt(document, index), (node) => document.tag[node] === Tag.table);
+    if (table !== NO_NODE && !columnsByTable.has(table)) columnsByTable.set(table, dayColumnsIn(document, table));
+    const columns = columnsByTable.get(table)?.find((one) => one.start <= index && index < one.end);
     lineEnd = text.indexOf('\n', index);
-    let [start, end] = [index, index];
+    let [start, end] = [columns?.start ?? index, columns?.end ?? index];
     for (let left = LINES_AROUND; left >= 0 && start > taken; left -= Number(text[start - 1] !== '\n'))
       start = text.lastIndexOf('\n', start - 1);
     for (let left = LINES_AROUND; left >= 0 && end >= 0; left -= Number(text[end + 1] !== '\n')) end = text.indexOf('\n', end + 1);
     if (end < 0) end = text.length;
-    parts.push(spacedBetween(document, Math.max(start, taken), end));
+    stretches.push([Math.max(start, taken), end]);
     taken = Math.max(taken, end);
     if (taken === text.length) break;
   }
-  return splitLines(parts.join('\n'));
+  return splitLines(partsOf(document, stretches, [...columnsByTable.values()].flat()).join('\n'));
 }
