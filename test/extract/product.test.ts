@@ -176,3 +176,32 @@ test.each([
   ['<table><tr><td><b>Brand</b><td><b>Colour</b><tr><td>Boil<td>blue</table>', 'Boil'],
   ['<table><tr><td><b>Brand</b><td>Boil<tr><td><b>Colour</b><td>blue</table>', 'Boil'],
 ])('the brand in %s', (html, brand) => expect(offered(`${html}<p><button>Add to cart</button>`)?.brand).toBe(brand));
+
+test.each([
+  ['LE 1,250.00', 'com', 'EGP'],
+  ['1250 LE', 'com.eg', 'EGP'],
+  ['<span>LE</span> <span>1,250</span>', 'com', 'EGP'],
+  ['LE 1,250', 'sl', null],
+  ['R 1 250,00', 'co.za', 'ZAR'],
+  ['<b>R1250</b>', 'co.za', 'ZAR'],
+  ['R1,250 - R1,500', 'co.za', 'ZAR'],
+  ['<span>R</span>1,250.00', 'co.za', 'ZAR'],
+  ['R1,250.00</p><p>All prices are in ZAR.', 'com', 'ZAR'],
+  ['R1,250.00', 'com', null],
+])('the price %s on a site in .%s is in %s', (html, domain, currency) => {
+  const page = `<h1>Blue kettle</h1><p class="price">${html}</p><button>Add to cart</button>`;
+  expect(product(page, `https://shop.${domain}/kettle`)).toMatchObject({ price: 1250, currency });
+});
+
+test.each(['<p>2020 LE', '<p>R500', '<div class="price-box"><span>R500</span> <span>Ask us</span></div>'])(
+  'a model is no price: %s',
+  (html) => {
+    const page = `<h1>Blue kettle</h1>${html}<p><button>Add to cart</button>`;
+    expect(product(page, 'https://shop.co.za/kettle')?.price ?? null).toBeNull();
+  },
+);
+
+test('a trim level beside a price is no amount in pounds', () => {
+  const page = '<h1>Blue kettle</h1><div class="price-box"><span>2020 LE</span> <span>$20,000</span></div><button>Add to cart</button>';
+  expect(product(page)).toMatchObject({ price: 20000, currency: 'USD' });
+});

@@ -42,7 +42,9 @@ function regionsOf(document: FlatDocument, addresses: string[]): string[] {
   // Chinese shops often state no language, or their template's. Japanese would have kana.
   const isChinese = /[\u4e00-\u9fff]{2}/.test(titleOf(document) ?? '') && !/[\u3040-\u30ff]/.test(document.text);
   const telling = /^(da|nb|nn|no|is|zh)$/.test(language) ? language : '';
-  return [...countries.filter((country) => country !== 'co'), region, telling, isChinese ? 'zh' : ''];
+  const isSouthAfrican =
+    /^(af|zu|xh)$/.test(language) || metaTagsOf(document).get('og:locale')?.endsWith('_ZA') || /\bZAR\b/.test(document.text);
+  return [...countries.filter((country) => country !== 'co'), region, telling, isChinese ? 'zh' : '', isSouthAfrican ? 'za' : ''];
 }
 
 const isArticle = (document: FlatDocument): boolean => metaTagsOf(document).get('og:type') === 'article';

@@ -8,6 +8,7 @@ import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
 import { CODE_AFTER, findPrices, type Price, parseAmount } from '../values/number.ts';
+import { bareAmountIn, isDoubtfulSign, mayBeModel } from './bare-amount.ts';
 import type { Layout } from './layout.ts';
 import {
   CONDITIONAL,
@@ -41,12 +42,10 @@ export interface ShownPrice {
 
 /** It starts from a digit, since most characters are none and cost the search next to nothing. */
 const AMOUNT = new RegExp(
-  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|[Pp]r[a-zç]{2,4}:|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?)[\s\u200e\u200f.,-]{0,3}.)|` +
+  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|[Pp]r[a-zç]{2,4}:(?: R| LE)?|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?)[\s\u200e\u200f.,-]{0,3}.)|` +
     String.raw`(?!\d)[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
   'g',
 );
-/** A number with no sure currency: alone, after a label in Chinese or the rand's "R", or before the Swedish ":-". */
-const BARE_AMOUNT = /^(?:[\u4e00-\u9fff ]{0,5}[价價] ?[格钱錢]? ?[:：]?|R(?=.*[.,]\d\d$))?([\d\s.,'-]+)(?::-)?$/;
 const PROMINENT = tagSet('h1 h2 h3 h4 strong b ins');
 /** A score above which an amount is taken for the price with no support from markup. */
 const LIKELY = 2.5;
@@ -82,7 +81,14 @@ function spanAt(layout: Layout, index: number): Node[] {
   const span = [runs[index]];
   const hasSign = (): boolean => findPrices(joined(document, span)).length > 0;
   const before = layout.textOf(runs[index - 1]);
-  if (!/\d/.test(before) && isClose(runs[index - 1]) && findPrices(`${before}1`).length > 0 && !hasSign()) span.unshift(runs[index - 1]);
+  const sharesLine = (): boolean =>
+    !document.text
+      .slice(document.textStart[runs[index - 1]], document.textEnd[runs[index]])
+      .trim()
+      .includes('\n');
+  const isSign = (): boolean =>
+    findPrices(`${before}1`).length > 0 || (isDoubtfulSign(before) && sharesLine() && /^\d/.test(layout.textOf(runs[index])));
+  if (!/\d/.test(before) && isClose(runs[index - 1]) && isSign() && !hasSign()) span.unshift(runs[index - 1]);
   for (const next of runs.slice(index + 1, index + 4)) {
     if (!isClose(next)) break;
     const [sofar, text] = [joined(document, span), layout.textOf(next)];
@@ -130,8 +136,8 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const { document, namesOf } = layout;
   const text = joined(document, span);
   const { price, own } = priceToPay(text);
-  const bare = BARE_AMOUNT.exec(text)?.[1];
-  if (!price && bare === undefined) return null;
+  const bare = price ? null : bareAmountIn(text);
+  if (!price && !bare) return null;
   const digits = span.find((run) => /\d/.test(layout.textOf(run))) ?? span[0];
   const ancestors = layout.ownAncestors(digits, 5);
   // A wrapper's name speaks for an amount only while it holds little else.
@@ -139,7 +145,9 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const names = close.map(namesOf).join(' ');
   const caption = captionOf(layout, index, own, own === text).replace(SMALL_PRINT, '');
   const isNamed = PRICE_NAME.test(names);
-  const amount = price?.amount ?? (isNamed || PRICE_WORDS.test(caption) ? parseAmount(bare?.replace(/\.(?=\d{3}$)/, '')) : null);
+  const isAllOfPrice = (element: Node): boolean => PRICE_NAME.test(namesOf(element)) && holdsFewRuns(document, element, span.length);
+  const isCalled = mayBeModel(text) ? close.some(isAllOfPrice) : isNamed || PRICE_WORDS.test(caption);
+  const amount = price?.amount ?? (isCalled ? parseAmount(bare?.digits.replace(/\.(?=\d{3}$)/, '')) : null);
   if (!amount || amount < 0) return null;
 
   const isFormer = close.some((element) => isStruck(document, element)) || FORMER_NAME.test(names) || FORMER_WORDS.test(caption);
@@ -149,7 +157,7 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
     [isNamed && CURRENT_NAME.test(names), 1],
     [PRICE_WORDS.test(caption), 1],
     [ancestors.length === 0 || close.some((element) => PROMINENT[document.tag[element]]), 0.5],
-    [!price, -1.5],
+    [!price && !bare?.sign, -1.5],
     [
       fold(text)
         .replace(SMALL_PRINT, '')
@@ -166,7 +174,7 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
     [layout.isElsewhere(span[0]), -5],
   ];
   const score = clues.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 4 * layout.nearness(index));
-  return { amount, sign: price?.sign ?? null, score, isFormer, names, isConditional: CONDITIONAL.test(caption) };
+  return { amount, sign: price?.sign ?? bare?.sign ?? null, score, isFormer, names, isConditional: CONDITIONAL.test(caption) };
 }
 
 /** The short runs of text that have a digit beside a currency or a word for the price. */
@@ -224,7 +232,7 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     // The currency may follow the cents, which are runs of their own.
     const isSigned =
       signed.has(layout.runs[index]) || (/[\d.,]$/.test(text) && layout.runs.slice(index + 1, index + 4).some((run) => signed.has(run)));
-    if (!isSigned && !BARE_AMOUNT.test(text)) continue;
+    if (!isSigned && !bareAmountIn(text)) continue;
     if (layout.nearness(index) < FAR && layout.isElsewhere(layout.runs[index])) continue;
     if (!isSigned && !isCalledPrice(layout, index, text)) continue;
     const span = spanAt(layout, index);

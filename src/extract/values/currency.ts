@@ -62,6 +62,10 @@ const SHARED: Record<string, Record<string, string>> = {
   AED: { ma: 'MAD' },
 };
 
+/** Signs that mean other things too. The search for amounts passes them over, and the rand's needs its country to be a currency. */
+const RAND_REGIONS = ['za', 'na', 'ls', 'sz'];
+const EGYPTIAN_POUND = /^L\.?E$/;
+
 const BY_SIGN = new Map([
   ...Object.entries(SIGNS).flatMap(([code, signs]) => signs.split('|').map((sign) => [sign.toLowerCase(), code] as const)),
   ...CODES.split(' ').map((code) => [code.toLowerCase(), code] as const),
@@ -84,6 +88,9 @@ export const SIGN_AFTER: RegExp = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?
 
 /** The ISO 4217 code for a sign. `regions` are lower-case country or language codes, the most telling first. */
 export function currencyOf(sign: string, regions: string[] = []): string | null {
+  if (sign.trim() === 'R') return regions.some((region) => RAND_REGIONS.includes(region)) ? 'ZAR' : null;
+  // Sierra Leone writes its leone "Le".
+  if (EGYPTIAN_POUND.test(sign.trim())) return regions.includes('sl') ? null : 'EGP';
   const code = BY_SIGN.get(sign.trim().toLowerCase());
   if (!code) return /^[A-Z]{3}$/.test(sign.trim()) ? sign.trim() : null;
   if (/^US|^(?!dhs)[a-z]{3}$|[₽₹円]/i.test(sign.trim())) return code;

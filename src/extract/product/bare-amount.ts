@@ -1,0 +1,31 @@
+// Amounts with no sure currency. "R" and "LE" also name models, as in "EOS R5" and "Camry LE", so they count only where a price is called one.
+
+export interface BareAmount {
+  digits: string;
+  /** "R" or "LE", if it has either. */
+  sign: string | null;
+}
+
+/** A number alone, after a label in Chinese, or before the Swedish ":-". */
+const UNSIGNED = /^(?:[\u4e00-\u9fff ]{0,5}[价價] ?[格钱錢]? ?[:：]?)?([\d\s.,'-]+)(?::-)?$/;
+const CAPTION = String.raw`(?:(?:(?:[A-Za-z]+ )?[Pp]rice|[Ff]rom|[Nn]ow|[Oo]nly|[Ww]as|السعر):?\s)?`;
+const DIGITS = String.raw`(\d(?:[\d\s.,]*\d)?)`;
+const REMARK = String.raw`(?:\s\(?(?:(?:[Ii]n|[Ee]x)c?l?\.? (?:VAT|[Vv]at)|each)\)?)?`;
+const SIGN_FIRST = new RegExp(String.raw`^${CAPTION}(R|LE|L\.E)\s?${DIGITS}(?:\s?[-–]\s?\1\s?[\d\s.,]+)?${REMARK}$`);
+const SIGN_LAST = new RegExp(String.raw`^${CAPTION}${DIGITS}\s?(LE|L\.E)${REMARK}$`);
+/** A model's number or year has neither cents nor thousands. */
+const LIKE_A_MODEL = /^(?:R\d+|(?:19|20)\d\d LE)$/;
+
+/** Whether a run of text is no more than such a sign. */
+export const isDoubtfulSign = (text: string): boolean => /^(?:R|LE|L\.E)$/.test(text);
+
+export const mayBeModel = (text: string): boolean => LIKE_A_MODEL.test(text);
+
+export function bareAmountIn(text: string): BareAmount | null {
+  const digits = UNSIGNED.exec(text)?.[1];
+  if (digits !== undefined) return { digits, sign: null };
+  const first = SIGN_FIRST.exec(text);
+  if (first) return { digits: first[2], sign: first[1] };
+  const last = SIGN_LAST.exec(text);
+  return last && { digits: last[1], sign: last[2] };
+}
