@@ -236,3 +236,14 @@ describe("a site's template", () => {
     expect(contentOf(make(1), templateOf(make)).text()).toContain(words('notice', 40));
   });
 });
+
+it.each([
+  [270, null],
+  [400, 'Scripts are off'],
+])('both finders of a headline agree on a `noscript` of %i characters', (length, expected) => {
+  const html = `<body><noscript><h1>Scripts are off</h1><p>${'x'.repeat(length - 15)}</p></noscript>${paragraph(1)}`;
+  const document = parseMarkup(html);
+  const { headline } = survey(layOut(document), false);
+  expect(headline && document.textOf(headline.box.node)).toBe(expected);
+  expect(contentOf(html).meta().headline).toBe(expected);
+});

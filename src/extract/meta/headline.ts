@@ -3,6 +3,7 @@ import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { titleOf } from '../flat/head.ts';
 import { Hint } from '../flat/hints.ts';
 import { Flag, headingLevel, Tag, tagSet } from '../flat/names.ts';
+import { isNotice } from '../flat/notice.ts';
 import { runAt } from '../values/nodes.ts';
 import { headingText } from './heading-text.ts';
 import { keyOf, type Statements } from './statements.ts';
@@ -79,12 +80,6 @@ function leadsHome(document: FlatDocument, heading: Node): boolean {
   const link = document.linkLength[heading] > 0 ? document.find(heading, isLink) : document.closest(heading, isLink);
   const href = link === NO_NODE ? '' : (document.attribute(link, 'href') ?? '');
   return href !== '' && (HOME.test(href) || document.attribute(link, 'rel') === 'home');
-}
-
-/** Such as "JavaScript is off". */
-function isNotice(document: FlatDocument, heading: Node): boolean {
-  const fallback = document.closest(heading, (node) => document.tag[node] === Tag.noscript);
-  return fallback !== NO_NODE && document.lengthOf(fallback) <= LONGEST_HEADLINE;
 }
 
 function weightOf(document: FlatDocument, heading: Node, text: string, stated: Statements): number {

@@ -2,10 +2,11 @@
 import type { FlatDocument, Node } from '../../flat/document.ts';
 import { Hint } from '../../flat/hints.ts';
 import { Flag, Tag } from '../../flat/names.ts';
+import { isNotice } from '../../flat/notice.ts';
 import { markComments, markFurniture } from './furniture.ts';
 import { type Kind, kindOf } from './kind.ts';
 import type { Box, Layout, Line } from './layout.ts';
-import { closest, groupOf, holdsLine, PROSE_LENGTH, proseIn, Sums, widen } from './measures.ts';
+import { groupOf, holdsLine, PROSE_LENGTH, proseIn, Sums, widen } from './measures.ts';
 
 /** How much of a line's prose counts for each box around it, from the innermost out. */
 const CREDIT = [1, 0.6, 0.35, 0.2];
@@ -37,22 +38,15 @@ function findMain({ document, boxes, root }: Layout): Box {
   return others.findLast((box) => document.holds(outer.node, box.node) && 2 * box.length > outer.length) ?? outer;
 }
 
-/** Such as "JavaScript is off". Forums serve their whole content that way, headline and all. */
-function isNotice(heading: Box): boolean {
-  const fallback = heading.hintsAround & Hint.hidden ? closest(heading, (box) => box.tag === Tag.noscript) : null;
-  return fallback !== null && fallback.length <= LONGEST_HEADLINE;
-}
-
-function findHeadline({ lines, titleWords }: Layout): Line | null {
+function findHeadline({ document, lines, titleWords }: Layout): Line | null {
   let [best, bestScore]: [Line | null, number] = [null, 0.7];
   for (const line of lines) {
     const { box, wording } = line;
     if (line.length === 0 || line.length > LONGEST_HEADLINE || (box.headingLevel === 0 && !(box.hints & Hint.title))) continue;
-    if (isNotice(box)) continue;
     const likeness = (2 * Math.min(wording.titleWords, titleWords)) / (wording.longWords + titleWords + 1);
     const rank = box.headingLevel === 1 ? 0.8 : box.headingLevel > 0 ? 0.3 : 0;
     const score = likeness + rank - (box.isFurniture ? 0.3 : 0) - (line.linkLength > 0 ? 0.05 : 0);
-    if (score > bestScore) [best, bestScore] = [line, score];
+    if (score > bestScore && !isNotice(document, box.node)) [best, bestScore] = [line, score];
   }
   return best;
 }
