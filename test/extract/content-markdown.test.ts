@@ -76,6 +76,13 @@ describe('within a line', () => {
       '<p>2<sup>32</sup> H<sub>2</sub>O 10<sup>−9</sup> e<sup>k+1</sup> 2<sup>2<sup>n</sup></sup>',
       '2³² H₂O 10⁻⁹ e^(k+1) 2^(2ⁿ)',
     ],
+    [
+      'a link on its own part of a script',
+      '<p>x<sub><a href=i>i</a>+1</sub> y<sub>max, <a href=n>note</a></sub>',
+      tex`x[ᵢ](${URL}i)₊₁ y\_(max, [note](${URL}n))`,
+    ],
+    ['two links in a subscript', '<p>x<sub><a href=i>i</a>,<a href=j>j</a></sub>', tex`x\_([i](${URL}i),[j](${URL}j))`],
+    ['a reference with its brackets', '<p>x<sup>[<a href=r>1</a>]</sup>', tex`x[\[1\]](${URL}r)`],
     ['scripts that a style makes', '<p>m<span style="vertical-align: super">2</span> CO<span class=subscript>2</span>', 'm² CO₂'],
     ['what is raised only for looks', '<p><sup>New</sup> 1<sup>st</sup> Acme<sup>®</sup>', 'New 1st Acme®'],
     ['links', '<a href="x (1).html#y">a</a> <a href="mailto:b@a.test">b</a>', `[a](${URL}x%20%281%29.html#y) [b](mailto:b@a.test)`],

@@ -11,6 +11,7 @@ import { EMPHASIS, type Run, Style, TEXT_STYLES } from './format.ts';
 import { type Formula, formulaOf, mayBeFormula, splitAtFormulas } from './formulas.ts';
 import { Mark, type Marks } from './marks.ts';
 import { isEmoji, labelsOf, sourceOf } from './pictures.ts';
+import { isPartlyLinked, partsByLink } from './script-links.ts';
 
 const STYLED_TAGS: [style: number, tags: TagName[]][] = [
   [Style.bold, ['b', 'strong']],
@@ -253,7 +254,8 @@ export class InlineReader implements LineReader {
     const links = document.linkLength[element] > 0 ? document.all(Tag.a, element) : [];
     const target = links.length === 1 ? document.attribute(links[0], 'href') : undefined;
     if (links.length === 1 && document.lengthOf(element) <= LONGEST_REFERENCE && this.readReference(links[0], target)) return;
-    if (links.length > 1 || document.lengthOf(element) > LONGEST_SCRIPT) {
+    // Several raised links are references, and not an exponent.
+    if ((links.length > 1 && shift === superscript) || document.lengthOf(element) > LONGEST_SCRIPT) {
       this.readBetween(' ', element, '', style, href);
       return;
     }
@@ -266,7 +268,11 @@ export class InlineReader implements LineReader {
     const text = inner.map((run) => run.text).join('');
     const isSmallPrint = this.isSpaced && /\p{L}{3}/u.test(text);
     const shifted = isSmallPrint ? squeeze(text) : shift(squeeze(text));
-    this.addText(`${/^\s/.test(text) ? ' ' : ''}${shifted}${/\S\s+$/.test(text) ? ' ' : ''}`, style, target ?? href);
+    const [before, after] = [/^\s/.test(text) ? ' ' : '', /\S\s+$/.test(text) ? ' ' : ''];
+    if (links.length > 1 || (links.length === 1 && isPartlyLinked(inner))) {
+      const parts = [{ text: before, href }, ...partsByLink(inner, shifted, href), { text: after, href }];
+      for (const part of parts) this.addText(part.text, style, part.href);
+    } else this.addText(`${before}${shifted}${after}`, style, target ?? href);
   }
 
   private readDiagram(svg: Node, style: number, href: string | undefined): void {
