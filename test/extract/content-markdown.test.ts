@@ -259,6 +259,7 @@ describe('formulas', () => {
       `<p>a <span class=katex><span class=katex-mathml>${mathml}</span><span class=katex-html aria-hidden=true>x1</span></span>.`,
       'a $x_1 < y$.',
     ],
+    ['both epsilons', '<p><math><mi>ε</mi><mo>+</mo><mi>ϵ</mi><mi>Δε</mi></math>', tex`$\varepsilon + \epsilon Δε$`],
     ['MathML', '<p><math display=block><mfrac><mn>3</mn><mi>&pi;</mi></mfrac></math>', tex`$$\frac{3}{\pi}$$`],
     ['MathML with a prefix', '<p><m:math><m:msup><m:mi>x</m:mi><m:mn>2</m:mn></m:msup></m:math>', '$x^{2}$'],
     ['MathJax 2', '<p>a <span class=MathJax_Preview>x</span><span class=MathJax>x2</span><script type="math/tex">x^2</script>', 'a $x^2$'],

@@ -17,6 +17,7 @@ const LONGEST_MATHML = 100_000;
 const UNREADABLE = String.raw`\text{[formula]}`;
 /** The stroke through "≠", in KaTeX's own font. */
 const KATEX_NEGATION = '\ue020';
+const OPEN_E = '\u025b';
 const DELIMITED = /^(?:\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$)$/s;
 /** A command, a subscript or a superscript. */
 const LOOKS_LIKE_TEX = /\\[a-zA-Z]{2}|[_^]\{|\w\^\w/;
@@ -42,11 +43,17 @@ function asXml(document: FlatDocument, node: Node): string {
   return `<${name}${attributes.map(([key, value]) => ` ${key}="${escapeXml(value)}"`).join('')}>${inner}</${name}>`;
 }
 
+/** The converter writes both ε and ϵ as `\epsilon`, which is ϵ. It has `\varepsilon` for the Latin ɛ, so that stands in for ε. */
+function keepingEpsilons(xml: string, convert: (xml: string) => string): string {
+  const standIn = xml.replace(/[ε𝜀]/gu, OPEN_E);
+  return standIn === xml ? convert(xml) : convert(standIn).replaceAll(OPEN_E, 'ε');
+}
+
 function convertMathml(document: FlatDocument, math: Node): string {
   if (document.contentEnd[math] - document.contentStart[math] > LONGEST_MATHML) return document.textOf(math);
   const { MathMLToLaTeX } = requireLazily('mathml-to-latex') as typeof import('mathml-to-latex');
   try {
-    return MathMLToLaTeX.convert(asXml(document, math)) || document.textOf(math);
+    return keepingEpsilons(asXml(document, math), (xml) => MathMLToLaTeX.convert(xml)) || document.textOf(math);
   } catch {
     // MathML that breaks its own rules, such as a fraction of three parts, still has its symbols.
     return document.textOf(math);
