@@ -8,6 +8,7 @@ type Line = Text[];
 const SIBLINGS_AROUND = 16;
 const MOST_TEXTS = 30;
 const BOLD = /(?:^| )(?:b|strong|label)\./;
+const INDENT = /^(?:[ \t\r\n]*\xa0){2}/;
 const STARTS_REMARK = /^\s*[(,]/;
 
 const wordsOf = (line: Line): string => squeeze(line.map(({ data }) => data).join(''));
@@ -74,7 +75,8 @@ export function isEmptyLabel(text: Text, label: AnyNode): boolean {
     const hasValue = value !== undefined && styleOf(value, label) !== style && !STARTS_REMARK.test(value.data);
     return BOLD.test(style) && !/\d/.test(lead.data) && hasValue;
   }
-  if (!isLabelled(next)) return false;
+  const isIndented = INDENT.test(next[0].data) && !INDENT.test(own[0].data);
+  if (!isLabelled(next) || isIndented) return false;
   const isSetOff = splitLabel(next[0].data).rest === '';
   if (isSetOff) return true;
   // "Dune: Part Two" reads like a label and its value. Two blocks are often a label's and its value's.

@@ -51,5 +51,6 @@ export function headsColumns([heads, ...rest]: CellFacts[][], column: number): b
   if (!named.every((cell) => isWording(cell) || (heads.length > 2 && YEAR.test(cell.text)))) return false;
   if (standsOut(heads, rest[0])) return true;
   const body = rest.filter((row) => row.length === heads.length);
-  return named.every(isWording) && !named.some(endsInColon) && standsAboveFigures(heads, body, column);
+  const startsWithLabel = heads[0].isSetOff && !heads[1].isSetOff;
+  return !startsWithLabel && named.every(isWording) && !named.some(endsInColon) && standsAboveFigures(heads, body, column);
 }
