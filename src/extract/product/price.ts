@@ -40,9 +40,10 @@ export interface ShownPrice {
   isConditional?: boolean;
 }
 
+const PRICE_LABEL = '[Pp]r[a-zç]{2,4}:(?: R| LE)?|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?';
 /** It starts from a digit, since most characters are none and cost the search next to nothing. */
 const AMOUNT = new RegExp(
-  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|[Pp]r[a-zç]{2,4}:(?: R| LE)?|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?)[\s\u200e\u200f.,-]{0,3}.)|` +
+  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|${PRICE_LABEL})[\s\u200e\u200f.,-]{0,3}.)|` +
     String.raw`(?!\d)[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
   'g',
 );
