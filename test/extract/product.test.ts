@@ -188,6 +188,12 @@ test.each([
   ['<span>R</span>1,250.00', 'co.za', 'ZAR'],
   ['R1,250.00</p><p>All prices are in ZAR.', 'com', 'ZAR'],
   ['R1,250.00', 'com', null],
+  ['<span>R</span><span>$</span> 1.250,00', 'com.br', 'BRL'],
+  ['<span>R</span><span>$</span><b>1.250</b><sup>00</sup>', 'com', 'BRL'],
+  ['<sup>CA</sup>$1,250', 'com', 'CAD'],
+  ['<sup>US</sup><sup>$</sup>1,250', 'ca', 'USD'],
+  ['<i>XL</i><b>$1,250</b>', 'com', 'USD'],
+  ['<i>S</i><b>$1,250</b>', 'com', 'USD'],
 ])('the price %s on a site in .%s is in %s', (html, domain, currency) => {
   const page = `<h1>Blue kettle</h1><p class="price">${html}</p><button>Add to cart</button>`;
   expect(product(page, `https://shop.${domain}/kettle`)).toMatchObject({ price: 1250, currency });

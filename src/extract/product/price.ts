@@ -3,7 +3,7 @@
 import { type FlatDocument, type Node, perDocument } from '../flat/document.ts';
 import { Hint } from '../flat/hints.ts';
 import { tagSet } from '../flat/names.ts';
-import { CURRENCY_SIGN } from '../values/currency.ts';
+import { CURRENCY_SIGN, currencyOf } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
@@ -65,12 +65,19 @@ function joined(document: FlatDocument, runs: Node[]): string {
   return runs
     .map((run) => document.textOf(run))
     .join('\n')
+    .replace(/^([A-Z]{1,3})\n(?=\$)/, '$1')
     .replace(/(\d)\n?([.,])\n?(?=\d|-)/g, '$1$2')
     .replace(
       /(\d)\n(\d\d)(?![\d%]|[.,]\d)/g,
       (_, last: string, cents: string, at: number, text: string) => `${last}${/\.\d{3}$/.test(text.slice(0, at + 1)) ? ',' : '.'}${cents}`,
     )
     .replaceAll('\n', ' ');
+}
+
+/** Whether two runs on one line spell a sign such as "R$" or "CA$". Any other letter alone may be a size. */
+function namesDollar(document: FlatDocument, letters: Node, rest: Node): boolean {
+  const sign = /^(R|[A-Z]{2,3})\$/.exec(document.text.slice(document.textStart[letters], document.textEnd[rest]).trim());
+  return sign?.[1] === document.textOf(letters) && currencyOf(`${sign[1]}$`) !== null;
 }
 
 /** The run of texts that spells one amount with the text at `index`: its cents, and a currency on either side. */
@@ -90,6 +97,8 @@ function spanAt(layout: Layout, index: number): Node[] {
   const isSign = (): boolean =>
     findPrices(`${before}1`).length > 0 || (isDoubtfulSign(before) && sharesLine() && /^\d/.test(layout.textOf(runs[index])));
   if (!/\d/.test(before) && isClose(runs[index - 1]) && isSign() && !hasSign()) span.unshift(runs[index - 1]);
+  const country = runs[index - span.length];
+  if (isClose(country) && namesDollar(document, country, span[0])) span.unshift(country);
   for (const next of runs.slice(index + 1, index + 4)) {
     if (!isClose(next)) break;
     const [sofar, text] = [joined(document, span), layout.textOf(next)];
