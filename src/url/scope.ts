@@ -1,4 +1,5 @@
 import { registeredDomain } from './domain.ts';
+import { NameMap } from './name-map.ts';
 import { type Link, toLink } from './parse.ts';
 
 export type ScopeMode = 'prefix' | 'host' | 'domain' | 'any';
@@ -27,9 +28,15 @@ export function rootOf(url: string): Root {
 /** Most sites have one root, and a million sets of one would take ten times the memory. */
 type Prefixes = string | Set<string>;
 
+function withPrefix(known: Prefixes, prefix: string): Prefixes {
+  if (prefix === '/') return prefix;
+  if (typeof known !== 'string') return known.add(prefix);
+  return prefix.startsWith(known) ? known : new Set([known, prefix]);
+}
+
 /** The part of the web that a crawl stays in. A test costs the same however many roots there are. */
 export class Scope {
-  private readonly areas = new Map<string, Prefixes>();
+  private readonly areas = new NameMap<Prefixes>();
   private lastOrigin = '';
   private lastPrefixes: Prefixes | undefined;
 
@@ -37,12 +44,7 @@ export class Scope {
 
   add(root: Root): void {
     if (this.mode === 'any') return;
-    const area = this.areaOf(root.site);
-    const prefix = this.mode === 'prefix' ? root.prefix : '/';
-    const known = this.areas.get(area);
-    if (known === undefined || prefix === '/') this.areas.set(area, prefix);
-    else if (typeof known !== 'string') known.add(prefix);
-    else if (!prefix.startsWith(known)) this.areas.set(area, new Set([known, prefix]));
+    this.areas.merge(this.areaOf(root.site), this.mode === 'prefix' ? root.prefix : '/', withPrefix);
     this.lastOrigin = '';
   }
 

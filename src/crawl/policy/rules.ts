@@ -2,6 +2,7 @@ import type { Rule } from '../../store/batch.ts';
 import type { Kind } from '../../store/reader.ts';
 import type { Notes } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
+import { NameMap } from '../../url/name-map.ts';
 import type { Link } from '../../url/parse.ts';
 import { compilePattern } from '../../url/pattern.ts';
 import { Scope } from '../../url/scope.ts';
@@ -34,9 +35,11 @@ function lastMatch<Some extends Pattern>(patterns: Some[], url: string): Some | 
   return last;
 }
 
+const either = (one: boolean, other: boolean): boolean => one || other;
+
 /** A host and its `www.` twin are trusted alike. */
 export function trustedName(hostname: string): string {
-  return hostname.replace(/^www\./, '');
+  return hostname.startsWith('www.') ? hostname.slice('www.'.length) : hostname;
 }
 
 /** What the user has said may be fetched: the options, the seeds' scope, and removals. It knows nothing of robots.txt or traps. */
@@ -56,7 +59,7 @@ export class Rules {
   hasLiftedRemovals = false;
   private readonly scope: Scope;
   /** For each host that the user named, whether a seed on it was given as http. */
-  private readonly named = new Map<string, boolean>();
+  private readonly named = new NameMap<boolean>();
   private hasHttpSeed = false;
   private readonly include: Pattern[];
   private readonly exclude: Pattern[];
@@ -88,7 +91,7 @@ export class Rules {
     this.changes++;
     if ('root' in rule) {
       this.scope.add(rule.root);
-      if (rule.named) this.named.set(rule.named, rule.http === true || this.named.get(rule.named) === true);
+      if (rule.named) this.named.merge(rule.named, rule.http === true, either);
       if (rule.named && rule.http) this.hasHttpSeed = true;
     } else if ('remove' in rule || 'unremove' in rule || 'restore' in rule) {
       this.removals.absorb(rule);
@@ -108,7 +111,7 @@ export class Rules {
 
   /** The user named this host, so it may be private, and it gets the user's headers. */
   isNamed(hostname: string): boolean {
-    return this.named.has(trustedName(hostname));
+    return this.named.get(trustedName(hostname)) !== undefined;
   }
 
   /** The user gave a seed on this host as http, and so has chosen to send it secrets in the clear. */

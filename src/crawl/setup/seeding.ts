@@ -3,6 +3,7 @@ import type { Seed } from '../../corpus/seed-list.ts';
 import type { Discovery, Rule } from '../../store/batch.ts';
 import { hostnameOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
+import { NameMap } from '../../url/name-map.ts';
 import { toLink } from '../../url/parse.ts';
 import { routeIn } from '../../url/route.ts';
 import { type Root, rootOfLink, Scope } from '../../url/scope.ts';
@@ -27,7 +28,7 @@ export class Seeder {
   addedRoots = false;
   private readonly folders = new Scope('prefix');
   /** The hosts of the roots, each with how far it is trusted. */
-  private readonly names = new Map<string, number>();
+  private readonly names = new NameMap<number>();
   /** For removals and priorities. It is not given the roots, which may be millions. */
   private readonly rules: Rules;
   private readonly takesRoutes: boolean;
@@ -50,7 +51,7 @@ export class Seeder {
     if ('root' in rule) {
       this.folders.add(rule.root);
       const name = rule.named ?? nameOf(rule.root);
-      this.names.set(name, Math.max(trustOf(rule), this.names.get(name) ?? Trust.none));
+      this.names.merge(name, trustOf(rule), Math.max);
     } else {
       this.rules.absorb(rule);
     }
@@ -62,13 +63,13 @@ export class Seeder {
 
   /** Some of the hosts that the crawl has, to name in a message. */
   get examples(): string {
-    const [first, second] = this.names.keys();
+    const [first, second] = this.names.names();
     return [first, second].filter(Boolean).join(', ') + (this.names.size > 2 ? ' and others' : '');
   }
 
   knowsHostOf({ url }: Seed): boolean {
     const link = toLink(url);
-    return this.names.has(trustedName(hostnameOf(link.origin))) || this.names.has(nameOf(rootOfLink(link)));
+    return [trustedName(hostnameOf(link.origin)), nameOf(rootOfLink(link))].some((name) => this.names.get(name) !== undefined);
   }
 
   /** A `named` seed comes from the user, not from the HTTP API. With `restore` it overrides an earlier removal. */
