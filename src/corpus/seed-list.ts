@@ -2,6 +2,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { UsageError } from '../base/errors.ts';
 import { resolveUrl } from '../url/parse.ts';
+import { plainUrl } from '../url/plain.ts';
 
 export interface Seed {
   /** As it was typed, but without credentials. */
@@ -20,6 +21,11 @@ const SCHEME = /^(?:[a-z][a-z\d+.-]*:\/|(?:https?|mailto|javascript|data|tel|abo
 export const withoutCredentials = (text: string): string => (text.includes('@') ? text.replace(CREDENTIALS, '$1') : text);
 
 export function parseSeed(input: string): Seed {
+  const url = plainUrl(input);
+  return url === null ? parseFreely(input) : { typed: input, url, httpFallback: !input.includes(':') };
+}
+
+function parseFreely(input: string): Seed {
   const text = input.replace(/[\u200b\u200e\u200f\u2060\ufeff]/g, '').trim();
   const refuse = (why: string): never => {
     throw new UsageError(`"${withoutCredentials(text).slice(0, 200)}" ${why}`);
