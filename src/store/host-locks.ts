@@ -4,7 +4,7 @@ import { HOSTS, type HostRow, hostnameOf, partitionOf } from './rows.ts';
 
 export interface LockedHosts {
   stored: HostRow[];
-  /** Hosts that were not known, and so have no URLs. The caller must write their rows. */
+  /** Hosts that were not known, and so have no URLs. The caller must write their rows, with `writeHosts`. */
   created: HostRow[];
 }
 
@@ -21,6 +21,7 @@ function readAndLock(sql: Sql, origins: string[]): Promise<HostRow[]> {
 }
 
 function without(origins: string[], hosts: { origin: string }[]): string[] {
+  if (hosts.length === 0) return origins;
   const known = new Set(hosts.map(({ origin }) => origin));
   return origins.filter((origin) => !known.has(origin));
 }
@@ -31,7 +32,7 @@ async function lockInSqlite(sql: Sql, origins: string[]): Promise<LockedHosts> {
   if (stored.length === origins.length) return { stored, created: [] };
   const [{ last }] = await sql.all<{ last: number }>('SELECT coalesce(max(id), 0) AS last FROM hosts');
   // In the order of the index on origins.
-  const unknown = without(origins, stored).sort();
+  const unknown = without(origins, stored).toSorted();
   return { stored, created: unknown.map((origin, i) => newHost(last + 1 + i, origin)) };
 }
 
@@ -43,6 +44,13 @@ async function lockInPostgres(sql: Sql, origins: string[]): Promise<LockedHosts>
     JSON.stringify(origins.map((origin) => [origin, firstPartitionOf(origin)])),
   );
   return { stored: await readAndLock(sql, without(origins, inserted)), created: inserted.map(({ id, origin }) => newHost(id, origin)) };
+}
+
+/** In PostgreSQL, locking a host has already given it a row. */
+export async function writeHosts(sql: Sql, { stored, created }: LockedHosts): Promise<void> {
+  if (sql.dialect === 'postgres') return HOSTS.upsert(sql, created.concat(stored));
+  await HOSTS.insert(sql, created);
+  await HOSTS.upsert(sql, stored);
 }
 
 export function lockHosts(sql: Sql, origins: string[]): Promise<LockedHosts> {

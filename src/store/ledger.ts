@@ -1,11 +1,12 @@
 import type { HostChange, Receipt, TouchedHost } from './batch.ts';
 import { batchOf, type Sql } from './database.ts';
-import { lockHosts } from './host-locks.ts';
+import { type LockedHosts, lockHosts, writeHosts } from './host-locks.ts';
 import { firstDue } from './queue.ts';
-import { HOSTS, type HostRow, URLS, type UrlRow } from './rows.ts';
+import { type HostRow, URLS, type UrlRow } from './rows.ts';
 
 interface Account {
   host: TouchedHost;
+  isNew: boolean;
   changed: boolean;
   stored: ReadonlyMap<string, UrlRow>;
   edited: Map<string, UrlRow>;
@@ -59,8 +60,8 @@ export class Ledger {
     for (const row of rows) rowsOfHost.get(row.host)?.set(row.key, row);
   }
 
-  private openAccount(host: HostRow, stored: Account['stored'], changed: boolean): void {
-    this.accounts.set(host.origin, { host: Object.assign(host, { gained: 0 }), changed, stored, edited: new Map() });
+  private openAccount(host: HostRow, stored: Account['stored'], isNew: boolean): void {
+    this.accounts.set(host.origin, { host: Object.assign(host, { gained: 0 }), isNew, changed: isNew, stored, edited: new Map() });
   }
 
   private account(origin: string): Account {
@@ -116,7 +117,7 @@ export class Ledger {
     }
     await URLS.upsert(this.sql, altered);
     await URLS.insert(this.sql, added);
-    await this.writeHosts(hostChanges);
+    await this.settleHosts(hostChanges);
     if (this.counts.size > 0) {
       await this.sql.run(
         `INSERT INTO counters SELECT * FROM ${batchOf(this.sql, '$1', { writer: 'int', name: 'text', value: 'bigint' })} b WHERE true
@@ -127,7 +128,7 @@ export class Ledger {
     return { hosts: [...this.accounts.values()].map(({ host }) => host), replays: altered.some((row) => row.replay === 1) };
   }
 
-  private async writeHosts(changes: Map<string, HostChange>): Promise<void> {
+  private async settleHosts(changes: Map<string, HostChange>): Promise<void> {
     const settling: [HostRow, number][] = [];
     for (const [origin, { settleFrom, ...fields }] of changes) {
       const account = this.account(origin);
@@ -141,8 +142,12 @@ export class Ledger {
     );
     for (const [host] of settling) host.due = dues.get(host.id) ?? null;
 
-    const hosts = [...this.accounts.values()].filter(({ changed }) => changed).map(({ host }) => host);
-    for (const host of hosts) if (host.due !== null) host.due = Math.max(host.due, host.notBefore);
-    await HOSTS.upsert(this.sql, hosts);
+    const hosts: LockedHosts = { stored: [], created: [] };
+    for (const { host, isNew, changed } of this.accounts.values()) {
+      if (!changed) continue;
+      if (host.due !== null) host.due = Math.max(host.due, host.notBefore);
+      (isNew ? hosts.created : hosts.stored).push(host);
+    }
+    await writeHosts(this.sql, hosts);
   }
 }

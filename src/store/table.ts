@@ -1,4 +1,5 @@
 import type { ColumnType, Sql, Value } from './database.ts';
+import { differingFields } from './differing-fields.ts';
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
@@ -10,6 +11,8 @@ function arrayCell(value: Value | undefined): string {
   return typeof value === 'string' ? `"${value.replace(/["\\]/g, '\\$&')}"` : String(value ?? 'NULL');
 }
 
+type Verb = 'insert' | 'upsert';
+
 interface TableOptions<Row> {
   /** Fields that never change. Setting one would have SQLite rewrite its indexes. */
   fixed?: (keyof Row)[];
@@ -18,7 +21,7 @@ interface TableOptions<Row> {
 }
 
 /** A table whose rows are read and written whole, in batches. */
-export class Table<Row> {
+export class Table<Row extends object> {
   private readonly fields: (keyof Row & string)[];
   private readonly names: string[];
   /** The columns that an upsert sets. */
@@ -27,7 +30,7 @@ export class Table<Row> {
   private arrayInsert: string | undefined;
   private arrayUpsert: string | undefined;
   /** SQLite's statements, by their number of rows. */
-  private boundUpserts: Record<number, string> = {};
+  private bound: Record<Verb, Record<number, string>> = { insert: {}, upsert: {} };
   /** Binding a value costs more than storing it, so a field that is the same in all rows of a batch is bound only once. */
   private uniform: (keyof Row & string)[];
   private varying: (keyof Row & string)[];
@@ -40,8 +43,8 @@ export class Table<Row> {
   ) {
     this.fields = Object.keys(types) as (keyof Row & string)[];
     this.names = this.fields.map((field) => storedAs[field] ?? snakeCase(field));
-    this.varying = key;
-    this.uniform = this.fields.filter((field) => !key.includes(field));
+    this.varying = [key[0]];
+    this.uniform = this.fields.filter((field) => field !== key[0]);
     this.changing = this.names.filter((_, i) => !key.includes(this.fields[i]) && !fixed.includes(this.fields[i]));
   }
 
@@ -65,38 +68,47 @@ export class Table<Row> {
 
   /** For rows that are known to be new. Allowing for a conflict costs PostgreSQL one more index search and log record for each. */
   async insert(sql: Sql, rows: Row[]): Promise<void> {
-    if (sql.dialect === 'sqlite' || rows.length === 0) return this.upsert(sql, rows);
+    if (rows.length === 0) return;
+    if (sql.dialect === 'sqlite') return this.bind(sql, 'insert', rows);
     this.arrayInsert ??= `INSERT INTO ${this.name} (${this.names}) ${this.selectFromArrays()}`;
     return sql.run(this.arrayInsert, ...this.arraysOf(rows));
   }
 
   async upsert(sql: Sql, rows: Row[]): Promise<void> {
     if (rows.length === 0) return;
-    if (sql.dialect === 'postgres') {
-      this.arrayUpsert ??= this.upsertFrom(this.selectFromArrays());
-      return sql.run(this.arrayUpsert, ...this.arraysOf(rows));
-    }
+    if (sql.dialect === 'sqlite') return this.bind(sql, 'upsert', rows);
+    this.arrayUpsert ??= this.upsertFrom(this.selectFromArrays());
+    return sql.run(this.arrayUpsert, ...this.arraysOf(rows));
+  }
+
+  private async bind(sql: Sql, verb: Verb, rows: Row[]): Promise<void> {
     this.noteVarying(rows);
     const most = VALUES_AT_ONCE / this.varying.length;
     // Counts are powers of two, so that a few prepared statements serve any batch.
     for (let at = 0, count = 0; at < rows.length; at += count) {
       count = 2 ** Math.floor(Math.log2(Math.min(rows.length - at, most)));
-      this.boundUpserts[count] ??= this.upsertFrom(this.selectFromValues(count));
-      await sql.run(this.boundUpserts[count], ...this.valuesOf(rows, at, count));
+      await sql.run(this.boundStatement(verb, count), ...this.valuesOf(rows, at, count));
     }
+  }
+
+  /** A failure undoes the whole transaction. `OR FAIL` tells SQLite that it need not copy pages to undo just the statement. */
+  private boundStatement(verb: Verb, count: number): string {
+    const made = this.bound[verb];
+    made[count] ??=
+      verb === 'insert'
+        ? `INSERT OR FAIL INTO ${this.name} (${this.names}) ${this.selectFromValues(count)}`
+        : this.upsertFrom(this.selectFromValues(count));
+    return made[count];
   }
 
   /** A field that has varied once counts as varying for good, which keeps the number of statements small. */
   private noteVarying(rows: Row[]): void {
-    const [first] = rows;
-    for (const row of rows) {
-      for (const field of this.uniform) {
-        if (row[field] === first[field]) continue;
-        this.varying = [...this.varying, field];
-        this.uniform = this.uniform.filter((other) => other !== field);
-        this.boundUpserts = {};
-      }
-    }
+    const differing = differingFields(rows);
+    const varied = this.uniform.filter((field) => differing.has(field));
+    if (varied.length === 0) return;
+    this.varying = [...this.varying, ...varied];
+    this.uniform = this.uniform.filter((field) => !differing.has(field));
+    this.bound = { insert: {}, upsert: {} };
   }
 
   private selectFromValues(count: number): string {
