@@ -73,10 +73,11 @@ export type RemovalRule =
   /** Excepts a URL, or a folder, from the removals so far: from those in `only`, if that is given. */
   | { restore: string; below: boolean; only?: string[] };
 
+/** `named` is the host of a seed that the user gave, and `http` says that the seed was given with that scheme. */
+export type RootRule = { root: Root; named?: string; http?: true };
+
 /** Rules that are added while a crawl lives. They are read back in order. */
-export type Rule =
-  /** `named` is the host of a seed that the user gave, and `http` says that the seed was given with that scheme. */
-  { root: Root; named?: string; http?: true } | RemovalRule | { pause: string; paused: boolean } | { added: string } | { settings: true };
+export type Rule = RootRule | RemovalRule | { pause: string; paused: boolean } | { added: string } | { settings: true };
 
 /** How the store tells which duplicates still are, once their original has been replaced. */
 export interface Likeness {

@@ -82,7 +82,7 @@ export async function applyChanges(sql: Sql, bandIndex: BandIndex, changes: Chan
     sql,
     [...metadata].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row),
   );
-  await appendRules(sql, changes.rules ?? []);
+  if (changes.rules?.length) await appendRules(sql, changes.rules);
   return receipt;
 }
 

@@ -1,21 +1,18 @@
 // Rules form a log. Its revision is taken under a row lock, so revisions are in commit order and a reader misses none.
 import type { Rule } from './batch.ts';
-import { batchOf, type Sql } from './database.ts';
+import type { Sql } from './database.ts';
 
 const RULES_PER_ROW = 1000;
 
-export async function appendRules(sql: Sql, rules: Rule[]): Promise<void> {
-  if (rules.length === 0) return;
+/** Gives the revision that they get. */
+export async function appendRules(sql: Sql, rules: Rule[]): Promise<number> {
   const [{ value }] = await sql.all<{ value: string }>(
     "UPDATE meta SET value = CAST(CAST(value AS bigint) + 1 AS text) WHERE name = 'revision' RETURNING value",
   );
-  const rows: unknown[] = [];
-  for (let at = 0; at < rules.length; at += RULES_PER_ROW)
-    rows.push([Number(value), at, JSON.stringify(rules.slice(at, at + RULES_PER_ROW))]);
-  await sql.run(
-    `INSERT INTO rules SELECT * FROM ${batchOf(sql, '$1', { revision: 'bigint', number: 'int', rule: 'text' })} b`,
-    JSON.stringify(rows),
-  );
+  for (let at = 0; at < rules.length; at += RULES_PER_ROW) {
+    await sql.run('INSERT INTO rules VALUES ($1, $2, $3)', Number(value), at, JSON.stringify(rules.slice(at, at + RULES_PER_ROW)));
+  }
+  return Number(value);
 }
 
 export async function* rulesAfter(sql: Sql, revision: number): AsyncGenerator<{ revision: number; rules: Rule[] }> {

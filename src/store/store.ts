@@ -1,6 +1,7 @@
 import { resolveUrl, toLink } from '../url/parse.ts';
 import { BandIndex } from './bands.ts';
 import type { Changes, Commit, Discovery, Entry, Metadata, Receipt, Rule, Writer } from './batch.ts';
+import { queueInBulk } from './bulk.ts';
 import { applyChanges, commitBatch } from './commit.ts';
 import type { Database } from './database.ts';
 import { OUTSIDER } from './ledger.ts';
@@ -11,7 +12,7 @@ import { dueEntries, dueHosts, dueReplays, metadataOf, type Outlook, outlook } f
 import type { HostStatus, PageQuery, Status, StoreControl, StoredPage, StoreReader, UrlStatus } from './reader.ts';
 import { type Rework, rework, saveImportance } from './rework.ts';
 import type { HostRow, VisitRow } from './rows.ts';
-import { rulesAfter } from './rules.ts';
+import { appendRules, rulesAfter } from './rules.ts';
 import { type Chunk, chunksById, chunksOf, type SeedList, seedLists, typedSeeds } from './seed-lists.ts';
 import { type Payment, payFromSeeds } from './seed-pages.ts';
 import { lastRequestTo, lookUp, readHosts, readSkipped, readStatus, readUrls, readVersions } from './status.ts';
@@ -50,6 +51,15 @@ export class Store implements StoreReader, StoreControl {
   /** Changes that refer to nothing in the archive, such as new seeds. They may be made while a crawl runs. */
   apply(changes: Changes, now: number): Promise<Receipt> {
     return this.database.transaction((sql) => applyChanges(sql, this.bands, changes, OUTSIDER, now));
+  }
+
+  queueInBulk(discoveries: Iterable<Discovery>, now: number): Promise<void> {
+    return queueInBulk(this.database, this.bands, discoveries, now);
+  }
+
+  /** Gives their revision in the log of rules. */
+  addRules(rules: Rule[]): Promise<number> {
+    return this.database.transaction((sql) => appendRules(sql, rules));
   }
 
   rework(work: Rework, now: number): Promise<number> {
