@@ -5,7 +5,6 @@ import { inputName } from '../corpus/text-file.ts';
 import type { CrawlOptions } from './options.ts';
 
 const BAD_LINES_SHOWN = 20;
-/** Each transaction rewrites much of the index of hosts, so a long list goes in few. */
 const SEEDS_AT_ONCE = 16_000;
 
 export interface OpenSeeds {

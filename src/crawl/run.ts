@@ -121,7 +121,8 @@ export class Run {
   private async serveOneLease(): Promise<Ending> {
     const { crawl, configuration } = this.parts;
     const { settings } = this;
-    const rules = await Rules.load(crawl.store, settings);
+    const rules = await Rules.load(crawl.store, settings, configuration.rules);
+    configuration.rules = undefined;
     rules.loggedIn = isLoggedIn(settings, configuration.accounts);
     this.rules = rules;
     const network = await openNetwork(settings, configuration.accounts);

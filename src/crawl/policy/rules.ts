@@ -2,15 +2,14 @@ import type { Rule } from '../../store/batch.ts';
 import type { Kind } from '../../store/reader.ts';
 import type { Notes } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
-import { NameMap } from '../../url/name-map.ts';
 import type { Link } from '../../url/parse.ts';
 import { compilePattern } from '../../url/pattern.ts';
-import { Scope } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
 import { hasSecrets, isLogoutLink } from './logout.ts';
 import { Priority } from './priority.ts';
 import type { Refusal } from './reasons.ts';
 import { Removals } from './removals.ts';
+import { Roots, Trust } from './roots.ts';
 import { readsSitemaps } from './sitemaps.ts';
 
 class Pattern {
@@ -35,8 +34,6 @@ function lastMatch<Some extends Pattern>(patterns: Some[], url: string): Some | 
   return last;
 }
 
-const either = (one: boolean, other: boolean): boolean => one || other;
-
 /** A host and its `www.` twin are trusted alike. */
 export function trustedName(hostname: string): string {
   return hostname.startsWith('www.') ? hostname.slice('www.'.length) : hostname;
@@ -57,23 +54,21 @@ export class Rules {
   readonly removals = new Removals();
   /** Set when a removal is undone. The feeder resets it. */
   hasLiftedRemovals = false;
-  private readonly scope: Scope;
-  /** For each host that the user named, whether a seed on it was given as http. */
-  private readonly named = new NameMap<boolean>();
-  private hasHttpSeed = false;
+  readonly roots: Roots;
   private readonly include: Pattern[];
   private readonly exclude: Pattern[];
   private readonly priority: (Pattern & { level: number })[];
 
   constructor(private readonly settings: Settings) {
-    this.scope = new Scope(settings.scope);
+    this.roots = new Roots(settings.scope);
     this.include = settings.include.map((text) => new Pattern(text));
     this.exclude = settings.exclude.map((text) => new Pattern(text));
     this.priority = settings.priority.map(([text, level]) => Object.assign(new Pattern(text), { level }));
   }
 
-  static async load(store: Store, settings: Settings): Promise<Rules> {
-    const rules = new Rules(settings);
+  /** `begun` has taken in some of the log already. It is carried on if it was made for these very settings. */
+  static async load(store: Store, settings: Settings, begun?: Rules): Promise<Rules> {
+    const rules = begun?.settings === settings ? begun : new Rules(settings);
     await rules.catchUp(store);
     rules.outdated = false;
     rules.hasLiftedRemovals = false;
@@ -90,9 +85,7 @@ export class Rules {
   absorb(rule: Rule): void {
     this.changes++;
     if ('root' in rule) {
-      this.scope.add(rule.root);
-      if (rule.named) this.named.merge(rule.named, rule.http === true, either);
-      if (rule.named && rule.http) this.hasHttpSeed = true;
+      this.roots.add(rule);
     } else if ('remove' in rule || 'unremove' in rule || 'restore' in rule) {
       this.removals.absorb(rule);
       this.hasLiftedRemovals ||= !('remove' in rule);
@@ -106,22 +99,22 @@ export class Rules {
   }
 
   inScope(link: Link): boolean {
-    return this.scope.contains(link);
+    return this.roots.scope.contains(link);
   }
 
   /** The user named this host, so it may be private, and it gets the user's headers. */
   isNamed(hostname: string): boolean {
-    return this.named.get(trustedName(hostname)) !== undefined;
+    return (this.roots.hosts.get(trustedName(hostname)) ?? Trust.none) >= Trust.named;
   }
 
   /** The user gave a seed on this host as http, and so has chosen to send it secrets in the clear. */
   isNamedWithHttp(hostname: string): boolean {
-    return this.named.get(trustedName(hostname)) === true;
+    return this.roots.hosts.get(trustedName(hostname)) === Trust.namedWithHttp;
   }
 
   /** Whether plain http to this host must carry no header of the user's, and no cookie, which may be that of a session. */
   keepsSecretsFrom(hostname: string): boolean {
-    return hasSecrets(this.settings) && !this.isNamedWithHttp(hostname) && (this.isNamed(hostname) || !this.hasHttpSeed);
+    return hasSecrets(this.settings) && !this.isNamedWithHttp(hostname) && (this.isNamed(hostname) || !this.roots.hasHttpSeed);
   }
 
   priorityOf(url: string): number | undefined {

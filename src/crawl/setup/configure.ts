@@ -17,6 +17,7 @@ import { Priority } from '../policy/priority.ts';
 import { Rules } from '../policy/rules.ts';
 import { sitemapsOf } from '../policy/sitemaps.ts';
 import { KNOWS_HTTP_SEEDS, recallHttpSeeds } from './http-seeds.ts';
+import { SeedBacklog } from './seed-backlog.ts';
 import { Seeder } from './seeding.ts';
 import { gainsSitemaps, wideningOf } from './widening.ts';
 
@@ -42,9 +43,16 @@ export interface Configuration {
   accounts: Seed[];
   /** The options that differ from those saved. */
   changed: Set<string>;
+  /** As the seeds left them, which spares the run reading millions of roots back. The run takes them away. */
+  rules?: Rules;
 }
 
-async function plant(store: Store, settings: Settings, { seeds, where, namesSeeds = true }: Wishes, accounts: Seed[]): Promise<void> {
+async function plant(
+  store: Store,
+  settings: Settings,
+  { seeds, where, namesSeeds = true }: Wishes,
+  accounts: Seed[],
+): Promise<Rules | undefined> {
   if (!seeds) {
     if (await store.recall('seeding')) throw new UsageError('The last run stopped while it was reading its seeds. Give them again.');
     return;
@@ -56,6 +64,7 @@ async function plant(store: Store, settings: Settings, { seeds, where, namesSeed
   let belongs = !resumed;
   const held: SeedBatch[] = [];
   const list = await SeedListWriter.open(store.database);
+  const backlog = new SeedBacklog(store, (seed) => seeder.discoveryOf(seed));
   for await (const batch of seeds.batches) {
     held.push(batch);
     belongs ||= batch.seeds.some((seed) => seeder.knowsHostOf(seed));
@@ -63,18 +72,23 @@ async function plant(store: Store, settings: Settings, { seeds, where, namesSeed
     await store.remember('seeding', true);
     for (const some of held.splice(0)) {
       for (const seed of some.seeds) if (seed.credentials) accounts.push(seed);
-      await seeder.add(some.seeds, { named: namesSeeds, restore: false });
+      const rules = seeder.rulesFor(some.seeds, { named: namesSeeds, restore: false });
+      // Once the rules are stored, a run that repeats this one can no longer tell that they were new.
+      if (hasPages && (seeder.addedRoots || seeder.widened.size > 0)) await store.remember('widened', true);
+      await seeder.save(rules);
       if (seeds.file) await list.add(some.rows);
+      await backlog.add(some.seeds);
     }
-    if (hasPages && (seeder.addedRoots || seeder.widened.size > 0)) await store.remember('widened', true);
   }
   if (!belongs) {
     throw new UsageError(
       `${where} holds a crawl of ${seeder.examples}. Choose another --dir for a new crawl, or use "dragline add" to extend this one.`,
     );
   }
+  await backlog.flush();
   if (seeds.file) await list.close(seeds.file);
   await store.remember('seeding', false);
+  return settings.scope === 'prefix' ? seeder.rules : undefined;
 }
 
 /** Brings back what the old options left out and the new ones may let in. */
@@ -164,11 +178,11 @@ export function configure(store: Store, wishes: Wishes): Promise<Configuration> 
     await (saved ? recallHttpSeeds(store, settings) : store.remember(KNOWS_HTTP_SEEDS, true));
 
     const accounts: Seed[] = [];
-    await plant(store, settings, wishes, accounts);
+    const rules = await plant(store, settings, wishes, accounts);
     const next = merge(wishes.seeds ? accounts.length > 0 : undefined);
     const differs = (name: string): boolean => JSON.stringify(saved?.[name as keyof Saved]) !== JSON.stringify(next[name as keyof Saved]);
     const changed = new Set(Object.keys({ ...saved, ...next }).filter(differs));
-    const configuration = { settings, accounts, changed };
+    const configuration = { settings, accounts, changed, rules };
     const followHooks = followHooksOf(wishes.plugins ?? []);
     if (wishes.restartsRefresh) await store.remember('refresh', null);
     if (saved) {

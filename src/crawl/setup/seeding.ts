@@ -3,20 +3,18 @@ import type { Seed } from '../../corpus/seed-list.ts';
 import type { Discovery, Rule } from '../../store/batch.ts';
 import { hostnameOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
-import { NameMap } from '../../url/name-map.ts';
-import { toLink } from '../../url/parse.ts';
+import { type Link, toLink } from '../../url/parse.ts';
 import { routeIn } from '../../url/route.ts';
-import { type Root, rootOfLink, Scope } from '../../url/scope.ts';
+import { rootOfLink } from '../../url/scope.ts';
 import type { Settings } from '../options/table.ts';
+import { nameOf, Trust, trustOf } from '../policy/roots.ts';
 import { Rules, trustedName } from '../policy/rules.ts';
 
-const nameOf = ({ site }: Root): string => site.replace(/:\d+$/, '');
-
-const Trust = { none: 0, named: 1, namedWithHttp: 2 };
-
-function trustOf({ named, http }: { named?: string; http?: boolean }): number {
-  if (named === undefined) return Trust.none;
-  return http ? Trust.namedWithHttp : Trust.named;
+interface Source {
+  /** The seeds come from the user, not from the HTTP API. */
+  named: boolean;
+  /** They override earlier removals. */
+  restore: boolean;
 }
 
 export class Seeder {
@@ -26,75 +24,83 @@ export class Seeder {
   readonly overridden = new Set<string>();
   /** Some seed has added to the scope. */
   addedRoots = false;
-  private readonly folders = new Scope('prefix');
-  /** The hosts of the roots, each with how far it is trusted. */
-  private readonly names = new NameMap<number>();
-  /** For removals and priorities. It is not given the roots, which may be millions. */
-  private readonly rules: Rules;
+  /** Apart from `rules`, so that a pattern counts as matched only once the crawl has met a match. */
+  private readonly priorities: Rules;
   private readonly takesRoutes: boolean;
 
   private constructor(
     private readonly store: Store,
     settings: Settings,
+    /** With the seeds so far, and always by folder, since a crawl's scope may be changed to that. */
+    readonly rules: Rules,
   ) {
-    this.rules = new Rules({ ...settings, scope: 'any' });
+    this.priorities = new Rules(settings);
     this.takesRoutes = settings.render !== 'never';
   }
 
   static async open(store: Store, settings: Settings): Promise<Seeder> {
-    const seeder = new Seeder(store, settings);
-    for await (const { rules } of store.rulesAfter(0)) for (const rule of rules) seeder.absorb(rule);
-    return seeder;
-  }
-
-  private absorb(rule: Rule): void {
-    if ('root' in rule) {
-      this.folders.add(rule.root);
-      const name = rule.named ?? nameOf(rule.root);
-      this.names.merge(name, trustOf(rule), Math.max);
-    } else {
-      this.rules.absorb(rule);
-    }
+    const byFolder: Settings = settings.scope === 'prefix' ? settings : { ...settings, scope: 'prefix' };
+    return new Seeder(store, settings, await Rules.load(store, byFolder));
   }
 
   get isEmpty(): boolean {
-    return this.names.size === 0;
+    return this.rules.roots.hosts.size === 0;
   }
 
   /** Some of the hosts that the crawl has, to name in a message. */
   get examples(): string {
-    const [first, second] = this.names.names();
-    return [first, second].filter(Boolean).join(', ') + (this.names.size > 2 ? ' and others' : '');
+    const [first, second] = this.rules.roots.hosts.names();
+    return [first, second].filter(Boolean).join(', ') + (this.rules.roots.hosts.size > 2 ? ' and others' : '');
   }
 
   knowsHostOf({ url }: Seed): boolean {
     const link = toLink(url);
-    return [trustedName(hostnameOf(link.origin)), nameOf(rootOfLink(link))].some((name) => this.names.get(name) !== undefined);
+    return [trustedName(hostnameOf(link.origin)), nameOf(rootOfLink(link))].some((name) => this.rules.roots.hosts.get(name) !== undefined);
   }
 
-  /** A `named` seed comes from the user, not from the HTTP API. With `restore` it overrides an earlier removal. */
-  async add(seeds: Seed[], { named, restore }: { named: boolean; restore: boolean }): Promise<void> {
+  private linkOf({ url, typed }: Seed): Link {
+    return toLink(this.takesRoutes ? url + routeIn(typed) : url);
+  }
+
+  /** The rules that these seeds add. They count as stored from now on, and must be before the seeds are queued. */
+  rulesFor(seeds: Seed[], { named, restore }: Source): Rule[] {
     const rules: Rule[] = [];
     const add = (rule: Rule): void => {
       rules.push(rule);
-      this.absorb(rule);
+      this.rules.absorb(rule);
     };
-    const discoveries = seeds.map((seed): Discovery => {
-      const link = toLink(this.takesRoutes ? seed.url + routeIn(seed.typed) : seed.url);
+    for (const seed of seeds) {
+      const link = this.linkOf(seed);
       const name = trustedName(hostnameOf(link.origin));
       const rule = { root: rootOfLink(link), named: named ? name : undefined, http: (named && seed.url.startsWith('http:')) || undefined };
-      const trust = this.names.get(name);
-      const covered = trust !== undefined && this.folders.contains(link);
+      const trust = this.rules.roots.hosts.get(name);
+      const covered = trust !== undefined && this.rules.inScope(link);
       const widens = !covered || (named && trust === Trust.none);
       if (widens && trust !== undefined) this.widened.add(link.origin);
       this.addedRoots ||= !covered;
       if (!covered || trustOf(rule) > trust) add(rule);
       const override = restore && this.rules.removals.overrideFor(seed.url);
       if (override) add(override);
-      const notes = { seed: seed.typed, chosen: true, httpFallback: seed.httpFallback || undefined };
-      return { link, kind: 'page', depth: 0, lane: this.rules.seedPriority(seed.url), via: null, root: null, notes };
-    });
-    await this.store.apply({ discoveries, rules }, Date.now());
+    }
+    return rules;
+  }
+
+  /** If no other process has added rules meanwhile, these need not be read back. */
+  async save(added: Rule[]): Promise<void> {
+    if (added.length === 0) return;
+    const revision = await this.store.addRules(added);
+    if (revision === this.rules.revision + 1) this.rules.revision = revision;
+  }
+
+  discoveryOf(seed: Seed): Discovery {
+    const notes = { seed: seed.typed, chosen: true, httpFallback: seed.httpFallback || undefined };
+    return { link: this.linkOf(seed), kind: 'page', depth: 0, lane: this.priorities.seedPriority(seed.url), via: null, root: null, notes };
+  }
+
+  /** Stores seeds with their rules, all or none. */
+  async add(seeds: Seed[], source: Source): Promise<void> {
+    const rules = this.rulesFor(seeds, source);
+    await this.store.apply({ discoveries: seeds.map((seed) => this.discoveryOf(seed)), rules }, Date.now());
     const overrides = rules.filter((rule) => 'restore' in rule);
     for (const pattern of overrides.flatMap(({ only = [] }) => only)) this.overridden.add(pattern);
     for (const origin of new Set(overrides.map((rule) => toLink(rule.restore).origin))) {
