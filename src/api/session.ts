@@ -157,12 +157,13 @@ export class Session {
         onWrite: (write) => delivery.await(write),
         warn: (message) => this.notify(message, message),
       });
+      const watchers = this.parts.plugins.filter((plugin) => plugin.page);
       try {
         for await (const stored of delivery.pages()) {
           const changed = stored.previous === null ? stored : await this.ifChanged(stored);
           if (!changed) continue;
           const page = await maker.loaded(changed);
-          await this.showPlugins(page);
+          for (const plugin of watchers) await this.show(plugin, page);
           yield page;
         }
       } finally {
@@ -181,12 +182,10 @@ export class Session {
     return this.history.ifChanged(stored);
   }
 
-  private async showPlugins(page: Page): Promise<void> {
-    for (const plugin of this.parts.plugins.filter((one) => one.page)) {
-      await callPlugin(systemClock, this.run.settings.timeout, () => plugin.page?.(page)).catch((error) =>
-        this.parts.warn(`A plugin's page() failed on ${page.url}: ${messageOf(error)}`),
-      );
-    }
+  private async show(plugin: Plugin, page: Page): Promise<void> {
+    await callPlugin(systemClock, this.run.settings.timeout, () => plugin.page?.(page)).catch((error) =>
+      this.parts.warn(`A plugin's page() failed on ${page.url}: ${messageOf(error)}`),
+    );
   }
 
   /** Completes the export that `format` and `out` ask for, if any. */

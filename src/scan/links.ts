@@ -78,8 +78,8 @@ export class LinkTable {
 
   settingsOf(base: Base): Settings {
     if (this.last?.base.folder !== base.folder || this.last.base.encoding !== base.encoding) {
-      const [anywhere, origin, folder] = ['', base.origin, base.folder].map((part) => this.settingOf(`${base.encoding} ${part}`));
-      this.last = { base, anywhere, origin, folder };
+      const within = (part: string): number => this.settingOf(`${base.encoding} ${part}`);
+      this.last = { base, anywhere: within(''), origin: within(base.origin), folder: within(base.folder) };
     }
     return [this.last.anywhere, this.last.origin, this.last.folder, ++this.lastSetting];
   }

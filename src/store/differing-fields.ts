@@ -5,7 +5,7 @@ export function differingFields(rows: object[]): Set<string> {
   const first = rows[0] as Row;
   const names = Object.keys(first);
   const values = Object.values(first);
-  const differs = names.map(() => false);
+  const differs = new Uint8Array(names.length);
   const found = new Set<string>();
   for (const row of rows as Row[]) {
     // V8 reads a field by its place within `for...in`, and by a search anywhere else.
@@ -13,7 +13,7 @@ export function differingFields(rows: object[]): Set<string> {
     let isAlike = true;
     for (const name in row) {
       if (name !== names[at]) isAlike = false;
-      else if (row[name] !== values[at]) differs[at] = true;
+      else if (row[name] !== values[at]) differs[at] = 1;
       at++;
     }
     if (isAlike && at === names.length) continue;

@@ -99,8 +99,12 @@ export const writerOf = (id: number): number => Math.floor(id / VISITS_PER_WRITE
 export const isUpTo = (position: Position, id: number): boolean => id <= (position.get(writerOf(id)) ?? 0);
 
 export function formatCursor(position: Position): string {
-  const parts = [...position].filter(([, id]) => id % VISITS_PER_WRITER > 0).sort(([a], [b]) => a - b);
-  return `c${parts.map(([writer, id]) => `${writer}.${id % VISITS_PER_WRITER}`).join('-') || '0.0'}`;
+  let parts = '';
+  for (const writer of position.size > 1 ? [...position.keys()].sort((a, b) => a - b) : position.keys()) {
+    const count = (position.get(writer) ?? 0) % VISITS_PER_WRITER;
+    if (count > 0) parts += `-${writer}.${count}`;
+  }
+  return `c${parts.slice(1) || '0.0'}`;
 }
 
 export function parseCursor(cursor: string): Position {

@@ -118,7 +118,8 @@ export class Table<Row extends object> {
   }
 
   private valuesOf(rows: Row[], from: number, count: number): Value[] {
-    const values = this.uniform.map((field) => (rows[from][field] ?? null) as Value);
+    const values: Value[] = [];
+    for (const field of this.uniform) values.push((rows[from][field] ?? null) as Value);
     for (let at = from; at < from + count; at++) {
       for (const field of this.varying) values.push((rows[at][field] ?? null) as Value);
     }

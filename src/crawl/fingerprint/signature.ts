@@ -35,21 +35,13 @@ function putNumber(signature: Uint8Array, at: number, value: number): void {
 
 /** `template` is non-zero for each block that is not the page's own. */
 export function signatureOf(text: TextPrint, template: Uint8Array, host: number): Uint8Array {
-  const { blocks, shingles, words } = text;
+  const { blocks, words } = text;
   const signature = Buffer.allocUnsafe(LENGTH).fill(0);
   least.fill(EMPTY_BIN);
   parity.fill(0);
-  let own = 0;
-  for (let block = 0, start = 0; block * BLOCK_LENGTH < blocks.length; block++) {
-    const end = blocks[block * BLOCK_LENGTH + 1];
-    const place = Math.imul(blocks[block * BLOCK_LENGTH], 2 * block + 1) >>> 26;
-    signature[ORDER_PARITY.start + (place >>> 3)] ^= 1 << (place & 7);
-    sketch(shingles, start, end, !template[block]);
-    if (!template[block]) own += end - start;
-    start = end;
-  }
+  const own = sketchBlocks(text, template, signature);
   if (own >= FEWEST_SHINGLES) putMinHash(signature);
-  for (let bit = 0; bit < parity.length; bit++) signature[SHINGLE_PARITY.start + (bit >>> 3)] |= parity[bit] << (bit & 7);
+  putShingleParity(signature);
   putNumber(signature, WORDS, words);
   putNumber(signature, BLOCKS, blocks.length / BLOCK_LENGTH);
   putNumber(signature, OWN_SHINGLES, Math.min(own, 0xffff));
@@ -58,6 +50,25 @@ export function signatureOf(text: TextPrint, template: Uint8Array, host: number)
   signature.writeUInt32LE(text.figureSum, FIGURE_SUM);
   signature.writeUInt32LE(text.figureParity, FIGURE_PARITY.start);
   return signature;
+}
+
+/** Gives the number of the page's own shingles. */
+function sketchBlocks({ blocks, shingles }: TextPrint, template: Uint8Array, signature: Uint8Array): number {
+  let own = 0;
+  for (let block = 0, start = 0; block * BLOCK_LENGTH < blocks.length; block++) {
+    const end = blocks[block * BLOCK_LENGTH + 1];
+    const place = Math.imul(blocks[block * BLOCK_LENGTH], 2 * block + 1) >>> 26;
+    const isOwn = block >= template.length || template[block] === 0;
+    signature[ORDER_PARITY.start + (place >>> 3)] ^= 1 << (place & 7);
+    sketch(shingles, start, end, isOwn);
+    if (isOwn) own += end - start;
+    start = end;
+  }
+  return own;
+}
+
+function putShingleParity(signature: Uint8Array): void {
+  for (let bit = 0; bit < parity.length; bit++) signature[SHINGLE_PARITY.start + (bit >>> 3)] |= parity[bit] << (bit & 7);
 }
 
 function sketch(shingles: Uint32Array, start: number, end: number, own: boolean): void {

@@ -62,8 +62,8 @@ export function lineageOf(key: string, thisYear: number): Lineage {
   const [path] = common.split('?', 1);
   const folders = path.split('/').slice(1);
   const leaf = folders.pop() ?? '';
-  const named = folders.slice(0, FOLDERS_NAMED).map(shapeOf);
-  const folder = `/${named.map((name) => `${name}/`).join('')}`;
+  let folder = '/';
+  for (const name of folders.slice(0, FOLDERS_NAMED)) folder += `${shapeOf(name)}/`;
 
   const families: Family[] = [];
   let facets: Family[] = [];
@@ -85,7 +85,7 @@ export function lineageOf(key: string, thisYear: number): Lineage {
     within(`${script}…`, LIMITS.path);
     facets = parameters.map(([name]) => ({ name: `${script}…${name}`, limit: LIMITS.facet }));
   }
-  if (named.length > 0) within(`/${named[0]}/…`, LIMITS.section);
+  if (folders.length > 0) within(`${folder.slice(0, folder.indexOf('/', 1))}/…`, LIMITS.section);
   within('/…', LIMITS.host);
 
   // An archive's past may be full while its future is empty, and both may share a folder with other pages.
