@@ -6,7 +6,7 @@ interface Holder<Methods> {
 
 /**
  * Gives a function that lends methods to plain data. They are made when the first is asked for, since making them for every page
- * costs a crawl 3% of its CPU time. They are inherited and bound, so the data prints and clones as it is, and can be destructured.
+ * costs a crawl 2% to 3% of its CPU time. They are inherited and bound, so the data prints and clones as it is, and they destructure.
  */
 export function lazyMethods<Methods extends object>(
   names: Record<keyof Methods, true>,

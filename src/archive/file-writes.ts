@@ -26,7 +26,7 @@ export async function writeAll(handle: FileHandle, pieces: Uint8Array[], offset:
 }
 
 /**
- * Appends whole blocks past the page cache, which saves a fast crawl a tenth of its CPU time and leaves the cache to the store.
+ * Appends whole blocks past the page cache, which saves a fast crawl 3% to 8% of its CPU time and leaves the cache to the store.
  * The odd ends go through the ordinary handle. So does whatever the direct one refuses, and only that one's errors count.
  */
 export class DirectAppender {

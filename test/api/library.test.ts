@@ -35,6 +35,19 @@ it('gives pages that can be read after their temporary folder is gone, and failu
   expect([broken.status, broken.error, await broken.text()]).toEqual([null, 'reset', '']);
 });
 
+it('gives pages whose methods can be destructured, replaced and proxied, and whose data clones alone', async () => {
+  const web = await serveWeb({ 'a.test': { '/': html('Home', ['/next']), '/next': html('Next') } });
+  const [home, next] = await all(crawl(web.url('a.test'), quick(web)));
+  const { html: source } = home;
+  expect(await source()).toContain('<title>Home</title>');
+  expect(await new Proxy(next, {}).html()).toContain('<title>Next</title>');
+  expect(structuredClone(home)).toEqual(JSON.parse(JSON.stringify(home)));
+  expect(Object.keys(home)).not.toContain('html');
+  home.html = 'replaced';
+  expect({ ...home }).toMatchObject({ title: 'Home', html: 'replaced' });
+  expect(await next.html()).toContain('<title>Next</title>');
+});
+
 it('selects within a match, and reads a config file with comments', async () => {
   const list = '<ul><li><b>1</b><b>2</b></li><li><b>3</b></li></ul><b>4</b>';
   const web = await serveWeb({ 'a.test': { '/': html('Home', ['/more'], list) } });
