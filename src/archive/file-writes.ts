@@ -1,17 +1,10 @@
 // Puts bytes into an open file: through the page cache, or past it.
 import fs from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
+import { giveBack, takeAlignedBuffer } from './aligned-buffers.ts';
 
-// Node's type declarations leave WebAssembly to the browser's.
-declare const WebAssembly: { Memory: new (size: { initial: number }) => { buffer: ArrayBuffer } };
-
-/** A multiple of every usual size of page and sector, so no page is written both ways. It is also WebAssembly's unit of memory. */
+/** A multiple of every usual size of page and sector, so no page is written both ways. */
 const BLOCK = 2 ** 16;
-const BLOCKS_AT_ONCE = 64;
-
-/** O_DIRECT needs memory that starts on a page, which of all that Node offers only WebAssembly's does. */
-const alignedBuffer = (): Uint8Array => new Uint8Array(new WebAssembly.Memory({ initial: BLOCKS_AT_ONCE }).buffer);
-const spareBuffers: Uint8Array[] = [];
 
 /** A write that meets a full disk takes what fits and reports no error; the next one does. */
 export async function writeAll(handle: FileHandle, pieces: Uint8Array[], offset: number): Promise<void> {
@@ -33,17 +26,21 @@ export class DirectAppender {
   private constructor(
     private readonly ordinary: FileHandle,
     private readonly direct: FileHandle,
+    private readonly buffer: Uint8Array,
   ) {}
 
-  /** Null where the system or the file system has no O_DIRECT. */
+  /** Null where the system or the file system has no O_DIRECT, or there is no memory that suits it. */
   static async open(file: string, ordinary: FileHandle): Promise<DirectAppender | null> {
     const { O_WRONLY, O_DIRECT } = fs.constants;
-    const direct = O_DIRECT ? await fs.promises.open(file, O_WRONLY | O_DIRECT).catch(() => null) : null;
-    return direct && new DirectAppender(ordinary, direct);
+    const buffer = O_DIRECT ? takeAlignedBuffer() : null;
+    if (!buffer) return null;
+    const direct = await fs.promises.open(file, O_WRONLY | O_DIRECT).catch(() => null);
+    if (!direct) giveBack(buffer);
+    return direct && new DirectAppender(ordinary, direct, buffer);
   }
 
   async append(pieces: Uint8Array[], offset: number): Promise<void> {
-    const buffer = spareBuffers.pop() ?? alignedBuffer();
+    const { buffer } = this;
     // The buffer mirrors the file from `base`, so what is aligned in one is aligned in the other.
     let start = offset % BLOCK;
     let base = offset - start;
@@ -60,10 +57,10 @@ export class DirectAppender {
       end += piece.length;
     }
     await this.flush(buffer, start, end, base);
-    spareBuffers.push(buffer);
   }
 
   close(): Promise<void> {
+    giveBack(this.buffer);
     return this.direct.close();
   }
 

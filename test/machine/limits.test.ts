@@ -27,6 +27,15 @@ it.skipIf(process.platform !== 'linux')('keeps within the limit on open files', 
   expect(await status()).toMatchObject({ queued: 0, failed: 0 });
 });
 
+it.skipIf(process.platform !== 'linux' || process.arch !== 'x64')('writes a large commit under a limit on address space', async () => {
+  const web = await serveWeb({ 'a.test': { '/': html('Long', [], `<!--${' '.repeat(3e6)}-->`) } });
+  const { where, status } = crawlOf(web);
+  const command = [builtFile('dragline.js'), 'crawl', web.url('a.test'), ...where, '--dns', web.dns, '--delay', '0', '--compress', 'none'];
+  // 15 GiB has room for one WebAssembly memory, which is the scanner's.
+  await promisify(execFile)('sh', ['-c', `ulimit -v ${15 * 2 ** 20}; exec "$@"`, 'sh', process.execPath, ...command]);
+  expect(await status()).toMatchObject({ fetched: 1, failed: 0 });
+});
+
 /** For NODE_OPTIONS: the time of day is `shift` ms off, from `after` ms into the process on. */
 const clockShifted = (shift, after = 0) => {
   const code = `const now = Date.now; Date.now = () => now() + (performance.now() > ${after} ? ${shift} : 0);`;
