@@ -32,6 +32,7 @@ const LF = 10;
 
 export class PlainBody implements BodyReader {
   private readonly bytes: BodyBytes;
+  private readonly expected: number;
 
   /** With no `length`, the body runs until the connection closes. */
   constructor(
@@ -40,9 +41,9 @@ export class PlainBody implements BodyReader {
     open?: OpenFile,
   ) {
     this.bytes = new BodyBytes(open);
-    const expected = Math.min(length ?? 0, maxSize);
-    this.bytes.spill(expected);
-    if (!this.bytes.file) this.bytes.reserve(open ? expected : Math.min(expected, MAX_RESERVE));
+    this.expected = Math.min(length ?? 0, maxSize);
+    this.bytes.spill(this.expected);
+    if (!this.bytes.file) this.bytes.reserve(open ? this.expected : Math.min(this.expected, MAX_RESERVE));
   }
 
   get received(): number {
@@ -52,7 +53,7 @@ export class PlainBody implements BodyReader {
   push(data: Buffer, start: number, end: number): Body | null {
     const stop = Math.min(end, start + Math.min(this.length ?? this.maxSize, this.maxSize) - this.bytes.total);
     if (stop > start) this.bytes.append(data, start, stop);
-    this.bytes.spill(this.bytes.length);
+    this.bytes.spill(Math.max(this.expected, this.bytes.length));
     if (this.bytes.total === this.length) return this.finish(null, stop === end);
     return stop < end ? this.finish('length', false) : null;
   }

@@ -23,6 +23,7 @@ import { html, serveWeb } from '../support/web.ts';
 
 const VIDEO = randomBytes(3e6);
 const OTHER = randomBytes(3e6);
+const STILL_CLOCK = { now: () => 0 };
 const typed = (type, body, headers = {}) => ({ headers: { 'content-type': type, 'content-length': body.length, ...headers }, body });
 
 async function all(items) {
@@ -224,7 +225,7 @@ it('keeps large pages in memory while there is room, and gives the room back', a
   const web = await serveWeb({ 'a.test': { '/stated': typed('text/html', Buffer.alloc(10e6, 'a')), '/chunked': chunked } });
   const { send } = connect();
   const folder = { take() {}, create: () => new BodyFile(path.join(scratch(), 'body')) };
-  const download = withDownloads(folder, ({ url, ...request }) => send(url, request));
+  const download = withDownloads(folder, ({ url, ...request }) => send(url, request), STILL_CLOCK);
   async function placesOf(...paths) {
     const exchanges = await Promise.all(paths.map((at) => download({ url: web.url('a.test', at), maxSize: 20e6 })));
     return exchanges.map(({ file, body }) => (file ? `file ${file.length}` : `memory ${body.length}`)).sort();
@@ -233,10 +234,33 @@ it('keeps large pages in memory while there is room, and gives the room back', a
   expect(await placesOf('/chunked')).toEqual(['memory 3000000']);
 });
 
+it('continues a slow page after a kill', async () => {
+  const page = Buffer.from(html('Long', [], `<!--${' '.repeat(3e6)}-->`));
+  const trickle = (socket) => {
+    socket.write(`HTTP/1.1 200 OK\r\ncontent-type: text/html\r\netag: "1"\r\ncontent-length: ${page.length}\r\n\r\n`);
+    let sent = 100_000;
+    socket.write(page.subarray(0, sent));
+    const timer = setInterval(() => socket.write(page.subarray(sent, ++sent)), 50);
+    socket.on('close', () => clearInterval(timer));
+  };
+  const rest = ranged([], { body: page, etag: '"1"' });
+  const web = await serveWeb({ 'a.test': { '/': (request) => (request.headers.range ? rest(request) : { socket: trickle }) } });
+  const { dir, start, crawl, pages } = crawlOf(web);
+  const folder = path.join(dir, 'downloads');
+  const filesIn = () => fs.readdirSync(folder, { recursive: true }).map((name) => fs.statSync(path.join(folder, name)));
+  const { child, ended } = start(web.url('a.test'), '--timeout', '10m');
+  await eventually(() => fs.existsSync(folder) && filesIn().some(({ size }) => size >= 100_000));
+  child.kill('SIGKILL');
+  await ended;
+  await crawl();
+  expect((await pages())['/']).toMatchObject({ title: 'Long', truncated: false, digest: payloadDigest(page) });
+  expect(web.requests.filter((seen) => seen.path === '/').map(({ headers }) => 'range' in headers)).toEqual([false, true]);
+});
+
 it('sends large pages to disk once the room is taken', async () => {
   const head = { status: 200, headers: { 'content-type': 'text/html' } };
   const spools = [];
-  const download = withDownloads({ take() {} }, ({ spool }) => new Promise((_, fail) => spools.push({ spool, fail })));
+  const download = withDownloads({ take() {} }, ({ spool }) => new Promise((_, fail) => spools.push({ spool, fail })), STILL_CLOCK);
   const ends = [1, 2, 3].map(() => download({ url: 'http://a.test/' }).catch(() => {}));
   const [first, second, third] = spools;
   expect([first, second, third].map(({ spool }) => spool.mayHold(head, 10e6))).toEqual([true, true, false]);

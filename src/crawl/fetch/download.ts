@@ -1,4 +1,5 @@
 // One request for a queued URL: a large body goes to a file, and one that broke off is continued where it ended.
+import type { Clock } from '../../base/clock.ts';
 import type { BodyFile, Spool } from '../../net/body-file.ts';
 import type { Exchange, HttpRequest } from '../../net/client.ts';
 import { type Head, parseHead } from '../../net/head.ts';
@@ -15,6 +16,8 @@ const SMALLEST_PARTIAL = 16 * 1024;
 const HEADWAY = 64 * 1024;
 /** A page is parsed whole, so a file would only add four passes over it. The large pages that are under way share this much memory. */
 const MEMORY_FOR_LARGE_PAGES = 24 * 2 ** 20;
+/** Only a file is continued after a stop or a kill, so a page that takes longer than this goes to one after all. */
+const LONGEST_IN_MEMORY = 1000;
 const PAGE_TYPE = /^(?:text\/html|application\/xhtml)/i;
 const NO_BYTES = Buffer.alloc(0);
 const RANGE_LINES = /^(?:if-)?range:.*\r\n/gim;
@@ -23,9 +26,10 @@ function isRepeatable({ method = 'GET', body, headers = {} }: HttpRequest): bool
   return method === 'GET' && !body && !Object.keys(headers).some((name) => /^range$/i.test(name));
 }
 
-/** In bytes. */
 interface Allowance {
+  /** In bytes. */
   left: number;
+  clock: Pick<Clock, 'now'>;
 }
 
 /** A body from its first byte. */
@@ -34,11 +38,12 @@ class FreshDownload implements Spool {
   private partial: PartialDownload | undefined;
   /** Its share of `memory`. */
   private held = 0;
+  private heldSince: number | undefined;
 
   constructor(
     private readonly folder: DownloadFolder,
     private readonly request: HttpRequest,
-    private readonly memory: Allowance = { left: 0 },
+    private readonly memory: Allowance,
   ) {}
 
   sizeBefore(): number {
@@ -46,7 +51,10 @@ class FreshDownload implements Spool {
   }
 
   mayHold({ headers }: Head, size: number): boolean {
-    const fits = size <= this.held + this.memory.left && PAGE_TYPE.test(headers['content-type'] ?? '');
+    const now = this.memory.clock.now();
+    this.heldSince ??= now;
+    const isQuick = now - this.heldSince <= LONGEST_IN_MEMORY;
+    const fits = isQuick && size <= this.held + this.memory.left && PAGE_TYPE.test(headers['content-type'] ?? '');
     this.hold(fits ? Math.max(size, this.held) : 0);
     return fits;
   }
@@ -90,15 +98,15 @@ class FreshDownload implements Spool {
 class ContinuedDownload implements Spool {
   private readonly first: Head;
   private readonly offset: number;
-  private readonly fresh: FreshDownload;
 
   constructor(
     private readonly folder: DownloadFolder,
     private readonly request: HttpRequest,
     private readonly partial: PartialDownload,
+    /** Takes any other answer. */
+    private readonly fresh: FreshDownload,
   ) {
     this.first = parseHead(partial.head);
-    this.fresh = new FreshDownload(folder, request);
     // A kill may have come after the last byte, and an empty range cannot be asked for.
     partial.file.shorten(Math.min(this.first.length ?? request.maxSize, request.maxSize) - 1);
     this.offset = partial.file.length;
@@ -149,13 +157,13 @@ class ContinuedDownload implements Spool {
   }
 }
 
-export function withDownloads(folder: DownloadFolder, send: Send): Send {
-  const memory = { left: MEMORY_FOR_LARGE_PAGES };
+export function withDownloads(folder: DownloadFolder, send: Send, clock: Allowance['clock']): Send {
+  const memory = { left: MEMORY_FOR_LARGE_PAGES, clock };
   return (request) => {
-    const partial = folder.take(request.url);
-    if (partial && isRepeatable(request)) return new ContinuedDownload(folder, request, partial).run(send);
-    if (partial) folder.keep(partial);
     const download = new FreshDownload(folder, request, memory);
+    const partial = folder.take(request.url);
+    if (partial && isRepeatable(request)) return new ContinuedDownload(folder, request, partial, download).run(send);
+    if (partial) folder.keep(partial);
     request.spool = download;
     return send(request).then(download.answered, download.failed);
   };

@@ -39,7 +39,7 @@ export class Fetcher {
       return settings.login === null ? send : (request) => this.track(request, send(request));
     };
     this.send = wrapped(direct);
-    this.download = downloads ? wrapped(withDownloads(downloads, direct)) : this.send;
+    this.download = downloads ? wrapped(withDownloads(downloads, direct, clock)) : this.send;
   }
 
   /** Never rejects. */
