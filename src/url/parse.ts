@@ -27,6 +27,8 @@ export function resolveUrl(input: string, base?: string, encoding = 'utf-8'): st
   if (url.username !== '' || url.password !== '') url.username = url.password = '';
   const { href } = url;
   if (href.length > LONGEST_HOST && url.hostname.length > LONGEST_HOST) return null;
+  // Node 24 turns some names, such as `ßxn--`, into Punycode that it refuses when the URL is parsed again.
+  if (href.includes('xn--') && !URL.canParse(href)) return null;
   const fragment = href.indexOf('#');
   return fragment < 0 ? href : href.slice(0, fragment);
 }

@@ -1,0 +1,22 @@
+// Node 24 turns some names into Punycode that it then refuses to read. Older releases read it, so there the host is merely unknown.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { resolveUrl } from '../../src/url/parse.ts';
+import { crawlOf } from '../support/crawl.ts';
+import { scratch } from '../support/scratch.ts';
+import { html, serveWeb } from '../support/web.ts';
+
+it.each(['ßxn--.test', '%C3%9Fxn--.test', 'a.ßXN--.test'])('resolves %s to no URL that cannot be parsed again', (host) => {
+  const url = resolveUrl(`https://${host}/`);
+  expect(url === null || URL.canParse(url)).toBe(true);
+});
+
+it('crawls the rest of a list that has such a name', async () => {
+  const web = await serveWeb({ 'a.test': { '/': html('Home') } });
+  const list = path.join(scratch(), 'list.txt');
+  fs.writeFileSync(list, `${`${web.url('a.test')}\n`.repeat(10)}${'ßxn--.test\n'.repeat(600)}`);
+  const { crawl, status } = crawlOf(web);
+  await crawl('--seeds', list);
+  expect(await status()).toMatchObject({ fetched: 1, queued: 0 });
+});
