@@ -35,6 +35,8 @@ export interface Discovery {
   notes?: Notes;
   /** Fetch it even if it has been fetched. */
   again?: boolean;
+  /** Its place in the queue, if it was found well before it is stored. */
+  foundAt?: number;
 }
 
 export interface Outcome {

@@ -69,7 +69,7 @@ export async function applyChanges(sql: Sql, bandIndex: BandIndex, changes: Chan
   }
   for (const found of changes.discoveries ?? []) {
     const { origin, key } = found.link;
-    ledger.put(origin, discovered(ledger.get(origin, key), ledger.hostId(origin), found, now));
+    ledger.put(origin, discovered(ledger.get(origin, key), ledger.hostId(origin), found, found.foundAt ?? now));
   }
   const receipt = await ledger.close(writer, changes.hosts);
   await refundSkipped(sql, outcomes);

@@ -7,6 +7,7 @@ import { configure } from '../../src/crawl/setup/configure.ts';
 import { addSeeds } from '../../src/crawl/setup/seeding.ts';
 import { auditStore } from '../../src/store/audit.ts';
 import { openStore } from '../../src/store/open.ts';
+import { dueEntries } from '../../src/store/queue.ts';
 import { toLink } from '../../src/url/parse.ts';
 import { havePostgres, startPostgres } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
@@ -61,6 +62,17 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     await plant(store, listOf(sites(0, 16_000), sites(16_000, 17_000)));
     const first = await store.dueHosts(Date.now(), null, 16_000, null);
     expect(first.map(({ origin }) => origin.slice('https://'.length)).sort()).toEqual(sites(0, 16_000).sort());
+  });
+
+  it('keeps the order of batches that share a round, among hosts and within one', async () => {
+    const store = await opened();
+    const pages = (...paths) => paths.map((path) => `one.test/${path}`);
+    await plant(store, listOf([...sites(0, 1500), ...pages('y', 'z')], [...sites(1000, 3000), ...pages('a', 'b', 'z')]));
+    const first = await store.dueHosts(Number.MAX_SAFE_INTEGER, null, 1501, null);
+    expect(first.map(({ origin }) => origin.slice('https://'.length)).sort()).toEqual([...sites(0, 1500), 'one.test'].sort());
+    const one = first.filter(({ origin }) => origin === 'https://one.test');
+    const head = await dueEntries(store.database, one, 1, 2, Number.MAX_SAFE_INTEGER);
+    expect(head.map(({ key }) => key).sort()).toEqual(['/y', '/z']);
   });
 
   it('asks for the seeds again after a stop between their rules and their rows, and then has them all', async () => {

@@ -64,7 +64,7 @@ async function plant(
   let belongs = !resumed;
   const held: SeedBatch[] = [];
   const list = await SeedListWriter.open(store.database);
-  const backlog = new SeedBacklog(store, (seed) => seeder.discoveryOf(seed));
+  const backlog = new SeedBacklog(store, (seed, foundAt) => seeder.discoveryOf(seed, foundAt));
   for await (const batch of seeds.batches) {
     held.push(batch);
     belongs ||= batch.seeds.some((seed) => seeder.knowsHostOf(seed));

@@ -9,6 +9,12 @@ const MOST_AT_ONCE = 256_000;
 const MOST_CHARACTERS = 24e6;
 const SEEDS_PER_RANGE = 500;
 
+interface WaitingBatch {
+  foundAt: number;
+  /** The seeds of each range. */
+  packed: string[];
+}
+
 /** Seeds wait as text. As objects they would lie scattered over the heap, and burden every collection. */
 function pack(seeds: Seed[]): string {
   const cells: unknown[] = [];
@@ -26,19 +32,20 @@ function unpack(text: string): Seed[] {
 
 /**
  * The seeds of a list that wait to be queued. Each round rewrites much of the index of hosts, so a long list goes in few, and each
- * passes through that index once. Within a round the list's order is lost, so the first rounds are small: a ranked list's top comes first.
+ * passes through that index once. A batch is due from when it was read, so a ranked list's top comes first however a round is sorted.
+ * The first rounds are small, which gives running nodes their work soon.
  */
 export class SeedBacklog {
   private ranges: OriginRanges | null = null;
-  /** For each batch, the packed seeds of each range. */
-  private batches: string[][] = [];
+  private batches: WaitingBatch[] = [];
+  private lastFoundAt = 0;
   private waiting = 0;
   private characters = 0;
   private queued = 0;
 
   constructor(
     private readonly store: Store,
-    private readonly discoveryOf: (seed: Seed) => Discovery,
+    private readonly discoveryOf: (seed: Seed, foundAt: number) => Discovery,
   ) {}
 
   async add(seeds: Seed[]): Promise<void> {
@@ -46,7 +53,8 @@ export class SeedBacklog {
     const roundSize = Math.min(MOST_AT_ONCE, Math.max(FEWEST_AT_ONCE, this.queued));
     this.ranges ??= new OriginRanges(seeds, Math.min(roundSize, this.queued + seeds.length) / SEEDS_PER_RANGE);
     const packed = this.ranges.deal(seeds).map(pack);
-    this.batches.push(packed);
+    this.lastFoundAt = Math.max(Date.now(), this.lastFoundAt + 1);
+    this.batches.push({ foundAt: this.lastFoundAt, packed });
     this.waiting += seeds.length;
     for (const text of packed) this.characters += text.length;
     if (this.waiting >= roundSize || this.characters >= MOST_CHARACTERS) await this.flush();
@@ -62,8 +70,8 @@ export class SeedBacklog {
   }
 
   private *byRange(): Generator<Discovery> {
-    for (const range of this.batches[0].keys()) {
-      for (const batch of this.batches) yield* unpack(batch[range]).map(this.discoveryOf);
+    for (const range of this.batches[0].packed.keys()) {
+      for (const { foundAt, packed } of this.batches) yield* unpack(packed[range]).map((seed) => this.discoveryOf(seed, foundAt));
     }
   }
 }

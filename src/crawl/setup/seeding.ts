@@ -92,9 +92,10 @@ export class Seeder {
     if (revision === this.rules.revision + 1) this.rules.revision = revision;
   }
 
-  discoveryOf(seed: Seed): Discovery {
+  discoveryOf(seed: Seed, foundAt?: number): Discovery {
     const notes = { seed: seed.typed, chosen: true, httpFallback: seed.httpFallback || undefined };
-    return { link: this.linkOf(seed), kind: 'page', depth: 0, lane: this.priorities.seedPriority(seed.url), via: null, root: null, notes };
+    const lane = this.priorities.seedPriority(seed.url);
+    return { link: this.linkOf(seed), kind: 'page', depth: 0, lane, via: null, root: null, notes, foundAt };
   }
 
   /** Stores seeds with their rules, all or none. */
