@@ -1,6 +1,6 @@
 // Lists of seeds that take several batches and rounds, on both stores.
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parseSeed } from '../../src/corpus/seed-list.ts';
 import { Rules } from '../../src/crawl/policy/rules.ts';
 import { configure } from '../../src/crawl/setup/configure.ts';
@@ -101,6 +101,24 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     const reasons = urls.map((url) => rules.refusal(toLink(`https://${url}`), 'page', 1)?.reason);
     expect(reasons).toEqual([undefined, 'removed', undefined, undefined, 'scope']);
     expect(['a.test', 'other.test', 'b.test'].map((host) => rules.isNamed(host))).toEqual([true, false, true]);
+  });
+
+  it.runIf(name === 'PostgreSQL')('misses no root where the database goes away in the middle of a revision', async () => {
+    const store = await opened();
+    const { settings, rules: begun } = await plant(store, listOf(['a.test']));
+    // More than are read at once.
+    const roots = sites(0, 100_001).map((site) => ({ root: { site, prefix: '/' } }));
+    await store.addRules(roots);
+    const { rulesAfter } = store;
+    vi.spyOn(store, 'rulesAfter').mockImplementationOnce(async function* (revision) {
+      const rows = rulesAfter.call(store, revision);
+      yield (await rows.next()).value;
+      server.crash();
+      yield* rows;
+    });
+    await expect(Rules.load(store, settings, begun).finally(server.start)).rejects.toThrow('Cannot reach PostgreSQL');
+    const rules = await vi.waitFor(() => Rules.load(store, settings, begun), 30_000);
+    expect(rules.roots.hosts.size).toBe(1 + roots.length);
   });
 
   it('hands the run no rules of another scope', async () => {

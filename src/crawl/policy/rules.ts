@@ -76,10 +76,14 @@ export class Rules {
   }
 
   async catchUp(store: Store): Promise<void> {
+    let last: number | undefined;
     for await (const { revision, rules } of store.rulesAfter(this.revision)) {
+      // A revision comes in pieces, and the store may fail between two. It then counts as unread, and is taken in again.
+      this.revision = revision - 1;
       for (const rule of rules) this.absorb(rule);
-      this.revision = revision;
+      last = revision;
     }
+    this.revision = last ?? this.revision;
   }
 
   absorb(rule: Rule): void {
