@@ -1,12 +1,13 @@
 // Lists of seeds that take several batches and rounds, on both stores.
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { parseSeed } from '../../src/corpus/seed-list.ts';
 import { Rules } from '../../src/crawl/policy/rules.ts';
 import { configure } from '../../src/crawl/setup/configure.ts';
 import { addSeeds } from '../../src/crawl/setup/seeding.ts';
 import { auditStore } from '../../src/store/audit.ts';
 import { openStore } from '../../src/store/open.ts';
+import { dueEntries } from '../../src/store/queue.ts';
 import { toLink } from '../../src/url/parse.ts';
 import { havePostgres, startPostgres } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
@@ -63,6 +64,17 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     expect(first.map(({ origin }) => origin.slice('https://'.length)).sort()).toEqual(sites(0, 16_000).sort());
   });
 
+  it('keeps the order of batches that share a round, among hosts and within one', async () => {
+    const store = await opened();
+    const pages = (...paths) => paths.map((path) => `one.test/${path}`);
+    await plant(store, listOf([...sites(0, 1500), ...pages('y', 'z')], [...sites(1000, 3000), ...pages('a', 'b', 'z')]));
+    const first = await store.dueHosts(Number.MAX_SAFE_INTEGER, null, 1501, null);
+    expect(first.map(({ origin }) => origin.slice('https://'.length)).sort()).toEqual([...sites(0, 1500), 'one.test'].sort());
+    const one = first.filter(({ origin }) => origin === 'https://one.test');
+    const head = await dueEntries(store.database, one, 1, 2, Number.MAX_SAFE_INTEGER);
+    expect(head.map(({ key }) => key).sort()).toEqual(['/y', '/z']);
+  });
+
   it('asks for the seeds again after a stop between their rules and their rows, and then has them all', async () => {
     async function* broken() {
       yield batchOf(sites(0, 10));
@@ -89,6 +101,24 @@ describe.each(['SQLite', ...(havePostgres() ? ['PostgreSQL'] : [])])('%s', (name
     const reasons = urls.map((url) => rules.refusal(toLink(`https://${url}`), 'page', 1)?.reason);
     expect(reasons).toEqual([undefined, 'removed', undefined, undefined, 'scope']);
     expect(['a.test', 'other.test', 'b.test'].map((host) => rules.isNamed(host))).toEqual([true, false, true]);
+  });
+
+  it.runIf(name === 'PostgreSQL')('misses no root where the database goes away in the middle of a revision', async () => {
+    const store = await opened();
+    const { settings, rules: begun } = await plant(store, listOf(['a.test']));
+    // More than are read at once.
+    const roots = sites(0, 100_001).map((site) => ({ root: { site, prefix: '/' } }));
+    await store.addRules(roots);
+    const { rulesAfter } = store;
+    vi.spyOn(store, 'rulesAfter').mockImplementationOnce(async function* (revision) {
+      const rows = rulesAfter.call(store, revision);
+      yield (await rows.next()).value;
+      server.crash();
+      yield* rows;
+    });
+    await expect(Rules.load(store, settings, begun).finally(server.start)).rejects.toThrow('Cannot reach PostgreSQL');
+    const rules = await vi.waitFor(() => Rules.load(store, settings, begun), 30_000);
+    expect(rules.roots.hosts.size).toBe(1 + roots.length);
   });
 
   it('hands the run no rules of another scope', async () => {
