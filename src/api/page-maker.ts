@@ -17,7 +17,6 @@ import { decodeText, typingEncoding } from '../scan/charset.ts';
 import { formatCursor, type Position, writerOf } from '../store/pages.ts';
 import type { StoredPage } from '../store/reader.ts';
 import { Follower, type Listener } from './follower.ts';
-import { lazyMethods } from './lazy-methods.ts';
 import type { Match, Page } from './page.ts';
 
 /** Such a body is read anew each time, and has no limit to its size. */
@@ -25,27 +24,6 @@ const LARGE_BODY = 1e6;
 const NOTHING: Content = { status: 0, headers: {}, body: Buffer.alloc(0) };
 /** While a crawl is young, its sites' templates are learnt again each time it has grown this much. */
 const RELEARN_AT = [8, 32, 256];
-
-type PageMethods = Omit<Page, keyof ReturnType<typeof storedRow> | 'cursor'>;
-
-const withMethods = lazyMethods<PageMethods>({
-  input: true,
-  headers: true,
-  body: true,
-  html: true,
-  json: true,
-  text: true,
-  markdown: true,
-  links: true,
-  meta: true,
-  structured: true,
-  product: true,
-  business: true,
-  select: true,
-  records: true,
-  follow: true,
-  submit: true,
-});
 
 function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
   let result: Promise<Value> | undefined;
@@ -91,12 +69,6 @@ export class PageMaker {
   }
 
   private make(stored: StoredPage, records: RecordSource): Page {
-    this.position.set(writerOf(stored.id), stored.id);
-    const fields = Object.assign(storedRow(stored), { cursor: formatCursor(this.position) });
-    return withMethods(fields, () => this.methodsOf(stored, records));
-  }
-
-  private methodsOf(stored: StoredPage, records: RecordSource): PageMethods {
     const { url } = stored;
     const content = once(async () => (await readContent(records, stored)) ?? NOTHING);
     const body = async (): Promise<Buffer> => {
@@ -111,7 +83,7 @@ export class PageMaker {
       const { body, headers } = await content();
       return { view: await view(), encoding: typingEncoding(body, headers['content-type']) };
     };
-    return {
+    const methods: Omit<Page, keyof ReturnType<typeof storedRow> | 'cursor'> = {
       input: async () => (await (await this.inputs()).of([stored]))[0],
       headers: async () => (await content()).headers,
       body,
@@ -136,6 +108,10 @@ export class PageMaker {
       follow: (target, options) => this.follower.follow(stored, target, typeof options === 'number' ? {} : (options ?? {})),
       submit: (css, values, options) => this.follower.submit(stored, viewWithEncoding, css, values ?? {}, options ?? {}),
     };
+    this.position.set(writerOf(stored.id), stored.id);
+    // Adding the fields to an object that already has its own prototype would cost V8 a new shape for each.
+    const fields = Object.assign(storedRow(stored), { cursor: formatCursor(this.position) });
+    return Object.setPrototypeOf(fields, methods);
   }
 
   private async converted(url: string, content: Content): Promise<PageView> {

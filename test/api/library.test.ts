@@ -35,12 +35,14 @@ it('gives pages that can be read after their temporary folder is gone, and failu
   expect([broken.status, broken.error, await broken.text()]).toEqual([null, 'reset', '']);
 });
 
-it('gives pages whose methods can be destructured, replaced and proxied, and whose data clones alone', async () => {
+it('gives pages whose methods can be destructured, replaced, proxied and copied, and whose data clones alone', async () => {
   const web = await serveWeb({ 'a.test': { '/': html('Home', ['/next']), '/next': html('Next') } });
   const [home, next] = await all(crawl(web.url('a.test'), quick(web)));
   const { html: source } = home;
   expect(await source()).toContain('<title>Home</title>');
   expect(await new Proxy(next, {}).html()).toContain('<title>Next</title>');
+  const copy = Object.assign(Object.create(Object.getPrototypeOf(next)), next);
+  expect(await copy.html()).toContain('<title>Next</title>');
   expect(structuredClone(home)).toEqual(JSON.parse(JSON.stringify(home)));
   expect(Object.keys(home)).not.toContain('html');
   home.html = 'replaced';
