@@ -149,6 +149,8 @@ const labelled = (html, label) => compileSchema({ fields: { value: { label } } }
 test.each([
   '<p>Note:<br>Size: L',
   '<p>Note:<br>Size:L',
+  '<p>Note:<br>Size (EU): 42',
+  '<p>Code: 7<p>Note:<p>Address: 1 High St<br>Bath',
   '<p>Code: 7<br>Note: <br> Size: L<br>Address:<br>1 High St',
   '<p><b>Note</b>:<br><b>Size</b>: L',
   '<p><b>Note</b><br><b>Size</b> L',
@@ -165,6 +167,9 @@ test.each([
   ['<p>Note:<br>Dune: Part Two<p>Author:<br>Ann Lee', 'Dune: Part Two'],
   ['<div><div>Note:</div><div>Dune: Part Two</div></div>', 'Dune: Part Two'],
   ['<p>Note:<br>&nbsp; &nbsp; Cotton: 100%', 'Cotton: 100%'],
+  ['<p>Note:<br>“Dune: Part Two”', '“Dune: Part Two”'],
+  ['<p>Note:<br>Dune (2024: Part Two)', 'Dune (2024: Part Two)'],
+  ['<p>Note:<p>Mon-Fri: 8-6<br>Sat: 9-6', 'Mon-Fri: 8-6 Sat: 9-6'],
   ['<p>Note:<br>Monday 10:30', 'Monday 10:30'],
   ['<p>Note:<br>doi:10.1000/1', 'doi:10.1000/1'],
   ['<p><b>Note</b><br><b>$5</b> a month', '$5'],

@@ -1,5 +1,5 @@
 // Tells a label that has no value from one whose value is on the next line.
-import { type AnyNode, BLOCKS, holdsFewTexts, isTag, isText, parentElement, squeeze, type Text, UNSEEN } from '../dom.ts';
+import { type AnyNode, BLOCKS, holdsFewTexts, isTag, isText, parentElement, squeeze, type Text, textNodes, UNSEEN } from '../dom.ts';
 import { SEPARATOR, splitLabel, startsWithLabel } from '../values/label.ts';
 
 /** The runs of text between two breaks. */
@@ -63,7 +63,8 @@ function layoutAround(label: AnyNode, text: Text): 'beside' | 'below' | null {
 /** Whether the label in `text` ends its line, and the next line starts with a label of the same style. `label` is the text or its wrapper. */
 export function isEmptyLabel(text: Text, label: AnyNode): boolean {
   if (isTag(label) && !holdsFewTexts(label, MOST_TEXTS)) return false;
-  const lines = linesOf([label, ...siblingsOf(label, 'next')]);
+  const following = siblingsOf(label, 'next');
+  const lines = linesOf([label, ...following]);
   const at = lines.findIndex((line) => line.includes(text));
   const [own, next] = [lines[at], lines[at + 1]];
   if (!own || !next || !own.slice(own.indexOf(text) + 1).every(({ data }) => SEPARATOR.test(data))) return false;
@@ -81,6 +82,9 @@ export function isEmptyLabel(text: Text, label: AnyNode): boolean {
   if (isSetOff) return true;
   // "Dune: Part Two" reads like a label and its value. Two blocks are often a label's and its value's.
   const mayBePair = isTag(label) && BLOCKS.has(label.name) && label.name !== 'li';
+  // A block of several labelled lines is what the label heads, and no item in one list with it.
+  const block = following.filter((node) => isTag(node) && textNodes(node).includes(next[0]));
+  if (mayBePair && linesOf(block).filter(isLabelled).length > 1) return false;
   const layout = layoutAround(label, text);
   return layout === 'beside' || (layout === null && !mayBePair);
 }

@@ -20,9 +20,11 @@ export function splitLabel(text: string): { label: string; rest: string } {
 }
 
 const MOST_WORDS_IN_LABEL = 4;
+/** A colon inside a quotation or brackets belongs to them. */
+const LEFT_OPEN = /^["“„«][^"“”»]*$|\([^)]*$/;
 
 /** Whether a line reads as "Label: value". With no space after the colon it needs a capitalised word, which `doi:10.1000/1` lacks. */
 export function startsWithLabel(line: string): boolean {
   const label = /^([^:：]{1,40}?) ?(?:：|:(?: |$)|(?<=[A-Z][a-z]+):(?!\/))/.exec(squeeze(line))?.[1];
-  return label !== undefined && /\p{L}/u.test(label) && label.split(' ').length <= MOST_WORDS_IN_LABEL;
+  return label !== undefined && /\p{L}/u.test(label) && !LEFT_OPEN.test(label) && label.split(' ').length <= MOST_WORDS_IN_LABEL;
 }
