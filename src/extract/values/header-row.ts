@@ -38,7 +38,9 @@ function standsAboveFigures(heads: CellFacts[], body: CellFacts[][], column: num
   if (holdsFigures(column)) return true;
   // As in "Name | Kettle | Cup" above "Price | $9 | $3".
   const comparesItems = body.every(([label, ...values]) => areAlike(values) || (label.isSetOff && heads[0].isSetOff));
-  if (column === 0 && comparesItems) return false;
+  // One row may mix its units, as "2 kg | 300 g" does, while no column keeps to one.
+  const unitsRunAcross = body.some((row) => areAlike(row.slice(1))) && !heads.some((_, x) => x > 0 && areAlike(filled(x)));
+  if (column === 0 && (comparesItems || (body.length > 1 && unitsRunAcross))) return false;
   const mayBePairs = heads.length % 2 === 0;
   return heads.some((_, x) => holdsFigures(x) && (x % 2 === 0 || (!mayBePairs && areAlike(filled(x)))));
 }
@@ -49,6 +51,8 @@ export function headsColumns([heads, ...rest]: CellFacts[][], column: number): b
   const hasCorner = heads.length > 2 && heads[0].text === '' && rest[0][0].text !== '';
   const named = hasCorner ? heads.slice(1) : heads;
   if (!named.every((cell) => isWording(cell) || (heads.length > 2 && YEAR.test(cell.text)))) return false;
+  // Labels below a label are not its values, however the first row is set.
+  if (column === 0 && endsInColon(rest[0][0])) return false;
   if (standsOut(heads, rest[0])) return true;
   const body = rest.filter((row) => row.length === heads.length);
   const startsWithLabel = heads[0].isSetOff && !heads[1].isSetOff;
