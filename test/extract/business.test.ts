@@ -229,6 +229,16 @@ test.each([
   expect(week(business(`<h2>Opening hours</h2>${html}`)?.openingHours)).toBe(expected);
 });
 
+test.each([
+  ['en', table('M|T|W|T|F|S|S', '9-5|9-5||9-6|9-5|10-2|closed'), '09:00-17:00 " ? 09:00-18:00 09:00-17:00 10:00-14:00 -'],
+  ['en', table('S|M|T|W|T|F|S', 'closed|9-5|9-5|9-5|9-6|9-5|10-2'), '09:00-17:00 " " 09:00-18:00 09:00-17:00 10:00-14:00 -'],
+  ['en', table('M|Tu|W|Th|F|Sa|Su', '9-5|9-5|9-5|9-6|9-5|10-2|closed'), '09:00-17:00 " " 09:00-18:00 09:00-17:00 10:00-14:00 -'],
+  ['fr', table('|L|M|M|J|V', 'Matin|8h-12h|8h-12h||8h-12h|8h-11h'), '08:00-12:00 " ? 08:00-12:00 08:00-11:00 ? ?'],
+  ['en', table('S|M|L|XL|T', '8-10|10-12|12-14|14-16|16-18'), '? ? ? ? ? ? ?'],
+])('initials are days where they are in the order of a week: %s %s', (language, html, expected) => {
+  expect(week(business(`<h2>Opening hours</h2>${html}`, language)?.openingHours)).toBe(expected);
+});
+
 test('a week of classes is no opening hours', () => {
   expect(business(table('Mon|Tue|Wed|Thu|Fri', 'Yoga 9:00-10:00||Pilates 9:00-10:00|Spin 9:00-10:00|Step 18:00-19:00'))).toBeNull();
 });

@@ -3,6 +3,8 @@
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { Tag } from '../flat/names.ts';
 import { fold, plainDigits } from '../values/locale.ts';
+import { languageOf } from '../values/page.ts';
+import { withDaysSpelt } from './day-initials.ts';
 import { phrasesOf } from './hour-phrases.ts';
 import { namesDays, type Token, tokenize } from './hour-tokens.ts';
 import { overlaps, type TimeRange } from './time-ranges.ts';
@@ -28,6 +30,7 @@ const LONGEST_ROW = 600;
 const MOST_WORDS_IN_LABEL = 2;
 const EMPTY: Cell = { text: '', tokens: [] };
 
+const cellOf = (text: string): Cell => ({ text, tokens: tokenize(fold(text)) });
 const has = ({ tokens }: Cell, ...kinds: Token['kind'][]): boolean => tokens.some(({ kind }) => kinds.includes(kind));
 const hasHours = (cell: Cell): boolean => has(cell, 'time', 'always');
 const isClosed = (cell: Cell): boolean => has(cell, 'closed') || /^[-‐‑–—]+$/.test(cell.text);
@@ -44,7 +47,7 @@ function rowReader(document: FlatDocument): (row: Node) => Cell[] {
     let column = 0;
     for (const node of document.children(row)) {
       const text = plainDigits(document.textOf(node)).trim();
-      const place = { cell: { text, tokens: tokenize(fold(text)) }, rowsLeft: spanOf(node, 'rowspan') - 1 };
+      const place = { cell: cellOf(text), rowsLeft: spanOf(node, 'rowspan') - 1 };
       while (places[column]) column++;
       for (let left = spanOf(node, 'colspan'); left > 0 && column <= MOST_COLUMNS; left--) places[column++] = place;
     }
@@ -83,7 +86,12 @@ function linesOfDay(day: Cell, column: number, shifts: Cell[][], hasLabels: bool
 /** The timetable under the first of `rows`, if that names days and each cell below can be given to one. */
 function readUnderHeader(document: FlatDocument, rows: Node[]): DayColumns | null {
   const readRow = rowReader(document);
-  const heads = readRow(rows[0]);
+  const written = readRow(rows[0]);
+  const spelt = withDaysSpelt(
+    written.map(({ text }) => text),
+    languageOf(document),
+  );
+  const heads = written.map((cell, x) => (spelt[x] === cell.text ? cell : cellOf(spelt[x])));
   const isDay = heads.map(({ tokens }) => namesDays(tokens));
   if (new Set(heads.filter((_, x) => isDay[x])).size < LEAST_DAYS) return null;
   const shifts: Cell[][] = [];
