@@ -61,7 +61,9 @@ function isShift(cells: Cell[], isDay: boolean[], isFirst: boolean): boolean {
   const label = isDay[0] ? EMPTY : (cells[0] ?? EMPTY);
   const isNote = cells.length > 1 && cells.every((cell) => cell === cells[0]) && has(cells[0], 'word', 'pause');
   const isOtherService = !isFirst && label.tokens.length > MOST_WORDS_IN_LABEL && !has(label, 'morning', 'afternoon', 'pause');
-  return cells.length > 1 && !isNote && !isOtherService && !cells.some((cell) => cell !== label && namesDays(cell.tokens));
+  // "To" is Thursday in Danish, but alone in a row it joins the times above and below.
+  const isOtherHeader = cells.some((cell) => cell !== label && namesDays(cell.tokens) && has(cell, 'word', 'days'));
+  return cells.length > 1 && !isNote && !isOtherService && !isOtherHeader;
 }
 
 /** Hours within those of the first row are another thing's, such as the kitchen's, also on a day that the first row leaves empty. */
