@@ -181,6 +181,8 @@ test.each([
   ['LE 1,250.00', 'com', 'EGP'],
   ['1250 LE', 'com.eg', 'EGP'],
   ['<span>LE</span> <span>1,250</span>', 'com', 'EGP'],
+  ['Was LE 1,300 Now LE 1,250', 'com', 'EGP'],
+  ['Was R1300, now R1250', 'co.za', 'ZAR'],
   ['LE 1,250', 'sl', null],
   ['R 1 250,00', 'co.za', 'ZAR'],
   ['<b>R1250</b>', 'co.za', 'ZAR'],

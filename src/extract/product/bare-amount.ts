@@ -13,6 +13,7 @@ const DIGITS = String.raw`(\d(?:[\d\s.,]*\d)?)`;
 const REMARK = String.raw`(?:\s\(?(?:(?:[Ii]n|[Ee]x)c?l?\.? (?:VAT|[Vv]at)|each)\)?)?`;
 const SIGN_FIRST = new RegExp(String.raw`^${CAPTION}(R|LE|L\.E)\s?${DIGITS}(?:\s?[-–]\s?\1\s?[\d\s.,]+)?${REMARK}$`);
 const SIGN_LAST = new RegExp(String.raw`^${CAPTION}${DIGITS}\s?(LE|L\.E)${REMARK}$`);
+const FORMER_AMOUNT = /^[Ww]as:? (?:R|LE|L\.E) ?\d[\d\s.,]*(?=[Nn]ow)/;
 /** A model's number or year has neither cents nor thousands. */
 const LIKE_A_MODEL = /^(?:R\d+|(?:19|20)\d\d LE)$/;
 
@@ -20,6 +21,9 @@ const LIKE_A_MODEL = /^(?:R\d+|(?:19|20)\d\d LE)$/;
 export const isDoubtfulSign = (text: string): boolean => /^(?:R|LE|L\.E)$/.test(text);
 
 export const mayBeModel = (text: string): boolean => LIKE_A_MODEL.test(text);
+
+/** Of "Was LE 300 Now LE 250", the part that is the price to pay. */
+export const withoutFormerAmount = (text: string): string => text.replace(FORMER_AMOUNT, '');
 
 export function bareAmountIn(text: string): BareAmount | null {
   const digits = UNSIGNED.exec(text)?.[1];

@@ -8,7 +8,7 @@ import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
 import { CODE_AFTER, findPrices, type Price, parseAmount } from '../values/number.ts';
-import { bareAmountIn, isDoubtfulSign, mayBeModel } from './bare-amount.ts';
+import { bareAmountIn, isDoubtfulSign, mayBeModel, withoutFormerAmount } from './bare-amount.ts';
 import type { Layout } from './layout.ts';
 import {
   CONDITIONAL,
@@ -144,7 +144,7 @@ function priceToPay(text: string): { price: Price | undefined; own: string } {
 /** `follows` is the amount just before this one. */
 function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice): ShownPrice | null {
   const { document, namesOf } = layout;
-  const text = joined(document, span);
+  const text = withoutFormerAmount(joined(document, span));
   const { price, own } = priceToPay(text);
   const bare = price ? null : bareAmountIn(text);
   if (!price && !bare) return null;
@@ -242,7 +242,7 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     // The currency may follow the cents, which are runs of their own.
     const isSigned =
       signed.has(layout.runs[index]) || (/[\d.,]$/.test(text) && layout.runs.slice(index + 1, index + 4).some((run) => signed.has(run)));
-    if (!isSigned && !bareAmountIn(text)) continue;
+    if (!isSigned && !bareAmountIn(withoutFormerAmount(text))) continue;
     if (layout.nearness(index) < FAR && layout.isElsewhere(layout.runs[index])) continue;
     if (!isSigned && !isCalledPrice(layout, index, text)) continue;
     const span = spanAt(layout, index);
