@@ -218,6 +218,7 @@ test.each([
   ],
   [table('Mon|Tue|Wed|Thu|Fri', '|9-17|9-17|&nbsp;|9-13'), '? 09:00-17:00 " ? 09:00-13:00 ? ?'],
   [table('|Mon|Tue|Wed', 'Morning|8-12||8-11', 'Afternoon||14-18|15-17'), '08:00-12:00 14:00-18:00 08:00-11:00,15:00-17:00 ? ? ? ?'],
+  [table('Mon|Tue|Wed', '9am|9am|10am', 'to|to|to', '5pm|6pm|4pm'), '09:00-17:00 09:00-18:00 10:00-16:00 ? ? ? ?'],
   [table('|Mon|Tue|Wed', 'Open|8-18|8-18|–', 'Lunch break||12-13|'), '08:00-18:00 08:00-12:00,13:00-18:00 - ? ? ? ?'],
   [table('|Mon|Tue|Wed', 'Shop|9-17||9-17', 'Kitchen|12-14|12-14|'), '09:00-17:00 ? 09:00-17:00 ? ? ? ?'],
   [table('Mon|Tue|Wed', '8-12<br>14-18|by appointment|8-12'), '08:00-12:00,14:00-18:00 ? 08:00-12:00 ? ? ? ?'],
@@ -227,6 +228,16 @@ test.each([
   ],
 ])('with the days across, each cell goes to the day above it: %s', (html, expected) => {
   expect(week(business(`<h2>Opening hours</h2>${html}`)?.openingHours)).toBe(expected);
+});
+
+test.each([
+  ['en', table('M|T|W|T|F|S|S', '9-5|9-5||9-6|9-5|10-2|closed'), '09:00-17:00 " ? 09:00-18:00 09:00-17:00 10:00-14:00 -'],
+  ['en', table('S|M|T|W|T|F|S', 'closed|9-5|9-5|9-5|9-6|9-5|10-2'), '09:00-17:00 " " 09:00-18:00 09:00-17:00 10:00-14:00 -'],
+  ['en', table('M|Tu|W|Th|F|Sa|Su', '9-5|9-5|9-5|9-6|9-5|10-2|closed'), '09:00-17:00 " " 09:00-18:00 09:00-17:00 10:00-14:00 -'],
+  ['fr', table('|L|M|M|J|V', 'Matin|8h-12h|8h-12h||8h-12h|8h-11h'), '08:00-12:00 " ? 08:00-12:00 08:00-11:00 ? ?'],
+  ['en', table('S|M|L|XL|T', '8-10|10-12|12-14|14-16|16-18'), '? ? ? ? ? ? ?'],
+])('initials are days where they are in the order of a week: %s %s', (language, html, expected) => {
+  expect(week(business(`<h2>Opening hours</h2>${html}`, language)?.openingHours)).toBe(expected);
 });
 
 test('a week of classes is no opening hours', () => {
