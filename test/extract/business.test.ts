@@ -243,3 +243,17 @@ test.each([
 test('a week of classes is no opening hours', () => {
   expect(business(table('Mon|Tue|Wed|Thu|Fri', 'Yoga 9:00-10:00||Pilates 9:00-10:00|Spin 9:00-10:00|Step 18:00-19:00'))).toBeNull();
 });
+
+test.each([
+  ['en', '<p>Mon: 9am-5pm<br>Tue: 9am-5pm<br>Wed: Closed 12-1pm<br>Thu: 9am-5pm', '09:00-17:00 " ? 09:00-17:00 ? ? ?'],
+  ['en', '<p>Mon-Thu: 9am-5pm<br>Wed: closed 12-1pm', '09:00-17:00 " 09:00-12:00,13:00-17:00 09:00-17:00 ? ? ?'],
+  ['en', '<p>Mon-Tue: 11am-10pm<br>Tue: closed 3-5pm', '11:00-22:00 11:00-15:00,17:00-22:00 ? ? ? ? ?'],
+  ['de', '<p>Mo-Mi 8-18 Uhr<br>Di Mittagspause 12-14 Uhr', '08:00-18:00 08:00-12:00,14:00-18:00 08:00-18:00 ? ? ? ?'],
+  ['en', table('Mon|Tue|Wed', '9am-5pm|9am-5pm|Closed 12-1pm'), '09:00-17:00 " ? ? ? ? ?'],
+  ['fr', '<p>Lundi : fermé / 14h-19h<br>Mardi : 9h-12h / 14h-19h', '14:00-19:00 09:00-12:00,14:00-19:00 ? ? ? ? ?'],
+  ['fr', '<p>Lundi : fermé / 14h-16h<br>Mardi : 9h-12h / 14h-16h', '14:00-16:00 09:00-12:00,14:00-16:00 ? ? ? ? ?'],
+  ['fr', '<p>Lundi : fermé le matin, 14h-16h<br>Mardi : 9h-16h', '14:00-16:00 09:00-16:00 ? ? ? ? ?'],
+  ['en', table('Mon|closed|12:00-14:00', 'Tue|8:00-10:00|12:00-14:00'), '12:00-14:00 08:00-10:00,12:00-14:00 ? ? ? ? ?'],
+])('a break is no opening time, though its row has no other: %s %s', (language, html, expected) => {
+  expect(week(business(`<h2>Opening hours</h2>${html}`, language)?.openingHours)).toBe(expected);
+});

@@ -25,6 +25,7 @@ interface Row {
 
 /** In hours. */
 const LONGEST_BREAK = 3;
+const AFTERNOON = '14:00';
 const MOST_WORDS_IN_ROW = 5;
 const MOST_WORDS_BETWEEN_ROWS = 12;
 const HINT = /\d ?(?:[:.h]\d\d|[ap]\.?m\b|uhr|h\b|[時时点시]|[-–—~] ?\d)|24 ?(?:h|\/)/;
@@ -51,11 +52,25 @@ function columnsOf(days: Phrase[], cells: Phrase[]): Row[] {
   return days.map((first, column) => ({ days: first.days ?? [], hours: cellsBelow(column), first }));
 }
 
+const isAsShortAsBreak = ({ opens, closes }: TimeRange): boolean =>
+  Number.parseInt(closes, 10) - Number.parseInt(opens, 10) < LONGEST_BREAK;
+
+/**
+ * The break of a row that has no other hours, as in "Wed: closed 12-1pm". A longer or later time after "closed" is the day's second
+ * shift, unless it interrupts the hours that are `known` for the day.
+ */
+function loneBreakIn(hours: Phrase[], known: TimeRange[]): TimeRange | undefined {
+  const [range, other] = hours.flatMap(({ ranges = [] }) => ranges);
+  const isPause = hours.every((phrase) => !phrase.half && (phrase.isPause || !phrase.ranges?.length));
+  if (!range || other || !isPause || !isAsShortAsBreak(range)) return undefined;
+  return range.opens < AFTERNOON || known.some((open) => without(open, range).length > 1) ? range : undefined;
+}
+
 /** A break that is stated once, on a line of its own, holds for all the days above it. */
 function sharedBreakIn(phrases: Phrase[]): Phrase | undefined {
   const [pause, other] = phrases.filter(({ isPause, ranges }) => isPause && ranges?.length);
   const range = other ? undefined : pause?.ranges?.[0];
-  if (!range || Number.parseInt(range.closes, 10) - Number.parseInt(range.opens, 10) >= LONGEST_BREAK) return undefined;
+  if (!range || !isAsShortAsBreak(range)) return undefined;
   const sharesLine = phrases.some((phrase) => phrase !== pause && phrase.line === pause.line && (phrase.days || phrase.ranges?.length));
   const interrupts = phrases.some(({ ranges = [] }) => ranges.some((open) => without(open, range).length > 1));
   return interrupts && !sharesLine ? pause : undefined;
@@ -101,10 +116,10 @@ function closeHalf(week: Timetable['week'], days: number[], half: 'morning' | 'a
   }
 }
 
-function cutBreak(week: Timetable['week'], pause: TimeRange): void {
-  for (const [day, shifts] of week) {
-    const open = shifts.flatMap((shift) => without(shift, pause));
-    week.set(day, open);
+function cutBreak(week: Timetable['week'], days: number[], pause: TimeRange): void {
+  for (const day of days) {
+    const open = week.get(day)?.flatMap((shift) => without(shift, pause));
+    if (open) week.set(day, open);
   }
 }
 
@@ -116,6 +131,11 @@ function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
     if (days.length === 0) continue;
     const ranges = rangesOf(hours.filter((phrase) => phrase !== sharedBreak));
     let table = timetables.at(-1);
+    const ownBreak = first.half ? undefined : loneBreakIn(hours, table?.week.get(days[0]) ?? []);
+    if (ownBreak) {
+      if (table && first.gap <= MOST_WORDS_BETWEEN_ROWS) cutBreak(table.week, days, ownBreak);
+      continue;
+    }
     const clashes = (day: number): boolean => ranges.some((range) => overlaps(table?.week.get(day) ?? [], range));
     const startsAgain = clashes(days[0]) && (table?.phrases ?? 0) > 1;
     if (!table || first.gap > MOST_WORDS_BETWEEN_ROWS || startsAgain) {
@@ -133,7 +153,7 @@ function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
       table.week.set(day, shifts);
     }
     const pause = hours.find((phrase) => phrase === sharedBreak)?.ranges?.[0];
-    if (pause) cutBreak(week, pause);
+    if (pause) cutBreak(week, [...week.keys()], pause);
     table.phrases++;
     table.excepted += first.excepted ?? 0;
   }
