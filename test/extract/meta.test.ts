@@ -74,6 +74,7 @@ describe('date', () => {
     'Updated 5 January 2022',
     'Updated 5 January 2022 · Event date: 3 March 2021',
     'Updated 5 January 2022 · Photo created 3 March 2021',
+    'Updated 5 January 2022 | Account created 3 March 2021',
     'Updated 5 January 2022<p>The council acted, and published it on 3 March 2021 after a long debate among its members and their advisers.',
   ])('is the last change where the page says %s', (line) => expect(article(`<p>${line}</p>`).date).toBe('2022-01-05'));
 

@@ -30,7 +30,7 @@ const PUBLISHED_WORDS = new RegExp(`${PUBLISHING_WORDS.source}|\\bdat(?:e|um|a)\
 const MODIFIED_WORDS = longPattern()`
   update|modifi|edited|revised|aktualis|aktualiz|geandert|anderung|bearbeitet|\bstand\b|mise? a jour|actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新`;
 const OTHER_WORDS = longPattern()`
-  ©|copyright|\b(?:since|until|born|joined|registered|retrieved|accessed|deadline|expires|seit|bis|ab|geboren|abgerufen|registriert|termin|
+  ©|copyright|\b(?:since|until|born|joined|registered|(?:account|profile) created|retrieved|accessed|deadline|expires|seit|bis|ab|geboren|abgerufen|registriert|termin|
   depuis|jusqu|desde|hasta|heute|today|version|foto|photo)\b`;
 const BY_WORDS = /\b(?:by|von|par|por|autor|author|kommentare?|comments?)\b/;
 /** The words after a line's last number or separator, if it has one. */
