@@ -209,7 +209,15 @@ test.each(['<p>2020 LE', '<p>R500', '<div class="price-box"><span>R500</span> <s
   },
 );
 
-test('a trim level beside a price is no amount in pounds', () => {
-  const page = '<h1>Blue kettle</h1><div class="price-box"><span>2020 LE</span> <span>$20,000</span></div><button>Add to cart</button>';
+test.each(['2020 LE', 'R 16', '350 LE'])('a trim level or a size beside a price is no amount: %s', (model) => {
+  const page = `<h1>Blue kettle</h1><div class="price-box"><span>${model}</span> <span>$20,000</span></div><button>Add to cart</button>`;
   expect(product(page)).toMatchObject({ price: 20000, currency: 'USD' });
 });
+
+test.each(['<del>R300</del> R250', '<span class="old-price">R300</span> R250', '<del>R 300</del> <ins>R250</ins>'])(
+  'a reduced price in rand is read beside the former one: %s',
+  (html) => {
+    const page = `<h1>Blue kettle</h1><p class="price">${html}</p><button>Add to cart</button>`;
+    expect(product(page, 'https://shop.co.za/kettle')).toMatchObject({ price: 250, currency: 'ZAR' });
+  },
+);

@@ -16,11 +16,18 @@ const SIGN_LAST = new RegExp(String.raw`^${CAPTION}${DIGITS}\s?(LE|L\.E)${REMARK
 const FORMER_AMOUNT = /^[Ww]as:? (?:R|LE|L\.E) ?\d[\d\s.,]*(?=[Nn]ow)/;
 /** A model's number or year has neither cents nor thousands. */
 const LIKE_A_MODEL = /^(?:R\d+|(?:19|20)\d\d LE)$/;
+const LIKE_A_SIZE = /^(?:R \d{1,3}|\d{1,3} ?LE)$/;
+const ONLY_RAND = /^(?:R ?\d[\d\s.,]*)+$/;
 
 /** Whether a run of text is no more than such a sign. */
 export const isDoubtfulSign = (text: string): boolean => /^(?:R|LE|L\.E)$/.test(text);
 
 export const mayBeModel = (text: string): boolean => LIKE_A_MODEL.test(text);
+
+export const mayBeSize = (text: string): boolean => LIKE_A_SIZE.test(text);
+
+/** As a former price and the reduced one are: "R300 R250". */
+export const isOnlyRand = (text: string): boolean => ONLY_RAND.test(text);
 
 /** Of "Was LE 300 Now LE 250", the part that is the price to pay. */
 export const withoutFormerAmount = (text: string): string => text.replace(FORMER_AMOUNT, '');

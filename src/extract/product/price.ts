@@ -8,7 +8,7 @@ import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
 import { CODE_AFTER, findPrices, type Price, parseAmount } from '../values/number.ts';
-import { bareAmountIn, isDoubtfulSign, mayBeModel, withoutFormerAmount } from './bare-amount.ts';
+import { bareAmountIn, isDoubtfulSign, isOnlyRand, mayBeModel, mayBeSize, withoutFormerAmount } from './bare-amount.ts';
 import type { Layout } from './layout.ts';
 import {
   CONDITIONAL,
@@ -155,8 +155,11 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const names = close.map(namesOf).join(' ');
   const caption = captionOf(layout, index, own, own === text).replace(SMALL_PRINT, '');
   const isNamed = PRICE_NAME.test(names);
-  const isAllOfPrice = (element: Node): boolean => PRICE_NAME.test(namesOf(element)) && holdsFewRuns(document, element, span.length);
-  const isCalled = mayBeModel(text) ? close.some(isAllOfPrice) : isNamed || PRICE_WORDS.test(caption);
+  const shortText = (element: Node): string => (document.lengthOf(element) <= LONGEST_PRICE_TEXT ? document.textOf(element) : '');
+  const isAllOfPrice = (element: Node): boolean =>
+    PRICE_NAME.test(namesOf(element)) && (holdsFewRuns(document, element, span.length) || isOnlyRand(shortText(element)));
+  const isSizeBesidePrice = mayBeSize(text) && close.some((element) => findPrices(shortText(element)).length > 0);
+  const isCalled = mayBeModel(text) || isSizeBesidePrice ? close.some(isAllOfPrice) : isNamed || PRICE_WORDS.test(caption);
   const amount = price?.amount ?? (isCalled ? parseAmount(bare?.digits.replace(/\.(?=\d{3}$)/, '')) : null);
   if (!amount || amount < 0) return null;
 
