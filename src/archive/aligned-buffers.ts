@@ -1,5 +1,5 @@
 // O_DIRECT needs memory that starts on a page, which of all that Node offers only WebAssembly's does.
-import fs from 'node:fs';
+import { processLimit } from '../base/process-limit.ts';
 
 // Node's type declarations leave WebAssembly to the browser's.
 declare const WebAssembly: { Memory: new (size: { initial: number }) => { buffer: ArrayBuffer } };
@@ -10,19 +10,10 @@ const WASM_PAGES = 64;
 const spare: Uint8Array[] = [];
 let mayAllocate: boolean | undefined;
 
-/** Each WebAssembly memory reserves some 10 GB of addresses. Under `ulimit -v` those are left to the parts that cannot do without. */
-function hasAddressLimit(): boolean {
-  try {
-    return /^Max address space\s+\d/m.test(fs.readFileSync('/proc/self/limits', 'latin1'));
-  } catch {
-    // Only Linux has the file.
-    return false;
-  }
-}
-
 /** Null if the process cannot afford one. */
 export function takeAlignedBuffer(): Uint8Array | null {
-  mayAllocate ??= !hasAddressLimit();
+  // Each WebAssembly memory reserves some 10 GB of addresses. Under `ulimit -v` those are left to the parts that cannot do without.
+  mayAllocate ??= processLimit('address space') === Number.POSITIVE_INFINITY;
   if (spare.length > 0 || !mayAllocate) return spare.pop() ?? null;
   try {
     return new Uint8Array(new WebAssembly.Memory({ initial: WASM_PAGES }).buffer);
