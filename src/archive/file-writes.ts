@@ -49,14 +49,14 @@ export class DirectAppender {
       while (end + piece.length > buffer.length) {
         buffer.set(piece.subarray(0, buffer.length - end), end);
         piece = piece.subarray(buffer.length - end);
-        await this.flush(buffer, start, buffer.length, base);
+        await this.flush(start, buffer.length, base);
         base += buffer.length;
         start = end = 0;
       }
       buffer.set(piece, end);
       end += piece.length;
     }
-    await this.flush(buffer, start, end, base);
+    await this.flush(start, end, base);
   }
 
   close(): Promise<void> {
@@ -65,7 +65,8 @@ export class DirectAppender {
   }
 
   /** In the file's order: a reader that reads ahead must never find a hole, and keep its zeros in the cache. */
-  private async flush(buffer: Uint8Array, start: number, end: number, base: number): Promise<void> {
+  private async flush(start: number, end: number, base: number): Promise<void> {
+    const { buffer } = this;
     let at = Math.min(end, Math.ceil(start / BLOCK) * BLOCK);
     if (at > start) await writeAll(this.ordinary, [buffer.subarray(start, at)], base + start);
     const length = end - (end % BLOCK) - at;
