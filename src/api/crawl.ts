@@ -20,6 +20,16 @@ export function urlsOf(seeds: Seeds): string[] {
   return Array.from(list, String);
 }
 
+/** Runs `use` on a folder that is removed afterwards, or when the process exits. */
+export async function* inTemporaryFolder<Item>(use: (dir: string) => AsyncGenerator<Item, void>): AsyncGenerator<Item, void> {
+  const folder = temporaryFolder();
+  try {
+    yield* use(folder.path);
+  } finally {
+    folder.remove();
+  }
+}
+
 export async function* crawlPages(seeds: Seeds, given: CrawlOptions, serve: Serve): AsyncGenerator<Page, void> {
   const options = await withConfig(given);
   const { signal, port } = options;
@@ -28,28 +38,26 @@ export async function* crawlPages(seeds: Seeds, given: CrawlOptions, serve: Serv
   if (urls.length === 0 && (options.seeds ?? options.dir ?? options.db) === undefined) {
     throw new UsageError('Give a URL to crawl, or the "dir" of a crawl to resume.');
   }
-  const temporary = options.dir === undefined ? temporaryFolder() : undefined;
-  const place = { ...options, dir: temporary?.path ?? (options.dir as string) };
-  let session: Session | undefined;
-  let server: Awaited<ReturnType<Serve>> | undefined;
-  const stop = (): void => session?.stop();
-  try {
-    session = await Session.open(urls, place, { consumes: true, warn });
-    signal?.addEventListener('abort', stop);
-    if (signal?.aborted) return;
-    if (port !== undefined) server = await serve(place, port);
-    if (server) session.run.isAttended = server.isWatched;
-    const ending = yield* session.pages();
-    if (ending === 'waiting') {
-      const cause = session.run.activity.lastFailure ?? 'nothing is due within maxWait';
-      warn(`The crawl ended with hosts left waiting (${cause}). Run it again, with the same dir, to go on.`);
+  async function* inFolder(dir: string): AsyncGenerator<Page, void> {
+    const session = await Session.open(urls, { ...options, dir }, { consumes: true, warn });
+    const stop = (): void => session.stop();
+    let server: Awaited<ReturnType<Serve>> | undefined;
+    try {
+      signal?.addEventListener('abort', stop);
+      if (signal?.aborted) return;
+      if (port !== undefined) server = await serve({ ...options, dir }, port);
+      if (server) session.run.isAttended = server.isWatched;
+      const ending = yield* session.pages();
+      if (ending === 'waiting') {
+        const cause = session.run.activity.lastFailure ?? 'nothing is due within maxWait';
+        warn(`The crawl ended with hosts left waiting (${cause}). Run it again, with the same dir, to go on.`);
+      }
+      if (ending !== 'stopped') await session.export();
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      // The server goes last, so that its last word to an open dashboard is that the crawl has ended.
+      await session.close().finally(() => server?.close());
     }
-    if (ending !== 'stopped') await session.export();
-  } finally {
-    signal?.removeEventListener('abort', stop);
-    // The server goes last, so that its last word to an open dashboard is that the crawl has ended.
-    await Promise.resolve(session?.close())
-      .finally(() => server?.close())
-      .finally(() => temporary?.remove());
   }
+  yield* options.dir === undefined ? inTemporaryFolder(inFolder) : inFolder(options.dir);
 }

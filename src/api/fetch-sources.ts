@@ -1,7 +1,7 @@
 import { DraglineError } from '../base/errors.ts';
-import { temporaryFolder } from '../base/temporary.ts';
 import type { OpenCrawl } from '../corpus/open.ts';
 import type { LoopOptions } from '../crawl/options/options.ts';
+import { inTemporaryFolder } from './crawl.ts';
 import { Session } from './session.ts';
 import { explain } from './why.ts';
 
@@ -30,12 +30,11 @@ async function landing(crawl: OpenCrawl, source: string): Promise<Fetched> {
 }
 
 /** Fetches single pages, in a crawl that follows no links, so that politeness and robots.txt hold for them too. */
-export async function* fetchSources(urls: string[], options: LoopOptions = {}): AsyncGenerator<Fetched, void> {
-  const folder = temporaryFolder();
-  try {
+export function fetchSources(urls: string[], options: LoopOptions = {}): AsyncGenerator<Fetched, void> {
+  return inTemporaryFolder(async function* (dir) {
     const session = await Session.open(
       urls,
-      { ...options, dir: folder.path, maxDepth: 0, maxWait: '30s', compress: 'none' },
+      { ...options, dir, maxDepth: 0, maxWait: '30s', compress: 'none' },
       { consumes: false, warn: () => {} },
     );
     try {
@@ -44,7 +43,5 @@ export async function* fetchSources(urls: string[], options: LoopOptions = {}): 
     } finally {
       await session.close();
     }
-  } finally {
-    folder.remove();
-  }
+  });
 }
