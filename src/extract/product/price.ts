@@ -80,6 +80,17 @@ function namesDollar(document: FlatDocument, letters: Node, rest: Node): boolean
   return sign?.[1] === document.textOf(letters) && currencyOf(`${sign[1]}$`) !== null;
 }
 
+/** Whether the run before that at `index` is a currency's sign. A doubtful one must stand right before the digits, on their line. */
+function followsSign(layout: Layout, index: number): boolean {
+  const { document, runs } = layout;
+  const before = layout.textOf(runs[index - 1]);
+  if (/\d/.test(before)) return false;
+  if (findPrices(`${before}1`).length > 0) return true;
+  if (!isDoubtfulSign(before) || !/^\d/.test(layout.textOf(runs[index]))) return false;
+  const both = document.text.slice(document.textStart[runs[index - 1]], document.textEnd[runs[index]]);
+  return !both.trim().includes('\n');
+}
+
 /** The run of texts that spells one amount with the text at `index`: its cents, and a currency on either side. */
 function spanAt(layout: Layout, index: number): Node[] {
   const { document, runs } = layout;
@@ -88,15 +99,7 @@ function spanAt(layout: Layout, index: number): Node[] {
     run !== undefined && layout.textOf(run).length <= 8 && ancestorsOf(document, run, 4).includes(holder);
   const span = [runs[index]];
   const hasSign = (): boolean => findPrices(joined(document, span)).length > 0;
-  const before = layout.textOf(runs[index - 1]);
-  const sharesLine = (): boolean =>
-    !document.text
-      .slice(document.textStart[runs[index - 1]], document.textEnd[runs[index]])
-      .trim()
-      .includes('\n');
-  const isSign = (): boolean =>
-    findPrices(`${before}1`).length > 0 || (isDoubtfulSign(before) && sharesLine() && /^\d/.test(layout.textOf(runs[index])));
-  if (!/\d/.test(before) && isClose(runs[index - 1]) && isSign() && !hasSign()) span.unshift(runs[index - 1]);
+  if (isClose(runs[index - 1]) && followsSign(layout, index) && !hasSign()) span.unshift(runs[index - 1]);
   const country = runs[index - span.length];
   if (isClose(country) && namesDollar(document, country, span[0])) span.unshift(country);
   for (const next of runs.slice(index + 1, index + 4)) {
@@ -141,6 +144,20 @@ function priceToPay(text: string): { price: Price | undefined; own: string } {
   return FORMER_WORDS.test(fold(start)) && !OTHER_WORDS.test(fold(end)) ? { price: second, own: end } : { price: first, own: text };
 }
 
+const shortText = (document: FlatDocument, element: Node): string =>
+  document.lengthOf(element) <= LONGEST_PRICE_TEXT ? document.textOf(element) : '';
+
+/** A model such as "R500", or a size such as "R 16" beside a sure price in one of the elements `around` it. */
+function mayBeNoAmount(document: FlatDocument, text: string, around: Node[]): boolean {
+  return mayBeModel(text) || (mayBeSize(text) && around.some((element) => findPrices(shortText(document, element)).length > 0));
+}
+
+/** Whether an element `around` the span is named for a price, and holds nothing but it or other amounts in rand. */
+function fillsPrice({ document, namesOf }: Layout, span: Node[], around: Node[]): boolean {
+  const holdsNoMore = (element: Node): boolean => holdsFewRuns(document, element, span.length) || isOnlyRand(shortText(document, element));
+  return around.some((element) => PRICE_NAME.test(namesOf(element)) && holdsNoMore(element));
+}
+
 /** `follows` is the amount just before this one. */
 function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice): ShownPrice | null {
   const { document, namesOf } = layout;
@@ -155,11 +172,7 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const names = close.map(namesOf).join(' ');
   const caption = captionOf(layout, index, own, own === text).replace(SMALL_PRINT, '');
   const isNamed = PRICE_NAME.test(names);
-  const shortText = (element: Node): string => (document.lengthOf(element) <= LONGEST_PRICE_TEXT ? document.textOf(element) : '');
-  const isAllOfPrice = (element: Node): boolean =>
-    PRICE_NAME.test(namesOf(element)) && (holdsFewRuns(document, element, span.length) || isOnlyRand(shortText(element)));
-  const isSizeBesidePrice = mayBeSize(text) && close.some((element) => findPrices(shortText(element)).length > 0);
-  const isCalled = mayBeModel(text) || isSizeBesidePrice ? close.some(isAllOfPrice) : isNamed || PRICE_WORDS.test(caption);
+  const isCalled = mayBeNoAmount(document, text, close) ? fillsPrice(layout, span, close) : isNamed || PRICE_WORDS.test(caption);
   const amount = price?.amount ?? (isCalled ? parseAmount(bare?.digits.replace(/\.(?=\d{3}$)/, '')) : null);
   if (!amount || amount < 0) return null;
 
