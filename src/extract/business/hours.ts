@@ -52,6 +52,7 @@ function columnsOf(days: Phrase[], cells: Phrase[]): Row[] {
   return days.map((first, column) => ({ days: first.days ?? [], hours: cellsBelow(column), first }));
 }
 
+const splitsAny = (shifts: TimeRange[], pause: TimeRange): boolean => shifts.some((shift) => without(shift, pause).length > 1);
 const isAsShortAsBreak = ({ opens, closes }: TimeRange): boolean =>
   Number.parseInt(closes, 10) - Number.parseInt(opens, 10) < LONGEST_BREAK;
 
@@ -63,7 +64,7 @@ function loneBreakIn(hours: Phrase[], known: TimeRange[]): TimeRange | undefined
   const [range, other] = hours.flatMap(({ ranges = [] }) => ranges);
   const isPause = hours.every((phrase) => !phrase.half && (phrase.isPause || !phrase.ranges?.length));
   if (!range || other || !isPause || !isAsShortAsBreak(range)) return undefined;
-  return range.opens < AFTERNOON || known.some((open) => without(open, range).length > 1) ? range : undefined;
+  return range.opens < AFTERNOON || splitsAny(known, range) ? range : undefined;
 }
 
 /** A break that is stated once, on a line of its own, holds for all the days above it. */
@@ -72,7 +73,7 @@ function sharedBreakIn(phrases: Phrase[]): Phrase | undefined {
   const range = other ? undefined : pause?.ranges?.[0];
   if (!range || !isAsShortAsBreak(range)) return undefined;
   const sharesLine = phrases.some((phrase) => phrase !== pause && phrase.line === pause.line && (phrase.days || phrase.ranges?.length));
-  const interrupts = phrases.some(({ ranges = [] }) => ranges.some((open) => without(open, range).length > 1));
+  const interrupts = phrases.some(({ ranges = [] }) => splitsAny(ranges, range));
   return interrupts && !sharesLine ? pause : undefined;
 }
 

@@ -5,13 +5,10 @@ import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { plainDigits } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
-import { previousSibling, runAt } from '../values/nodes.ts';
+import { previousSibling, runAt, type Stretch } from '../values/nodes.ts';
 import { languageOf } from '../values/page.ts';
 import { type DayColumns, dayColumnsIn } from './day-columns.ts';
 import { mentionsDays, TIME_RANGE } from './hour-tokens.ts';
-
-/** Places in the page's text. */
-type Stretch = [from: number, to: number];
 
 const LINES_AROUND = 9;
 /** In characters. Some range of a timetable stands this close to a day or a heading. */

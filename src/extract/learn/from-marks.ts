@@ -2,7 +2,7 @@
 import { type AnyNode, type Element, findElement, findElements, isTag, isText, type ParentNode, textNodes, textOf } from '../dom.ts';
 import type { SchemaJson } from '../schema/index.ts';
 import { compileFinder, compileRule, expandRule, isEmpty, type RuleJson } from '../schema/rule.ts';
-import { splitLabel } from '../values/label.ts';
+import { endsInColon, splitLabel } from '../values/label.ts';
 import { contains, labelCost, textsBefore } from './candidates.ts';
 import { withoutFormerPrices } from './former-prices.ts';
 import { type Page, scopeOf } from './from-examples.ts';
@@ -193,5 +193,5 @@ export function guessField({ page, node, text }: Mark & { node: AnyNode }): { na
 
 /** A heading names the thing, and does not label what follows it. */
 function isTitle(node: AnyNode): boolean {
-  return lineOf(elementOf({ node }) as Element).some(({ name }) => /^h[1-4]$/.test(name)) && !/[:：]$/.test(textOf(node));
+  return lineOf(elementOf({ node }) as Element).some(({ name }) => /^h[1-4]$/.test(name)) && !endsInColon(textOf(node));
 }

@@ -1,6 +1,7 @@
 // The repeated records of list pages: rows, cards and results.
 import { type AnyNode, childElements, type Document, type Element, findElements, textNodes, textOf } from '../dom.ts';
 import { compileFinder } from '../schema/rule.ts';
+import { endsInColon } from '../values/label.ts';
 import { selectorsFor } from './selectors.ts';
 import { isFurniture, kindOf, likeness, pathOf, unitsOf } from './units.ts';
 
@@ -49,8 +50,7 @@ export function isTwin(element: Element, model: Element): boolean {
 function isRecord(element: Element, isFixed: (text: string) => boolean): boolean {
   const texts = unitsOf(element).map(({ node }) => textOf(node));
   const isProperty =
-    texts.filter(Boolean).length === 2 &&
-    (isFixed(texts[0]) || /[:：]$/.test(texts[0]) || /^(th|dt)$/.test(childElements(element)[0]?.name));
+    texts.filter(Boolean).length === 2 && (isFixed(texts[0]) || endsInColon(texts[0]) || /^(th|dt)$/.test(childElements(element)[0]?.name));
   return texts.length >= 2 && texts.some(Boolean) && !isProperty && !isHeadingRow(element);
 }
 

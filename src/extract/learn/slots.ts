@@ -2,7 +2,7 @@
 import { type Element, findElement, isText, neighbourOf, parentElement, type Text, textNodes, textOf } from '../dom.ts';
 import type { RuleJson } from '../schema/rule.ts';
 import { parseDate } from '../values/date.ts';
-import { splitLabel } from '../values/label.ts';
+import { endsInColon, splitLabel } from '../values/label.ts';
 import { findPrices } from '../values/number.ts';
 import { labelCost, textsBefore } from './candidates.ts';
 import type { Scope } from './induce.ts';
@@ -68,7 +68,7 @@ function cellsOf({ root, page }: Scope, isFixed: (text: string) => boolean, isAl
     const { label, rest } = splitLabel(value);
     const ownLabel = isText(target.node) && labelCost(target.node) !== null && (isAlone ? label.split(' ').length <= 3 : isFixed(label));
     if (rest && ownLabel && !/^h\d$/.test(elementOf(target)?.name ?? '')) return [{ target, value: rest, label }];
-    if (/[:：]$/.test(value) || (/^(dt|th)$/.test(elementOf(target)?.name ?? '') && !('attribs' in root))) return [];
+    if (endsInColon(value) || (/^(dt|th)$/.test(elementOf(target)?.name ?? '') && !('attribs' in root))) return [];
     return [{ target, value: value.replace(/^[:：] ?/, ''), ...labelFor(target, texts, isFixed, isAlone) }];
   });
 }

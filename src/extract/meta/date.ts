@@ -6,12 +6,10 @@ import { headingLevel, Tag } from '../flat/names.ts';
 import { findDay, parseDate } from '../values/date.ts';
 import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
-import { isInCode, runAt } from '../values/nodes.ts';
+import { isInCode, runAt, type Stretch } from '../values/nodes.ts';
 import type { Statements } from './statements.ts';
 import { lineAt, type Surroundings, weigh } from './surroundings.ts';
 
-/** Places in the page's text. */
-type Stretch = [from: number, to: number];
 type Vote = [day: string | null | undefined, weight: number];
 
 const PUBLISHED_TAG =
@@ -24,14 +22,15 @@ const IN_SCRIPT =
 
 // All words are folded.
 const PUBLISHING_WORDS = longPattern()`
-  publi(?:shed|ziert|e|cad|cat|k|c[ae])|pubblicat|posted|written|created|submitted|veroffentlich|erstellt|geschrieben|verfasst|gepostet|erschienen|
-  eingestellt|mis en ligne|poste le|geplaatst|opublikowan|dodano|опубликован|发布|發布|公開|投稿`;
+  publi(?:shed|ziert|e|cad|cat|k|c[ae])|pubblicat|posted|written|created|submitted|veroffentlich|erstellt|geschrieben|verfasst|
+  gepostet|erschienen|eingestellt|mis en ligne|poste le|geplaatst|opublikowan|dodano|опубликован|发布|發布|公開|投稿`;
 const PUBLISHED_WORDS = new RegExp(`${PUBLISHING_WORDS.source}|\\bdat(?:e|um|a)\\b|fecha|pressemitteilung|meldung|时间|日期`);
 const MODIFIED_WORDS = longPattern()`
-  update|modifi|edited|revised|aktualis|aktualiz|geandert|anderung|bearbeitet|\bstand\b|mise? a jour|actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新`;
+  update|modifi|edited|revised|aktualis|aktualiz|geandert|anderung|bearbeitet|\bstand\b|mise? a jour|
+  actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新`;
 const OTHER_WORDS = longPattern()`
-  ©|copyright|\b(?:since|until|born|joined|registered|(?:account|profile) created|retrieved|accessed|deadline|expires|seit|bis|ab|geboren|abgerufen|registriert|termin|
-  depuis|jusqu|desde|hasta|heute|today|version|foto|photo)\b`;
+  ©|copyright|\b(?:since|until|born|joined|registered|(?:account|profile) created|retrieved|accessed|deadline|expires|
+  seit|bis|ab|geboren|abgerufen|registriert|termin|depuis|jusqu|desde|hasta|heute|today|version|foto|photo)\b`;
 const BY_WORDS = /\b(?:by|von|par|por|autor|author|kommentare?|comments?)\b/;
 /** The words after a line's last number or separator, if it has one. */
 const LAST_CLAUSE = /(?<=[\d|·•∙/,;(–—-])[^\d|·•∙/,;(–—-]*$/;

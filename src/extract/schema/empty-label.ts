@@ -1,6 +1,6 @@
 // Tells a label that has no value from one whose value is on the next line.
 import { type AnyNode, BLOCKS, holdsFewTexts, isTag, isText, parentElement, squeeze, type Text, textNodes, UNSEEN } from '../dom.ts';
-import { SEPARATOR, splitLabel, startsWithLabel } from '../values/label.ts';
+import { endsInColon, SEPARATOR, splitLabel, startsWithLabel } from '../values/label.ts';
 
 /** The runs of text between two breaks. */
 type Line = Text[];
@@ -12,7 +12,7 @@ const INDENT = /^(?:[ \t\r\n]*\xa0){2}/;
 const STARTS_REMARK = /^\s*[(,]/;
 
 const wordsOf = (line: Line): string => squeeze(line.map(({ data }) => data).join(''));
-const isBareLabel = (line: Line | undefined): boolean => line !== undefined && /[:：]$/.test(wordsOf(line));
+const isBareLabel = (line: Line | undefined): boolean => line !== undefined && endsInColon(wordsOf(line));
 const isLabelled = (line: Line): boolean => startsWithLabel(line.map(({ data }) => data).join(' '));
 
 function linesOf(nodes: AnyNode[]): Line[] {

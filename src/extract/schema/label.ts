@@ -15,7 +15,7 @@ import {
   textOf,
   UNSEEN,
 } from '../dom.ts';
-import { labelKey, SEPARATOR, splitLabel } from '../values/label.ts';
+import { endsInColon, labelKey, SEPARATOR, splitLabel } from '../values/label.ts';
 import { columnUnder } from './columns.ts';
 import { isEmptyLabel } from './empty-label.ts';
 
@@ -39,7 +39,7 @@ function valueOfCell(cell: Element): AnyNode[] {
   let next = cell.next;
   while (next && !(isTag(next) && (hasText(next) || !next.next))) next = next.next;
   if (next && hasText(next)) {
-    const isNextLabel = next !== neighbourOf(cell, 'next') && /[:：]$/.test(textOf(next));
+    const isNextLabel = next !== neighbourOf(cell, 'next') && endsInColon(textOf(next));
     return isNextLabel ? [] : [next];
   }
   // A cell alone in its row is a heading for the next row. A row with an empty cell has no value.
@@ -51,10 +51,10 @@ function valueOfCell(cell: Element): AnyNode[] {
 function untilNextLabel(label: AnyNode, first: AnyNode): AnyNode[] {
   const alike = (node: AnyNode): boolean =>
     isTag(node) && isTag(label) && node.name === label.name && node.attribs.class === label.attribs.class;
-  if (/[:：]$/.test(textOf(first)) || (alike(first) && /^(dt|h\d|label)$/.test((first as Element).name))) return [];
+  if (endsInColon(textOf(first)) || (alike(first) && /^(dt|h\d|label)$/.test((first as Element).name))) return [];
   const nodes = [first];
   for (let next = first.next; next && !alike(next); next = next.next) {
-    if (hasText(next) && /[:：]$/.test(textOf(next))) break;
+    if (hasText(next) && endsInColon(textOf(next))) break;
     nodes.push(next);
   }
   return nodes;

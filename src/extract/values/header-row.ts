@@ -1,4 +1,5 @@
 // Whether a table's first row heads its columns though it is made of `td` cells. Otherwise it is a label and its value, as the rest are.
+import { endsInColon } from './label.ts';
 
 export interface CellFacts {
   text: string;
@@ -15,7 +16,7 @@ export const HEADER_NAME = /head(?:er|ing)?(?:[-_]?(?:row|cell))?(?: |$)|(?:^| )
 const LONGEST_HEADING = 60;
 const YEAR = /^(?:19|20)\d\d$/;
 
-const endsInColon = ({ text }: CellFacts): boolean => /[:：]$/.test(text);
+const isLabel = ({ text }: CellFacts): boolean => endsInColon(text);
 /** A number, perhaps with a currency or a short unit. "4G" is a name. */
 const isFigure = ({ text }: CellFacts): boolean => /^[^\p{L}\d]{0,3}\d/u.test(text) && !/\p{L}{4}|\d\p{L}/u.test(text);
 const areAlike = (cells: CellFacts[]): boolean =>
@@ -24,10 +25,10 @@ const isWording = (cell: CellFacts): boolean => /\p{L}/u.test(cell.text) && !isF
 
 function standsOut(heads: CellFacts[], below: CellFacts[]): boolean {
   const named = heads.filter(({ text }) => text !== '');
-  if (named.every(endsInColon)) return !below.some(endsInColon);
+  if (named.every(isLabel)) return !below.some(isLabel);
   // In a wide table the first column may be set off too.
   const values = heads.length > 2 ? below.slice(1) : below;
-  return named.every(({ isSetOff }) => isSetOff) && !values.some(({ isSetOff }) => isSetOff) && !named.some(endsInColon);
+  return named.every(({ isSetOff }) => isSetOff) && !values.some(({ isSetOff }) => isSetOff) && !named.some(isLabel);
 }
 
 /** In rows of labels and values, the label's column and every second one would hold more labels, and not figures. */
@@ -52,9 +53,9 @@ export function headsColumns([heads, ...rest]: CellFacts[][], column: number): b
   const named = hasCorner ? heads.slice(1) : heads;
   if (!named.every((cell) => isWording(cell) || (heads.length > 2 && YEAR.test(cell.text)))) return false;
   // Labels below a label are not its values, however the first row is set.
-  if (column === 0 && endsInColon(rest[0][0])) return false;
+  if (column === 0 && isLabel(rest[0][0])) return false;
   if (standsOut(heads, rest[0])) return true;
   const body = rest.filter((row) => row.length === heads.length);
   const startsWithLabel = heads[0].isSetOff && !heads[1].isSetOff;
-  return !startsWithLabel && named.every(isWording) && !named.some(endsInColon) && standsAboveFigures(heads, body, column);
+  return !startsWithLabel && named.every(isWording) && !named.some(isLabel) && standsAboveFigures(heads, body, column);
 }

@@ -4,6 +4,8 @@ import { squeeze } from '../flat/head.ts';
 /** Text that only parts a label from its value. */
 export const SEPARATOR = /^[\s:：|=–—-]*$/;
 
+export const endsInColon = (text: string): boolean => /[:：]$/.test(text);
+
 /** Labels are equal whatever their case, spacing and colon, and "Author" becomes "Authors" on a page with two. */
 export function labelKey(text: string): string {
   return squeeze(text.replace(/[\u200b-\u200f]/g, ''))

@@ -3,7 +3,7 @@
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { headingLevel, Tag, tagSet } from '../flat/names.ts';
 import { BOLD_STYLE, type CellFacts, HEADER_NAME, headsColumns, ROWS_TO_JUDGE } from './header-row.ts';
-import { labelKey, SEPARATOR, splitLabel, startsWithLabel } from './label.ts';
+import { endsInColon, labelKey, SEPARATOR, splitLabel, startsWithLabel } from './label.ts';
 import { matchesOf } from './matches.ts';
 import { isRun, nextSibling, rawText, runAt } from './nodes.ts';
 
@@ -22,7 +22,7 @@ const NEXT_LINE = /^([ :：\xa0]*\n\s*)(\S.*)/;
 const LONGEST_LINE = 100;
 
 const hasText = (document: FlatDocument, node: Node): boolean => !SEPARATOR.test(rawText(document, node));
-const endsAsLabel = (document: FlatDocument, node: Node): boolean => /[:：]$/.test(rawText(document, node).trimEnd());
+const endsAsLabel = (document: FlatDocument, node: Node): boolean => endsInColon(rawText(document, node).trimEnd());
 
 function nextWithText(document: FlatDocument, node: Node): Node {
   let next = nextSibling(document, node);

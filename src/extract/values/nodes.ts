@@ -38,6 +38,9 @@ export function holdsFewRuns(document: FlatDocument, element: Node, most: number
   return true;
 }
 
+/** Places in the page's text. */
+export type Stretch = [from: number, to: number];
+
 /** The last node whose value in a column that never falls is at most `place`. */
 export function lastStartingBy(starts: ArrayLike<number>, place: number): Node {
   let [low, high] = [0, starts.length];
