@@ -62,6 +62,57 @@ test("the page's language settles a lone separator before three digits", () => {
   expect([parseNumber('1,799 €/l', 'de'), parseNumber('1.799 €/l', 'de'), parseNumber('$3.499/gal', 'en')]).toEqual([1.799, 1799, 3.499]);
 });
 
+test.each([
+  ['1,2 mil', 'es', 1200],
+  ['1,2 mil. Kč', 'cs', 1.2e6],
+  ['5 mil', 'en', 5],
+  ['3,1 mil millones', 'es', 3.1e9],
+  ['1,2 Billionen Euro', 'de', 1.2e12],
+  ['3,1 Bio. Euro', 'de', 3.1e12],
+  ['6 Bio Eier', 'de', 6],
+  ['2 mille-feuilles', 'fr', 2],
+  ['2,5 M', 'fr', 2.5e6],
+  ['15 M de vues', 'fr', 15e6],
+  ['Câble 10 M', 'fr', 10],
+  ['1,2 t', 'da', 1.2],
+  ['2.5L', 'en-IN', 2.5],
+  ['₹25L', 'en-IN', 2.5e6],
+  ['$25 M L XL', 'en', 25],
+  ['Flat 4B in Leeds', 'en', 4],
+  ['15 B görüntüleme', 'tr', 15000],
+  ['$3B', 'tr', 3e9],
+  ['Rp 2,5 M', 'id', 2.5e9],
+  ['Rp 2,5jt', 'en', 2.5e6],
+  ['2,5 mln zł', null, 2.5e6],
+  ['2,5 millones', null, 2.5e6],
+  ['3 millionaires', 'en', 3],
+  ['2,5 ล้านบาท', 'th', 2.5e6],
+  ['5천만원', 'ko', 5e7],
+  ['3천500만원', 'ko', 3.5e7],
+  ['1조 2,000억원', 'ko', 1.2e12],
+  ['제3조 목적', 'ko', 3],
+  ['1万 2万', 'ja', 1e4],
+  ['1.2万亿', null, 1.2e12],
+  ['2万亿元', 'zh', 2e12],
+  ['5千克', 'zh', 5],
+  ['$50-60K', 'en', 50000],
+  ['2 bis 3 Mio. Euro', 'de', 2e6],
+  ['1-10k', 'en', 1],
+  ['2-3 m', 'en', 2],
+  ['၁,၂၃၄', 'my', 1234],
+])('the number in %s (%s) is %s', (text, language, number) => {
+  expect(parseNumber(text, language)).toBe(number);
+});
+
+test('thousands and millions as any locale spells them read back', () => {
+  for (const locale of 'en de fr es pt pt-PT it nl sv da fi pl cs hr hu ro ru uk el tr lt he ar-EG fa hi th vi id ja zh ko'.split(' ')) {
+    for (const amount of [1200, 15000, 2.5e6, 3.1e9]) {
+      const text = amount.toLocaleString(locale, { notation: 'compact', compactDisplay: 'long' });
+      expect(parseNumber(text, locale), `${locale} ${text}`).toBe(amount);
+    }
+  }
+});
+
 test('a price as any locale prints it reads back', () => {
   const locales =
     'en-US de-DE de-CH fr-FR es-ES pt-BR it-IT nl-NL sv-SE pl-PL cs-CZ ru-RU tr-TR en-IN ja-JP ko-KR ar-EG fa-IR he-IL bn-BD'.split(' ');

@@ -1,8 +1,10 @@
 // What the runtime's own locale data knows about numbers, months and weekdays.
+import { RecentMap } from '../../base/recent-map.ts';
 
 const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk sl hr hu ro bg ru uk el tr lt lv et ca id vi ar he hi th ja zh ko'.split(' ');
-/** The code point of zero in the Arabic, Persian, Devanagari, Bengali, Thai and full-width scripts. */
-const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
+/** The code point of zero in Arabic, Persian, the scripts of South and Southeast Asia, and full width. */
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0, 0xf20, 0x1040, 0x17e0, 0xff10];
+const LOCALES_KEPT = 100;
 const PUNCTUATION: Record<string, string> = { '٫': '.', '٬': ',', '．': '.', '，': ',', '：': ':', '−': '-', '’': "'" };
 
 /** The same text with ASCII digits, separators and spaces, and without the marks that set the direction of writing. */
@@ -36,16 +38,17 @@ export function localeOf(language: string | null | undefined): string | null {
   }
 }
 
-let lastAsked: { language: string | null | undefined; usesComma: boolean } = { language: undefined, usesComma: false };
-
-/** Asking the runtime is slow, and a page asks many times. */
-export function usesDecimalComma(language: string | null | undefined): boolean {
-  if (language !== lastAsked.language) {
+/** Asking the runtime is slow, and a page asks many times. The answer is null for a language that the runtime does not know. */
+export function perLocale<Answer>(ask: (locale: string) => Answer): (language: string | null | undefined) => Answer | null {
+  const answers = new RecentMap<string, Answer | null>(LOCALES_KEPT);
+  const answerFor = (language: string): Answer | null => {
     const locale = localeOf(language);
-    lastAsked = { language, usesComma: locale !== null && (1.5).toLocaleString(locale).includes(',') };
-  }
-  return lastAsked.usesComma;
+    return locale === null ? null : ask(locale);
+  };
+  return (language) => (language ? answers.obtain(language, answerFor) : null);
 }
+
+export const usesDecimalComma = perLocale((locale) => (1.5).toLocaleString(locale).includes(','));
 
 export function putsMonthFirst(language: string | null | undefined): boolean {
   const parts = new Intl.DateTimeFormat(localeOf(language) ?? 'en-US').formatToParts(0).map((part) => part.type);

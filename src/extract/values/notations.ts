@@ -1,39 +1,22 @@
-// Numbers that are more than digits and separators: raised digits, fractions, and words or letters for thousands and millions.
+// Numbers that are more than digits and separators: raised digits, fractions, and sums of myriads.
+import { longPattern } from '../../base/long-pattern.ts';
 import { SIGN_AFTER, SIGN_BEFORE } from './currency.ts';
 
 const RAISED = /(?<![\d.,])(?:(\d+(?:[.,]\d+)?) ?[×·x*] ?)?(\d[\d.,]{0,20})(⁻?[⁰¹²³⁴-⁹]{1,2})(?![⁰¹²³⁴-⁹])/g;
 const LARGEST_POWER = 2 ** 64;
 const FRACTION = /(?<![\d.,/€$£])(?:(\d{1,3}) ?)?([¼-¾⅓⅔⅛-⅞]|(?<=\d )\d\d?[/⁄](?:[2348]|16|32|64)(?![\d/]))/g;
-/** As in 1万2000 and 3億5000万. */
-const MYRIADS =
-  /(?<![\d.,])\d{1,4}[万萬만亿億억](?: ?(?:\d,)?\d{1,4}(?:[千천]?[万萬만]|[千천]))*(?:(?:\d,)?\d{3,4}| \d{3,4}(?=원))?(?![.,]?\d)/g;
-const PART_OF_MYRIADS = /(\d+)([千천]?)([万萬만]?)([亿億억]?)/g;
-
-const WORDS_FOR_MULTIPLES: [RegExp, number][] = [
-  [/^ thousand\b|^ ?тыс|^ Tsd\b|^ ?k€/u, 1e3],
-  [/^[万萬만]/, 1e4],
-  [/^ lakhs?\b/i, 1e5],
-  [/^ (?:[Mm]illion|Mio\b|млн)|^ ?M€/u, 1e6],
-  [/^ crores?\b/i, 1e7],
-  [/^[亿億억]/, 1e8],
-  [/^ ?bn\b|^ (?:[Bb]illion\b|Mrd\b|[Mm]illiard|млрд)|^ ?Mds?€/, 1e9],
-  [/^ [Tt]rillion\b/, 1e12],
+/** As in 1万2000, 3億5000万 and 3천500만. */
+const MYRIADS = longPattern('g')`
+  (?<![\d.,])\d{1,4}(?:[千천]?[万萬만亿億억]|[兆조](?= ?[\d,]{1,5}[千천]?[亿億억])|[千천](?=\d))(?![亿億])
+  (?: ?(?:\d,)?\d{1,4}(?:[千천百백]?[万萬만亿億억]|[千천百백]))*(?:(?:\d,)?\d{3,4}| \d{3,4}(?=원))?(?![.,]?\d)`;
+const PART_OF_MYRIADS = /(\d+)([千천百백]?)([万萬만亿億억兆조]?)/g;
+const UNITS: [characters: string, value: number][] = [
+  ['百백', 100],
+  ['千천', 1e3],
+  ['万萬만', 1e4],
+  ['亿億억', 1e8],
+  ['兆조', 1e12],
 ];
-const LETTERS_FOR_MULTIPLES: Record<string, number> = { k: 1e3, K: 1e3, M: 1e6 };
-/** Anywhere but after money, these are metres and bytes. */
-const LETTERS_AFTER_MONEY: Record<string, number> = { ...LETTERS_FOR_MULTIPLES, m: 1e6, mn: 1e6, B: 1e9 };
-const LETTERS = /^[a-z]{1,2}(?![\p{L}\p{N}])/iu;
-const NO_THOUSAND = /^K (?:gold|white|yellow|rose|solid|u?hd|ultra|tv|video)/i;
-
-/** What the text `after` an amount multiplies it by. */
-export function multipleOf(amount: number, after: string, isMoney: boolean): number | undefined {
-  const inWords = WORDS_FOR_MULTIPLES.find(([pattern]) => pattern.test(after))?.[1];
-  if (inWords) return inWords;
-  const letters = LETTERS.exec(after)?.[0] ?? '';
-  if (isMoney) return LETTERS_AFTER_MONEY[letters];
-  // "2700K" is a colour temperature, and "2.7K" a count.
-  return amount < 1000 && !NO_THOUSAND.test(after) ? LETTERS_FOR_MULTIPLES[letters] : undefined;
-}
 
 /** With four decimals or more, the point is read as one in any language. */
 const inDecimals = (value: number): string =>
@@ -63,12 +46,20 @@ function fractionOf(written: string, whole = '0', fraction = ''): string {
   return numerator < denominator ? inDecimals(Number(whole) + numerator / denominator) : written;
 }
 
+const valueOfUnit = (unit: string): number => (unit && UNITS.find(([characters]) => characters.includes(unit))?.[1]) || 1;
+
+/** Units that do not fall, as in "1万 2万", are those of separate numbers. */
 function sumOfMyriads(written: string): string {
-  let sum = 0;
-  for (const [, digits, thousand, myriad, myriads] of written.replaceAll(',', '').matchAll(PART_OF_MYRIADS)) {
-    sum += Number(digits) * (thousand ? 1e3 : 1) * (myriad ? 1e4 : 1) * (myriads ? 1e8 : 1);
+  let [sum, group, lastUnit] = [0, 0, Number.POSITIVE_INFINITY];
+  for (const [, digits, small, large] of written.replaceAll(',', '').matchAll(PART_OF_MYRIADS)) {
+    group += Number(digits) * valueOfUnit(small);
+    if (!large) continue;
+    if (valueOfUnit(large) >= lastUnit) return written;
+    lastUnit = valueOfUnit(large);
+    sum += group * lastUnit;
+    group = 0;
   }
-  return String(sum);
+  return String(sum + group);
 }
 
 /** The same text, with each number as one run of digits. */

@@ -3,7 +3,8 @@
 import { CURRENCY_SIGN, currencyOf, decimalSeparatorsOf, SIGN_AFTER, SIGN_BEFORE } from './currency.ts';
 import { plainDigits, usesDecimalComma } from './locale.ts';
 import { matchesOf } from './matches.ts';
-import { inOneRun, multipleOf } from './notations.ts';
+import { multipleOf } from './multiples.ts';
+import { inOneRun } from './notations.ts';
 
 export interface Price {
   amount: number;
@@ -12,6 +13,8 @@ export interface Price {
 }
 
 const LONGEST_TEXT = 10_000;
+/** Room for the end of a range and its words, as in "2 a 3 mil millones". */
+const LONGEST_MULTIPLE = 40;
 const DIGITS = String.raw`(?:\d{1,3}(?:[ ']\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+|(?<![^\s€$£:]|\d ),\d\d?(?!\d))`;
 const NUMBER = new RegExp(DIGITS, 'gu');
 /** Whose dollar or peso it is, as in "$25.00 CAD" and "25,00 $ CAD". */
@@ -50,7 +53,8 @@ function* readNumbers(written: string, language?: string | null): Generator<Read
   for (const { 0: digits, index } of matchesOf(NUMBER, text)) {
     if (index < rest) continue;
     const before = text.slice(Math.max(0, index - 12), index);
-    const after = text.slice(index + digits.length, index + digits.length + 14);
+    const end = index + digits.length;
+    const after = text.slice(end, end + 14);
     const leading = SIGN_BEFORE.exec(before)?.[1];
     const nearest = leading ?? SIGN_AFTER.exec(after)?.[1] ?? null;
     const sign = nearest === '$' ? (CODE_AFTER.exec(after)?.[1] ?? nearest) : nearest;
@@ -63,9 +67,9 @@ function* readNumbers(written: string, language?: string | null): Generator<Read
     const cents = leading || /[.,]\d\d?$/.test(digits) ? null : CENTS_AFTER.exec(after);
     if (cents) {
       amount = Number(`${amount}.${cents[1]}`);
-      rest = index + digits.length + cents[0].length;
+      rest = end + cents[0].length;
     }
-    const multiple = multipleOf(amount, after, leading !== undefined);
+    const multiple = multipleOf({ amount, after: text.slice(end, end + LONGEST_MULTIPLE), sign: leading }, language);
     if (multiple) amount = Number((amount * multiple).toPrecision(15));
     if (Number.isFinite(amount)) yield { amount, sign, before, after };
   }
