@@ -190,6 +190,25 @@ test.each([
   ['<span>R</span>1,250.00', 'co.za', 'ZAR'],
   ['R1,250.00</p><p>All prices are in ZAR.', 'com', 'ZAR'],
   ['R1,250.00', 'com', null],
+  ["R 1'250.00", 'co.za', 'ZAR'],
+  ['$1.250', 'com.co', 'COP'],
+  ['$1,250', 'co', 'USD'],
+  ['$1,250', 'com.jm', 'JMD'],
+  ['J$1,250', 'com', 'JMD'],
+  ['C$1,250', 'com.ni', 'NIO'],
+  ['1.250 lei', 'md', 'MDL'],
+  ['1.250 lei', 'ro', 'RON'],
+  ['١٬٢٥٠ ريال', 'qa', 'QAR'],
+  ['١٬٢٥٠ ر.س', 'qa', 'SAR'],
+  ['UGX 1,250', 'com', 'UGX'],
+  ['1250 ₾', 'com', 'GEL'],
+  ['<bdi>1.250,00&nbsp;<span>KM</span></bdi>', 'ba', 'BAM'],
+  ['<bdi><span>Q</span>1,250.00</bdi>', 'gt', 'GTQ'],
+  ['<del>1 400 DH</del> 1 250 DH TTC', 'ma', 'MAD'],
+  ['<span>1,5 L</span> <span>1.250 lei</span>', 'md', 'MDL'],
+  ['1 250 FCFA', 'sn', 'XOF'],
+  ['1 250 FCFA', 'com', null],
+  ['۱,۲۵۰ تومان', 'ir', null],
   ['<span>R</span><span>$</span> 1.250,00', 'com.br', 'BRL'],
   ['<span>R</span><span>$</span><b>1.250</b><sup>00</sup>', 'com', 'BRL'],
   ['<sup>CA</sup>$1,250', 'com', 'CAD'],
@@ -199,6 +218,19 @@ test.each([
 ])('the price %s on a site in .%s is in %s', (html, domain, currency) => {
   const page = `<h1>Blue kettle</h1><p class="price">${html}</p><button>Add to cart</button>`;
   expect(product(page, `https://shop.${domain}/kettle`)).toMatchObject({ price: 1250, currency });
+});
+
+test.each([
+  ['45,000 DT', 'tn', 45],
+  ['45.000 ريال', 'om', 45],
+  ['45.000 ريال', 'sa', 45000],
+  ['Gs. 45.000', 'com.py', 45000],
+  ['R$ 1,2 mil', 'com.br', 1200],
+  ['45 KM', 'com', null],
+  ['45 KGS', 'com', null],
+])('%s on a site in .%s is a price of %s', (text, domain, price) => {
+  const page = `<html lang="pt"><h1>Blue kettle</h1><p class="price">${text}</p><button>Add to cart</button>`;
+  expect(findProduct(parseMarkup(page), `https://shop.${domain}/kettle`)?.price ?? null).toBe(price);
 });
 
 test.each(['<p>2020 LE', '<p>R500', '<div class="price-box"><span>R500</span> <span>Ask us</span></div>'])(

@@ -7,6 +7,7 @@ import { addressesOf, languageOf, linkResolver } from '../values/page.ts';
 import { mentionsBuying, shownBrand, shownDetails, shownImage } from './details.ts';
 import { Layout } from './layout.ts';
 import { choosePrice, isPriceList, shownPrices, showsAmount } from './price.ts';
+import { regionsOf } from './regions.ts';
 import { findSku, showsAnyCode, showsLabelledCode } from './sku.ts';
 import type { Described } from './state/describe.ts';
 import { inUnits, productInState } from './state/index.ts';
@@ -35,18 +36,6 @@ const TELLING_SKU = 4;
 
 const NO_MARKUP: Markup = { things: [], openGraph: () => null, openGraphs: () => [] };
 
-/** The country of the address, then those of the page's language: they say whose dollar or crown is meant. */
-function regionsOf(document: FlatDocument, addresses: string[]): string[] {
-  const countries = addresses.map((address) => new URL(address).hostname.split('.').at(-1) ?? '');
-  const [language = '', region = ''] = (languageOf(document) ?? '').toLowerCase().split(/[-_]/);
-  // Chinese shops often state no language, or their template's. Japanese would have kana.
-  const isChinese = /[\u4e00-\u9fff]{2}/.test(titleOf(document) ?? '') && !/[\u3040-\u30ff]/.test(document.text);
-  const telling = /^(da|nb|nn|no|is|zh)$/.test(language) ? language : '';
-  const isSouthAfrican =
-    /^(af|zu|xh)$/.test(language) || metaTagsOf(document).get('og:locale')?.endsWith('_ZA') || /\bZAR\b/.test(document.text);
-  return [...countries.filter((country) => country !== 'co'), region, telling, isChinese ? 'zh' : '', isSouthAfrican ? 'za' : ''];
-}
-
 const isArticle = (document: FlatDocument): boolean => metaTagsOf(document).get('og:type') === 'article';
 
 /** Most pages have none of the signs from which a product is found, and these are far cheaper to look for than to weigh. */
@@ -72,7 +61,9 @@ export function readProduct(document: FlatDocument, url: string): Reading | null
   const rawState = once(() => productInState(document, url));
   if (!mayOfferProduct(document, markup) && !rawState()?.name) return null;
   const addresses = addressesOf(document, url);
-  const layout = new Layout(document, metaTagsOf(document).get('og:title') ?? titleOf(document) ?? '');
+  const regions = once(() => regionsOf(document, addresses));
+  const title = metaTagsOf(document).get('og:title') ?? titleOf(document) ?? '';
+  const layout = new Layout(document, title, { language: languageOf(document), regions });
   const heading = layout.heading === NO_NODE ? null : document.textOf(layout.heading);
   const inMarkup = statedProduct(markup, `${layout.title} ${heading ?? ''}`, addresses);
   const shown = shownPrices(layout);
@@ -100,7 +91,6 @@ export function readProduct(document: FlatDocument, url: string): Reading | null
 
   const name = stated.name ?? heading ?? (layout.title || null);
   const image = stated.image ?? metaTagsOf(document).get('og:image') ?? shownImage(layout, name ?? '');
-  const regions = once(() => regionsOf(document, addresses));
   const sign = stated.currency ?? price?.sign;
   const product = {
     name,

@@ -6,6 +6,7 @@ import { Hint } from '../flat/hints.ts';
 import { Flag, headingLevel, Tag } from '../flat/names.ts';
 import { fold } from '../values/locale.ts';
 import { holdsFewRuns, lastStartingBy, neighbourOf, nextSibling, previousSibling, rawText, runsOf } from '../values/nodes.ts';
+import type { Market } from '../values/number.ts';
 
 const ELSEWHERE = longPattern()`
   \b(related|similar|recommend\w*|reco|recs|upsell\w*|cross ?sell\w*|up sell\w*|recent\w*|viewed|also|sponsor\w*|carousel|
@@ -85,6 +86,7 @@ export class Layout {
     readonly document: FlatDocument,
     /** What the page calls itself in its `title` and Open Graph. */
     readonly title: string,
+    readonly market: Market,
   ) {
     const withinOwn = (test: (element: Node) => boolean): ((node: Node) => boolean) =>
       inheritedBy(document, (element) => !document.holds(element, this.name) && test(element));

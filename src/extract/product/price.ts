@@ -3,12 +3,12 @@
 import { type FlatDocument, type Node, perDocument } from '../flat/document.ts';
 import { Hint } from '../flat/hints.ts';
 import { tagSet } from '../flat/names.ts';
-import { CURRENCY_SIGN, currencyOf } from '../values/currency.ts';
+import { CURRENCY_SIGN, currencyOf, decimalSeparatorsOf } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
-import { CODE_AFTER, findPrices, type Price, parseAmount } from '../values/number.ts';
-import { bareAmountIn, isDoubtfulSign, isOnlyRand, mayBeModel, mayBeSize, withoutFormerAmount } from './bare-amount.ts';
+import { amountIn, CODE_AFTER, findPrices, type Market, type Price, parseAmount } from '../values/number.ts';
+import { type BareAmount, bareAmountIn, isDoubtfulSign, isOnlyRand, mayBeModel, mayBeSize, withoutFormerAmount } from './bare-amount.ts';
 import type { Layout } from './layout.ts';
 import {
   CONDITIONAL,
@@ -86,7 +86,7 @@ function followsSign(layout: Layout, index: number): boolean {
   const before = layout.textOf(runs[index - 1]);
   if (/\d/.test(before)) return false;
   if (findPrices(`${before}1`).length > 0) return true;
-  if (!isDoubtfulSign(before) || !/^\d/.test(layout.textOf(runs[index]))) return false;
+  if (!isDoubtfulSign(before, layout.market) || !/^\p{Nd}/u.test(layout.textOf(runs[index]))) return false;
   const both = document.text.slice(document.textStart[runs[index - 1]], document.textEnd[runs[index]]);
   return !both.trim().includes('\n');
 }
@@ -130,8 +130,8 @@ function isLowestOfLate(layout: Layout, index: number, own: string): boolean {
 const addsTax = (net: number, gross: number): boolean => gross > net * TAX.least && gross < net * TAX.most;
 
 /** The first amount in a text, and the words that belong to it. Of "was $30, now $20" and "$20 (RRP $30)" it is the lower. */
-function priceToPay(text: string): { price: Price | undefined; own: string } {
-  const [first, second, third] = findPrices(text);
+function priceToPay(text: string, market: Market): { price: Price | undefined; own: string } {
+  const [first, second, third] = findPrices(text, market);
   if (!second || third) return { price: first, own: text };
   const [, start = text, end = ''] = /^(\D*\d[\d.,]*)(.*)$/.exec(text) ?? [];
   if (!FORMER_WORDS.test(fold(text))) {
@@ -147,9 +147,10 @@ function priceToPay(text: string): { price: Price | undefined; own: string } {
 const shortText = (document: FlatDocument, element: Node): string =>
   document.lengthOf(element) <= LONGEST_PRICE_TEXT ? document.textOf(element) : '';
 
-/** A model such as "R500", or a size such as "R 16" beside a sure price in one of the elements `around` it. */
-function mayBeNoAmount(document: FlatDocument, text: string, around: Node[]): boolean {
-  return mayBeModel(text) || (mayBeSize(text) && around.some((element) => findPrices(shortText(document, element)).length > 0));
+/** A model such as "R500", or a size such as "R 16" or "2 L" beside a sure price in one of the elements `around` it. */
+function mayBeNoAmount(document: FlatDocument, text: string, bare: BareAmount | null, around: Node[]): boolean {
+  const mayBeMeasure = bare?.isLocal || mayBeSize(text);
+  return mayBeModel(text) || (mayBeMeasure && around.some((element) => findPrices(shortText(document, element)).length > 0));
 }
 
 /** Whether an element `around` the span is named for a price, and holds nothing but it or other amounts in rand. */
@@ -158,12 +159,18 @@ function fillsPrice({ document, namesOf }: Layout, span: Node[], around: Node[])
   return around.some((element) => PRICE_NAME.test(namesOf(element)) && holdsNoMore(element));
 }
 
+/** A dot before three digits parts thousands, unless the currency has that many decimals. */
+function amountOf({ digits, sign }: BareAmount, { regions }: Market): number | null {
+  const currency = sign && currencyOf(sign, regions());
+  return currency && decimalSeparatorsOf(currency) ? amountIn(digits, currency) : parseAmount(digits.replace(/\.(?=\d{3}$)/, ''));
+}
+
 /** `follows` is the amount just before this one. */
 function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice): ShownPrice | null {
-  const { document, namesOf } = layout;
+  const { document, namesOf, market } = layout;
   const text = withoutFormerAmount(joined(document, span));
-  const { price, own } = priceToPay(text);
-  const bare = price ? null : bareAmountIn(text);
+  const { price, own } = priceToPay(text, market);
+  const bare = price ? null : bareAmountIn(text, market);
   if (!price && !bare) return null;
   const digits = span.find((run) => /\d/.test(layout.textOf(run))) ?? span[0];
   const ancestors = layout.ownAncestors(digits, 5);
@@ -172,8 +179,8 @@ function judge(layout: Layout, span: Node[], index: number, follows?: ShownPrice
   const names = close.map(namesOf).join(' ');
   const caption = captionOf(layout, index, own, own === text).replace(SMALL_PRINT, '');
   const isNamed = PRICE_NAME.test(names);
-  const isCalled = mayBeNoAmount(document, text, close) ? fillsPrice(layout, span, close) : isNamed || PRICE_WORDS.test(caption);
-  const amount = price?.amount ?? (isCalled ? parseAmount(bare?.digits.replace(/\.(?=\d{3}$)/, '')) : null);
+  const isCalled = mayBeNoAmount(document, text, bare, close) ? fillsPrice(layout, span, close) : isNamed || PRICE_WORDS.test(caption);
+  const amount = price?.amount ?? (isCalled && bare ? amountOf(bare, market) : null);
   if (!amount || amount < 0) return null;
 
   const isFormer = close.some((element) => isStruck(document, element)) || FORMER_NAME.test(names) || FORMER_WORDS.test(caption);
@@ -213,7 +220,7 @@ const signedRuns = perDocument((document) => {
 export function showsAmount(document: FlatDocument): boolean {
   const isShort = (node: Node): boolean => document.lengthOf(node) <= LONGEST_PRICE_TEXT + 2;
   const isNamedNumber = (hints: number, node: Node): boolean =>
-    (hints & Hint.product) !== 0 && isShort(node) && /\d/.test(rawText(document, node));
+    (hints & Hint.product) !== 0 && isShort(node) && /\p{Nd}/u.test(rawText(document, node));
   return signedRuns(document).some((run) => isShort(run) && !isInCode(document, run)) || document.hints.some(isNamedNumber);
 }
 
@@ -258,7 +265,7 @@ export function shownPrices(layout: Layout): ShownPrice[] {
     // The currency may follow the cents, which are runs of their own.
     const isSigned =
       signed.has(layout.runs[index]) || (/[\d.,]$/.test(text) && layout.runs.slice(index + 1, index + 4).some((run) => signed.has(run)));
-    if (!isSigned && !bareAmountIn(withoutFormerAmount(text))) continue;
+    if (!isSigned && !bareAmountIn(withoutFormerAmount(text), layout.market)) continue;
     if (layout.nearness(index) < FAR && layout.isElsewhere(layout.runs[index])) continue;
     if (!isSigned && !isCalledPrice(layout, index, text)) continue;
     const span = spanAt(layout, index);

@@ -1,3 +1,5 @@
+import { localCurrencyOf, soleCurrencyOf } from './local-signs.ts';
+
 const CODES =
   'AED ARS AUD BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CZK DKK DOP EGP EUR GBP GHS HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR ' +
   'MAD MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD UYU VND ZAR';
@@ -32,6 +34,9 @@ const SIGNS: Record<string, string> = {
   CHF: 'Fr.|SFr.',
   BRL: 'R$',
   CAD: 'C$|C $|CA$|CDN$|CAD$',
+  JMD: 'J$',
+  NAD: 'N$',
+  TTD: 'TT$',
   AUD: 'A$|AU$|AU $',
   NZD: 'NZ$',
   HKD: 'HK$',
@@ -51,11 +56,11 @@ const SIGNS: Record<string, string> = {
   EGP: 'ج.م|جنيه|E£|L.E.',
 };
 
-/** For signs that several currencies share: the usual currency, then a country's or a language's own. */
+/** For signs that several currencies share: the usual currency, then a country's own. */
 const SHARED: Record<string, Record<string, string>> = {
   USD: { ca: 'CAD', au: 'AUD', nz: 'NZD', mx: 'MXN', sg: 'SGD', hk: 'HKD', tw: 'TWD', ar: 'ARS', cl: 'CLP', co: 'COP', uy: 'UYU' },
-  SEK: { dk: 'DKK', da: 'DKK', no: 'NOK', nb: 'NOK', nn: 'NOK', is: 'ISK' },
-  JPY: { cn: 'CNY', zh: 'CNY' },
+  SEK: { dk: 'DKK', no: 'NOK', is: 'ISK' },
+  JPY: { cn: 'CNY' },
   CNY: { tw: 'TWD', hk: 'HKD' },
   INR: { pk: 'PKR', lk: 'LKR', np: 'NPR' },
   RUB: { by: 'BYN' },
@@ -86,15 +91,17 @@ export const CURRENCY_SIGN = `${NOT_WITHIN_WORD}(?:${[...new Set(SPELLINGS)].joi
 export const SIGN_BEFORE: RegExp = new RegExp(`(${CURRENCY_SIGN}) ?-?$`, 'u');
 export const SIGN_AFTER: RegExp = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${CURRENCY_SIGN})`, 'u');
 
-/** The ISO 4217 code for a sign. `regions` are lower-case country or language codes, the most telling first. */
+/** The ISO 4217 code for a sign. `regions` are lower-case country codes, the most telling first. */
 export function currencyOf(sign: string, regions: string[] = []): string | null {
   if (sign.trim() === 'R') return regions.some((region) => RAND_REGIONS.includes(region)) ? 'ZAR' : null;
   // Sierra Leone writes its leone "Le".
   if (EGYPTIAN_POUND.test(sign.trim())) return regions.includes('sl') ? null : 'EGP';
+  const local = localCurrencyOf(sign.trim(), regions);
+  if (local) return local;
   const code = BY_SIGN.get(sign.trim().toLowerCase());
-  if (!code) return /^[A-Z]{3}$/.test(sign.trim()) ? sign.trim() : null;
+  if (!code) return soleCurrencyOf(sign.trim()) ?? (/^(?!CFA)[A-Z]{3}$/.test(sign.trim()) ? sign.trim() : null);
   if (/^US|^(?!dhs)[a-z]{3}$|[₽₹円]/i.test(sign.trim())) return code;
-  return regions.map((region) => SHARED[code]?.[region]).find((local) => typeof local === 'string') ?? code;
+  return regions.map((region) => SHARED[code]?.[region]).find((shared) => typeof shared === 'string') ?? code;
 }
 
 /** Those that are decimal before three digits. Few currencies have so many decimals. */

@@ -12,6 +12,13 @@ export interface Price {
   sign: string;
 }
 
+/** What a page's amounts are read against. */
+export interface Market {
+  language: string | null;
+  /** Lower-case codes of countries, the most telling first. */
+  regions(): string[];
+}
+
 const LONGEST_TEXT = 10_000;
 /** Room for the end of a range and its words, as in "2 a 3 mil millones". */
 const LONGEST_MULTIPLE = 40;
@@ -47,7 +54,7 @@ interface Reading {
   after: string;
 }
 
-function* readNumbers(written: string, language?: string | null): Generator<Reading> {
+function* readNumbers(written: string, { language, regions }: Market, mayBeFuel: boolean): Generator<Reading> {
   const text = inOneRun(plainDigits(written.slice(0, LONGEST_TEXT)));
   let rest = 0;
   for (const { 0: digits, index } of matchesOf(NUMBER, text)) {
@@ -58,10 +65,10 @@ function* readNumbers(written: string, language?: string | null): Generator<Read
     const leading = SIGN_BEFORE.exec(before)?.[1];
     const nearest = leading ?? SIGN_AFTER.exec(after)?.[1] ?? null;
     const sign = nearest === '$' ? (CODE_AFTER.exec(after)?.[1] ?? nearest) : nearest;
-    const isFuelPrice = language !== undefined && /^[€$£]$/.test(sign ?? '') && /^\d\D/.test(digits) && PER_LITRE.test(after);
+    const isFuelPrice = mayBeFuel && /^[€$£]$/.test(sign ?? '') && /^\d\D/.test(digits) && PER_LITRE.test(after);
     const isDecimal = (separator: string): boolean =>
       sign && !isFuelPrice
-        ? decimalSeparatorsOf(currencyOf(sign)).includes(separator)
+        ? decimalSeparatorsOf(currencyOf(sign, regions())).includes(separator)
         : separator === (usesDecimalComma(language) ? ',' : '.');
     let amount = amountOf(digits, isDecimal);
     const cents = leading || /[.,]\d\d?$/.test(digits) ? null : CENTS_AFTER.exec(after);
@@ -75,10 +82,14 @@ function* readNumbers(written: string, language?: string | null): Generator<Read
   }
 }
 
+function marketOf(language: string | null = null): Market {
+  return { language, regions: () => language?.toLowerCase().split(/[-_]/).slice(1) ?? [] };
+}
+
 /** The first number in a text, whatever stands around it. The page's `language` settles "1.234" and "1,234". */
 export function parseNumber(text: string, language?: string | null): number | null {
   if (/^\s*[-+]?\d+(\.\d+)?e[-+]?\d{1,2}\s*$/i.test(text)) return Number(text);
-  for (const { amount, sign, before, after } of readNumbers(text, language)) {
+  for (const { amount, sign, before, after } of readNumbers(text, marketOf(language), language !== undefined)) {
     const inBrackets = sign !== null && /^\s*\([^()]*\)\s*$/.test(text) && !/\p{L}{4}|\+/u.test(before + after);
     return amount !== 0 && (MINUS_BEFORE.test(before) || inBrackets) ? -amount : amount;
   }
@@ -86,8 +97,13 @@ export function parseNumber(text: string, language?: string | null): number | nu
 }
 
 /** Every amount in a text that has a currency beside it. */
-export function findPrices(text: string): Price[] {
-  return [...readNumbers(text)].flatMap(({ amount, sign }) => (sign ? [{ amount, sign }] : []));
+export function findPrices(text: string, market: Market = marketOf()): Price[] {
+  return [...readNumbers(text, market, false)].flatMap(({ amount, sign }) => (sign ? [{ amount, sign }] : []));
+}
+
+/** Digits and separators that are known to be an amount of this currency. */
+export function amountIn(digits: string, currency: string | null): number {
+  return amountOf(digits, (separator) => decimalSeparatorsOf(currency).includes(separator));
 }
 
 /** A value that is known to be money, such as an offer's price in markup. It should be `1299.00`, but is often written for people. */
