@@ -120,3 +120,20 @@ it('takes no date or author from the text of a manual', () => {
     date: null,
   });
 });
+
+it.each([
+  ['fa', '۱۵ دی ۱۴۰۲'],
+  ['fa', '1402/10/15'],
+  ['th', '5 ม.ค. 2567'],
+  ['ar', '٥ يناير ٢٠٢٤'],
+  ['bn', '৫ জানুয়ারী, ২০২৪'],
+  ['ja', '令和6年1月5日'],
+  ['ko', '24.01.05'],
+  ['vi', 'Ngày 5 tháng 1 năm 2024'],
+])('reads the day of publication on a page in %s: %s', (language, date) => {
+  expect(article(`<p class="date">${date}</p>`, '', language).date).toBe('2024-01-05');
+});
+
+it('converts a year of the Thai calendar in markup', () => {
+  expect(meta(script({ '@type': 'Article', datePublished: '2567-01-05T10:00:00+07:00' })).date).toBe('2024-01-05');
+});

@@ -43,6 +43,9 @@ const AFTER_DATELINE = /^\)?\.? ?[-–—:.|)]/;
 /** A year with a number close before or after it, or a date with a year of two digits. */
 const YEAR = longPattern('g')`
   \d(?:(?:(?<=1)9|(?<=2)0)\d\d(?!\d)(?:(?<=\d\D{1,20}\d{4})|(?=\D{1,16}\d))|\d[./]\d\d[./]\d\d(?![\d.]\d))`;
+/** The same, or a year in other digits or of another calendar. */
+const ANY_YEAR = new RegExp(`${YEAR.source}|(?<!\\d)(?:1[34]|25)\\d\\d(?!\\d)|[٠-٩۰-۹०-९০-৯๐-๙０-９]{4}|[和成國] ?(?:\\d+|元) ?年`, 'g');
+const HAS_OTHER_YEARS = /^(?:ar|fa|ur|th|hi|mr|ne|bn|ja|zh)\b/i;
 const IN_ADDRESS = /[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)/;
 const MONTH_IN_ADDRESS = /\/((?:19|20)\d\d)\/([01]\d)\//;
 const EARLIEST_DAY = '1991';
@@ -57,8 +60,8 @@ const SOLE_DAY = 1.4;
 const LEAST = 2.5;
 
 function dayOf(written: string | undefined, language: string | null): string | undefined {
-  if (!written || !/\d\d/.test(written)) return undefined;
-  const iso = /^\d{4}-\d\d-\d\d/.exec(written)?.[0];
+  if (!written || !/\p{Nd}{2}/u.test(written)) return undefined;
+  const iso = /^(?:19|20)\d\d-\d\d-\d\d/.exec(written)?.[0];
   if (iso) return new Date(Date.parse(iso) || 0).toISOString().startsWith(iso) ? iso : undefined;
   // Java writes the time between the day and the year.
   const untimed = written.slice(0, LONGEST_LINE).replace(/ [\d:]{8} \w+(?= \d{4}$)/, '');
@@ -177,11 +180,12 @@ function publicationAfter(document: FlatDocument, update: Sighting, end: number,
 function* writtenDates(around: Surroundings, [from, to]: Stretch, language: string | null): Generator<Sighting> {
   const { document } = around;
   const text = document.text.slice(0, to);
+  const year = HAS_OTHER_YEARS.test(language ?? '') ? ANY_YEAR : YEAR;
   let at = from;
   for (let left = MOST_SHOWN; left > 0; ) {
-    YEAR.lastIndex = at;
-    if (!YEAR.test(text)) return;
-    const place = YEAR.lastIndex - 1;
+    year.lastIndex = at;
+    if (!year.test(text)) return;
+    const place = year.lastIndex - 1;
     const [start, end] = lineAt(document, place);
     at = end;
     const mayOpenLead = place - start < 50 && around.nearness(place) > 0.2;

@@ -50,10 +50,15 @@ export function perLocale<Answer>(ask: (locale: string) => Answer): (language: s
 
 export const usesDecimalComma = perLocale((locale) => (1.5).toLocaleString(locale).includes(','));
 
-export function putsMonthFirst(language: string | null | undefined): boolean {
-  const parts = new Intl.DateTimeFormat(localeOf(language) ?? 'en-US').formatToParts(0).map((part) => part.type);
-  return parts.indexOf('month') < parts.indexOf('day');
-}
+export type DayOrder = 'day' | 'month' | 'year';
+
+const dayOrderIn = perLocale((locale): DayOrder => {
+  const parts = new Intl.DateTimeFormat(locale, { dateStyle: 'short' }).formatToParts(0);
+  return parts.map(({ type }) => type).find((type) => type === 'day' || type === 'month' || type === 'year') ?? 'month';
+});
+
+/** What comes first in a date of digits. With no language, it is as in the United States. */
+export const dayOrderOf = (language: string | null | undefined): DayOrder => dayOrderIn(language) ?? 'month';
 
 const calendarNames = new Map<string, Map<string, number>>();
 
@@ -69,7 +74,7 @@ export function namesOf(unit: 'month' | 'weekday', language: string): Map<string
       for (let i = 0; i < (unit === 'month' ? 12 : 7); i++) {
         const date = unit === 'month' ? Date.UTC(2024, i, 1) : Date.UTC(2024, 0, 1 + i);
         const name = format.formatToParts(date).find((part) => part.type === unit)?.value ?? '';
-        if (/^\D+$/.test(name)) names.set(fold(name).replace(/^d(e |’)|\.$/g, ''), i);
+        if (/^\D+$/.test(name)) names.set(fold(name).replace(/^d(e |’)|\.$|[\u200c\u200d]/g, ''), i);
       }
     }
   }

@@ -10,7 +10,7 @@ const LISTED_NAMES = [
   'apr april avril avr abril abr aprile kwiecien kwietnia kwi',
   'may mai mayo maggio mag maio mei maj maja',
   'jun june juni juin junio giugno giu junho czerwiec czerwca cze',
-  'jul july juli juillet juil julio luglio lug julho lipiec lipca lip',
+  'jul july juli juillet juil juill julio luglio lug julho lipiec lipca lip',
   'aug august aout agosto ago augustus sierpien sierpnia sie',
   'sep sept september septembre septiembre setiembre settembre set setembro wrzesien wrzesnia wrz',
   'oct october oktober okt octobre octubre ottobre ott outubro out pazdziernik pazdziernika paz',
@@ -19,11 +19,21 @@ const LISTED_NAMES = [
 ];
 const LISTED = new Map(LISTED_NAMES.flatMap((names, i) => names.split(' ').map((name) => [name, i + 1] as const)));
 
+/** Where one language has several sets of names. */
+const VARIANTS: Record<string, string[]> = { ar: ['ar', 'ar-SY', 'ar-MA', 'ar-DZ'], sr: ['sr', 'sr-Latn'], uz: ['uz', 'uz-Cyrl'] };
+
+/** Arabic puts a hamza above an alif, below it or nowhere. Bengali ends a name in a long vowel or a short one. Hebrew joins "in" to it. */
+function spellingsOf(name: string): string[] {
+  if (/^[اإ]|ن ال/.test(name)) return [name, name.replace(/^[اإ]/, 'أ').replace('الاول', 'الأول')];
+  if (/[\u09bf\u09c0]$/.test(name)) return ['\u09bf', '\u09c0'].map((vowel) => name.slice(0, -1) + vowel);
+  return [name.replace(/^ב/, '')];
+}
+
 function monthIn(languages: string[], name: string): number | undefined {
-  // Hebrew joins "in" to the month.
-  const spelling = name.replace(/^ב/, '');
-  for (const language of languages) {
-    const month = namesOf('month', language).get(spelling);
+  for (const language of languages.flatMap((one) => VARIANTS[one] ?? one)) {
+    const month = spellingsOf(name)
+      .map((spelling) => namesOf('month', language).get(spelling))
+      .find((found) => found !== undefined);
     if (month !== undefined) return month + 1;
   }
   return undefined;
