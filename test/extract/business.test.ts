@@ -257,3 +257,46 @@ test.each([
 ])('a break is no opening time, though its row has no other: %s %s', (language, html, expected) => {
   expect(week(business(`<h2>Opening hours</h2>${html}`, language)?.openingHours)).toBe(expected);
 });
+
+test.each([
+  ['el', '<p>Δευτέρα έως Παρασκευή: 9:00 π.μ. - 5:30 μ.μ.', '09:00-17:30 " " " " ? ?'],
+  ['bg', '<p>Понеделник - петък: 9:00 ч. – 17:30 ч.<br>Неделя: почивен ден', '09:00-17:30 " " " " ? -'],
+  ['ru', '<p>Пн-Пт с 9:00 утра до 6:00 вечера', '09:00-18:00 " " " " ? ?'],
+  ['uk', "<p>Понеділок - п'ятниця: 9:00-18:00", '09:00-18:00 " " " " ? ?'],
+  ['sk', table('Po|8:00-16:00', 'Ut|8:00-16:00', 'St|8:00-17:00', 'Št|8:00-12:00'), '08:00-16:00 " 08:00-17:00 08:00-12:00 ? ? ?'],
+  ['sr', '<p>Ponedeljak - petak: 9:00-17:00<br>Nedelja: 9:00-13:00', '09:00-17:00 " " " " ? 09:00-13:00'],
+  ['es', '<p>Lunes a viernes de 9:00 de la mañana a 8:00 de la noche', '09:00-20:00 " " " " ? ?'],
+  ['he', "<p>ימים א'-ה' 9:00-17:00<br>יום ו' 9:00-13:00<br>שבת סגור", '09:00-17:00 " " " 09:00-13:00 - 09:00-17:00'],
+  ['he', '<p>ראשון עד חמישי: 18:00 - 08:30', '08:30-18:00 " " " ? ? 08:30-18:00'],
+  ['ar', '<p>من السبت إلى الخميس: ٩:٠٠ صباحاً - ١٠:٠٠ مساءً<br>الجمعة: مغلق', '09:00-22:00 " " " - 09:00-22:00 "'],
+  ['ar', '<p>الأحد - الخميس: 4:00 م - 11:00 م', '16:00-23:00 " " " ? ? 16:00-23:00'],
+  ['fa', '<p>شنبه تا سه شنبه: ۹:۰۰ تا ۱۷:۳۰<br>جمعه تعطیل', '09:00-17:30 " ? ? - 09:00-17:30 "'],
+  ['hi', '<p>सोमवार से शनिवार: 9:00 am - 5:30 pm', '09:00-17:30 " " " " " ?'],
+  ['th', '<p>วันจันทร์ - ศุกร์ 09.00 - 18.00 น.<br>ปิดวันอาทิตย์', '09:00-18:00 " " " " ? -'],
+  ['th', '<p>ทุกวัน เปิด 09.00 น. ปิด 18.00 น.', '09:00-18:00 " " " " " "'],
+  ['vi', '<p>Thứ 2 - Thứ 6: 8h30 - 17h30<br>Thứ 7: 8h00 sáng - 1h00 chiều<br>Chủ nhật: nghỉ', '08:30-17:30 " " " " 08:00-13:00 -'],
+  ['vi', '<p>T2 - T6: 8:00 - 17:00<br>T7, CN: 9:00 - 12:00', '08:00-17:00 " " " " 09:00-12:00 "'],
+  ['vi', '<p>Thứ 2 - 6: 8:00 - 17:00', '08:00-17:00 " " " " ? ?'],
+  ['en', '<h2>Hours</h2><p>Thu 2-6pm<br>Fri 3-7pm', '? ? ? 14:00-18:00 15:00-19:00 ? ?'],
+  ['zh-TW', '<p>週一至五 上午9:00至下午5:30<br>週六 上午10:00至中午12:00<br>週日公休', '09:00-17:30 " " " " 10:00-12:00 -'],
+  ['ko', '<p>월요일~금요일 AM 9:00 ~ PM 5:30', '09:00-17:30 " " " " ? ?'],
+  ['ja', '<p>月～土 PM5:00～11:00', '17:00-23:00 " " " " " ?'],
+  ['hu', '<h2>Nyitvatartás</h2><p>H-P: 9:00-17:00<br>Szo: 9:00-13:00', '09:00-17:00 " " " " 09:00-13:00 ?'],
+])('hours in the words of %s: %s', (language, html, expected) => {
+  expect(week(business(html, language)?.openingHours)).toBe(expected);
+});
+
+test('a week as any locale prints it reads back', () => {
+  const locales = 'en de fr es pt it nl sv da fi is lt pl cs sk hr bg ro el tr ru uk he ar-EG fa hi bn th vi id ms ja zh zh-TW ko';
+  for (const locale of locales.split(' ')) {
+    const clock = new Intl.DateTimeFormat(locale, { hour: 'numeric', minute: '2-digit', timeZone: 'UTC' });
+    const rows = [1, 2, 3, 4, 5, 6, 7].map((day) => {
+      const [opens, closes] = [Date.UTC(2024, 0, day, 9, 30), Date.UTC(2024, 0, day, 12 + day)];
+      return `${new Date(opens).toLocaleDateString(locale, { weekday: 'long', timeZone: 'UTC' })}|${clock.formatRange(opens, closes)}`;
+    });
+    const found = business(`<a href="tel:+441225000000">Call</a>${table(...rows)}`, locale);
+    expect(week(found?.openingHours), `${locale} ${rows[0]}`).toBe(
+      [13, 14, 15, 16, 17, 18, 19].map((hour) => `09:30-${hour}:00`).join(' '),
+    );
+  }
+});

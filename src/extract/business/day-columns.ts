@@ -2,10 +2,11 @@
 
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { Tag } from '../flat/names.ts';
-import { fold, plainDigits } from '../values/locale.ts';
+import { plainDigits } from '../values/locale.ts';
 import { languageOf } from '../values/page.ts';
 import { withDaysSpelt } from './day-initials.ts';
 import { phrasesOf } from './hour-phrases.ts';
+import { foldHours } from './hour-spellings.ts';
 import { namesDays, type Token, tokenize } from './hour-tokens.ts';
 import { overlaps, type TimeRange } from './time-ranges.ts';
 
@@ -30,7 +31,7 @@ const LONGEST_ROW = 600;
 const MOST_WORDS_IN_LABEL = 2;
 const EMPTY: Cell = { text: '', tokens: [] };
 
-const cellOf = (text: string): Cell => ({ text, tokens: tokenize(fold(text)) });
+const cellOf = (text: string): Cell => ({ text, tokens: tokenize(foldHours(text)) });
 const has = ({ tokens }: Cell, ...kinds: Token['kind'][]): boolean => tokens.some(({ kind }) => kinds.includes(kind));
 const hasHours = (cell: Cell): boolean => has(cell, 'time', 'always');
 const isClosed = (cell: Cell): boolean => has(cell, 'closed') || /^[-‐‑–—]+$/.test(cell.text);

@@ -1,8 +1,10 @@
 // The words of a timetable. Days are read in one language at a time: "do" is Thursday in German and "until" in Polish.
 
 import { longSource } from '../../base/long-pattern.ts';
-import { fold, languagesFor, namesOf } from '../values/locale.ts';
+import { languagesFor, namesOf } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
+import { DAY_PHRASES } from './day-phrases.ts';
+import { foldHours } from './hour-spellings.ts';
 
 export type Token =
   | { kind: 'days'; days: number[] }
@@ -19,7 +21,7 @@ const TWO_LETTERS = 'schema.org';
 const PHRASES: Record<string, string> = {
   daily: longSource`
     daily|every ?day|7 days(?: a week)?|taglich|tous les jours|7 ?j ?/ ?7|todos los dias|todos os dias|tutti i giorni|dagelijks|
-    elke dag|alla dagar|alle dage|codziennie|denne|ежедневно|щодня|毎日|每天|每日|매일`,
+    elke dag|alla dagar|alle dage|codziennie|denne|ежедневно|щодня|毎日|每天|每日|매일|καθε μερα|يوميا|ทุกวัน|hang ngay`,
   weekdays:
     'weekdays?|m ?- ?f|l ?- ?v|werktags|wochentags|en semaine|laborables|dias uteis|werkdagen|vardagar|hverdage|будни|平日|工作日|평일',
   weekend: 'week-?ends?|wochenende|fines? de semana|fi(?:m|ns) de semana|fine settimana|helger|выходные|週末|周末|주말',
@@ -32,18 +34,24 @@ const PHRASES: Record<string, string> = {
   afternoons: 'afternoons?|nachmittags?|apres-midis?|pomeriggio|(?:por la )?tardes?|middag',
   closed: longSource`
     closed|geschlossen|ruhetag|fermee?s?|cerrados?|chius[oa]|fechado|encerrado|gesloten|stangt|lukket|stengt|suljettu|zamkniete|
-    nieczynne|zavreno|zatvorene|zarva|inchis|kapal[ıi]|выходнои|закрыто|вихіднии|κλειστα|定休日?\n?|休業日?|休み|休息|휴무`,
+    nieczynne|zavreno|zatvorene|zarva|inchis|kapal[ıi]|выходнои|закрыто|вихіднии|κλειστα|定休日?\n?|休業日?|休み|休息|公休|휴무|
+    почивен|סגור|مغلق|تعطیل|(?<!เ)ปิด|đong cua|nghi|tutup|बंद`,
   always: '24 ?(?:hours|hrs|stunden|heures|horas|ore|uur|часа|時間|小时|시간)|24 ?h? ?/ ?24h?|all day|rund um die uhr|круглосуточно',
   heading: longSource`
     hours|opening times|open|(?:off|oeff)nungszeiten|geoffnet|(?:sprech|geschafts)(?:zeiten|stunden)|horaires?|ouverture|ouvert|
     horarios?|abierto|orari[oi]?|aperto|opening(?:stijden|suren)|oppettider|abningstider|apningstider|aukioloajat|godziny|oteviraci|
-    otvaracie|nyitvatartas|saatleri|работы|роботи|営業時間|营业时间|營業時間|영업시간`,
-  to: 'to|through|thru|till?|until|bis|a las|a|al|alle|au|ate|as|hasta|tot(?: en met)?|t/m|do|az|до|по|から|至|到',
+    otvaracie|nyitvatartas|saatleri|работы|роботи|営業時間|营业时间|營業時間|영업시간|ωραριο|работно време|שעות (?:ה?פתיחה|ה?פעילות)|
+    (?:ساعات|[أا]وقات|مواعيد) العمل|ساعا?ت کاری?|เวลา(?:ทำการ|เปิด)|gio (?:mo cua|lam viec)`,
+  to: 'to|through|thru|till?|until|bis|a las|a|al|alle|au|ate|as|hasta|tot(?: en met)?|t/m|do|az|до|по|から|至|到|εως|עד|[إا]لى|حتى|تا|الی|ถึง|đen|से',
 };
-const SPANS: Record<string, number[]> = { daily: [0, 1, 2, 3, 4, 5, 6], weekdays: [0, 1, 2, 3, 4], weekend: [5, 6], holiday: [] };
-const SPACED = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{sc=Arabic}\\p{sc=Hebrew}]';
+const SINGLE_DAYS = DAY_PHRASES.map((source, day) => ({ name: `day${day}`, source, day }));
+const SPANS: Record<string, number[]> = {
+  ...{ daily: [0, 1, 2, 3, 4, 5, 6], weekdays: [0, 1, 2, 3, 4], weekend: [5, 6], holiday: [] },
+  ...Object.fromEntries(SINGLE_DAYS.map(({ name, day }) => [name, [day]])),
+};
+const SPACED = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{sc=Arabic}\\p{sc=Hebrew}\\u0900-\\u09ff]';
 const TIME =
-  '(?:(?:(?<morning>上午|早上|凌晨|晚上(?=12)|午前|오전)|(?<afternoon>下午|晚上|午後|오후)) ?)?' +
+  '(?:(?:(?<morning>上午|早上|[清早凌]晨|晚上(?=12)|中午(?=11)|午前|오전)|(?<afternoon>下午|中午|晚[上間间]|傍晚|午後|오후)) ?)?' +
   String.raw`(?<![\d.]|\d[:/])(?<hour>[012]?\d)(?:(?:[:.h]| h |[時时点시] ?)(?<minute>[0-5]\d)(?::\d\d)?[分분]?)?(?![\d]|[./]\d)` +
   String.raw`(?: ?(?<half>[ap])(?:\. ?)?m\b\.?|(?<letter>[ap])\b|(?<unit> ?(?:uhr|uur|hrs|hs|h|u)\b\.?|[時时点시]))?`;
 
@@ -53,7 +61,7 @@ const DATE =
   String.raw`(?<=[a-z]{2}[.,]{0,2} )(?<!\b(?:to|bis|till?|until|al|alle|au) )` +
   String.raw`(?:\d\d?(?:st|nd|rd|th|\.)? (?:de )?${MONTH}|${MONTH}\.? \d\d?(?![\d:-])|\d\d?\.(?:0[1-9]|1[0-2])\.(?:\d{4})?)`;
 
-const UNSPACED_DAY = '(?<!\\d)(?:[月火水木金土日](?:曜日?)?|(?:星期|周)[一二三四五六日]|[월화수목금토일](?:요일)?)';
+const UNSPACED_DAY = '(?<!\\d)(?:[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)';
 const { to: TO, ...LEADING_PHRASES } = PHRASES;
 const CLOCK = String.raw`(?:[:.h]| h )[0-5]\d(?![\d]|[./]\d)| ?(?:[ap]\.?m?|uhr|uur|hrs|hs|h|u)\b|[時时点시]`;
 /** Matches, in text that is not yet folded, wherever `tokenize` may find two times that make a range, or "24 hours". */
@@ -67,13 +75,13 @@ const IS_TO = new RegExp(`^(?:${TO})$`);
 const TOKEN = new RegExp(
   [
     '(?<allWeek>24 ?/ ?7)',
-    `(?:${Object.entries(LEADING_PHRASES)
+    `(?:${[...Object.entries(LEADING_PHRASES), ...SINGLE_DAYS.map(({ name, source }) => [name, source])]
       .map(([name, source]) => `(?<${name}>${source})`)
       .join('|')}|(?:12(?::00)? ?)?(?<named>noon|midi|midnight|minuit))(?!${SPACED})`,
     `(?<date>${DATE})`,
     TIME,
     '(?<dash>[-‐‑–—~～〜])|(?<line>\\n)',
-    `(?<word>(?:a las|tot en met|t/m)\\b|から|[至到]|${UNSPACED_DAY}|${SPACED}+)(?:-feira)?|\\d+|\\p{L}`,
+    `(?<word>(?:a las|tot en met|t/m)\\b|から|[至到]|ถึง|${UNSPACED_DAY}|${SPACED}+)(?:-feira)?|\\d+|\\p{L}`,
   ].join('|'),
   'gu',
 );
@@ -83,6 +91,9 @@ const INFLECTED = /^(pl|cs|sk|sl|hr|ru|uk|fi|lt|lv)$/;
 /** Those in use beside the runtime's own, from Monday on. */
 const ABBREVIATIONS: Record<string, string[]> = {
   [TWO_LETTERS]: ['m', 'tu', 'w', 'th', 'f'],
+  hr: ['ponedeljak', '', 'sreda sre', '', '', '', 'nedelja'],
+  lt: ['', '', '', '', '', 'sht'],
+  sk: ['', '', 'st', 'sht'],
   pl: ['pn', 'wt', 'sr', 'cz', 'pt', 'sb so', 'nd ndz'],
 };
 
@@ -96,10 +107,11 @@ const dayReaders = new Map<string, DayReader>();
 
 function createDayReader(language: string): DayReader {
   const names = [...namesOf('weekday', language === TWO_LETTERS ? 'en' : language)].map(
-    ([name, day]) => [name.replace('-feira', ''), day] as const,
+    ([name, day]) => [name.replace(/-feira|ʼ/, ''), day] as const,
   );
   const exact = new Map(language === TWO_LETTERS ? names.map(([name, day]) => [name.slice(0, 2), day]) : names);
-  for (const [day, spellings] of (ABBREVIATIONS[language] ?? []).entries()) for (const short of spellings.split(' ')) exact.set(short, day);
+  for (const [day, spellings] of (ABBREVIATIONS[language] ?? []).entries())
+    for (const short of spellings.match(/\S+/g) ?? []) exact.set(short, day);
   const isInflected = INFLECTED.test(language);
   const isFormOf = (word: string, name: string): boolean =>
     (name.startsWith(word) && word.length >= (word.endsWith('曜') ? 2 : 3)) ||
@@ -140,7 +152,7 @@ function tokensOf(found: Groups): Token[] {
   return [{ kind: found.dash ? 'to' : (PLAIN_KINDS.find((kind) => found[kind]) ?? 'word') }];
 }
 
-/** `text` is folded, with a line break between blocks and cells. The names of days are still plain words. */
+/** `text` is from `foldHours`, with a line break between blocks and cells. The names of days are still plain words. */
 export function tokenize(text: string): Token[] {
   return matchesOf(TOKEN, text).flatMap((match) => tokensOf(match.groups ?? {}));
 }
@@ -163,22 +175,21 @@ function daysNamedBy(word: string, languages: string[]): Map<string, number> {
 }
 
 const DAYS_IN_A_PHRASE = new RegExp(
-  `24 ?/ ?7|${UNSPACED_DAY}|(?<![a-z])(?:${PHRASES.daily}|${PHRASES.weekdays}|${PHRASES.weekend}|${PHRASES.heading})(?![a-z])`,
+  `24 ?/ ?7|${UNSPACED_DAY}|(?<![a-z])(?:${DAY_PHRASES.join('|')}|${PHRASES.daily}|${PHRASES.weekdays}|${PHRASES.weekend}|${PHRASES.heading})(?![a-z])`,
 );
 /** Two letters are a day's name in some language or other, so they count only as a timetable writes them: "Mo-Fr", "ma t/m vr", "Sa 9". */
-const MAYBE_DAY = /[a-zа-я\xdf-\u024f\u0370-\u06ff]{3,}|(?<![a-z\d])[a-zа-я]{2}(?=\.?:? ?(?:[-–,/]|t\/m|\n|\d\d?[ .:h–-]))/g;
+const MAYBE_DAY = /[a-zа-я\xdf-\u024f\u0370-\u06ff\u0900-\u09ff]{3,}|(?<![a-z\d])[a-zа-я]{2}(?=\.?:? ?(?:[-–,/]|t\/m|\n|\d\d?[ .:h–-]))/g;
 
 /**
  * A quick test of a few words, which spares most ranges of numbers a reading. Short words are days in some language or other,
- * so with a `language` only that and English count.
+ * so only the page's `language` and English count, unless `triesAll`.
  */
-export function mentionsDays(text: string, language: string | null): boolean {
-  const folded = fold(text);
+export function mentionsDays(text: string, language: string, triesAll: boolean): boolean {
+  const folded = foldHours(text);
   if (DAYS_IN_A_PHRASE.test(folded)) return true;
   const isDay = (word: string): boolean =>
-    language === null
-      ? daysNamedBy(word, ALL_LANGUAGES).size > 0
-      : [language, 'en', TWO_LETTERS].some((one) => dayReaderOf(one)(word) !== undefined);
+    [language, 'en', TWO_LETTERS].some((one) => dayReaderOf(one)(word) !== undefined) ||
+    (triesAll && daysNamedBy(word, ALL_LANGUAGES).size > 0);
   return (folded.match(MAYBE_DAY) ?? []).some(isDay);
 }
 

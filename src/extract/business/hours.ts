@@ -1,7 +1,8 @@
 // Reads opening hours out of text: tokens become phrases, phrases become timetables, and the fullest timetable wins.
 
-import { fold, plainDigits } from '../values/locale.ts';
+import { plainDigits } from '../values/locale.ts';
 import { type Phrase, phrasesOf } from './hour-phrases.ts';
+import { foldHours } from './hour-spellings.ts';
 import { readingsOf, type Token, tokenize } from './hour-tokens.ts';
 import { ALL_DAY, overlaps, type TimeRange, without, withoutHalf } from './time-ranges.ts';
 
@@ -179,7 +180,7 @@ function showsLongClock(tokens: Token[]): boolean {
 
 /** `trusted` lines are known to be opening hours. */
 export function readHours(lines: string[], language: string | null, trusted = false): OpeningHours | null {
-  const folded = lines.map((line) => fold(plainDigits(line)));
+  const folded = foldHours(lines.map(plainDigits).join('\n')).split('\n');
   const hints = folded.map((line) => HINT.test(line));
   const isNearHint = (i: number): boolean => hints.slice(Math.max(0, i - LINES_AROUND), i + LINES_AROUND).includes(true);
   const text = folded.filter((line, i) => line.length < 400 && isNearHint(i)).join('\n');

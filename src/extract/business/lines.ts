@@ -66,17 +66,18 @@ function partsOf(document: FlatDocument, stretches: Stretch[], timetables: DayCo
  */
 export function linesNearHours(document: FlatDocument, mayBeBusiness: boolean): string[] {
   const { text: written } = document;
-  const language = mayBeBusiness ? null : (/^[a-z]{2}\b/.exec(languageOf(document)?.toLowerCase() ?? '')?.[0] ?? 'en');
+  const language = /^[a-z]{2}\b/.exec(languageOf(document)?.toLowerCase() ?? '')?.[0] ?? 'en';
   // Digit for digit, so that places in the text stay the same.
   const text =
-    (language === null || HAS_OWN_DIGITS.test(language)) && OTHER_DIGITS.test(written)
+    (mayBeBusiness || HAS_OWN_DIGITS.test(language)) && OTHER_DIGITS.test(written)
       ? written.replace(new RegExp(OTHER_DIGITS, 'g'), plainDigits)
       : written;
   const stretches: Stretch[] = [];
   const columnsByTable = new Map<Node, DayColumns[]>();
   let [taken, lineEnd] = [0, 0];
   for (const { index } of matchesOf(TIME_RANGE, text)) {
-    if (index < lineEnd || !mentionsDays(spacedBetween(document, index - DAYS_WITHIN, index + DAYS_WITHIN), language)) continue;
+    if (index < lineEnd) continue;
+    if (!mentionsDays(spacedBetween(document, index - DAYS_WITHIN, index + DAYS_WITHIN), language, mayBeBusiness)) continue;
     const table = document.closest(runAt(document, index), (node) => document.tag[node] === Tag.table);
     if (table !== NO_NODE && !columnsByTable.has(table)) columnsByTable.set(table, dayColumnsIn(document, table));
     const columns = columnsByTable.get(table)?.find((one) => one.start <= index && index < one.end);
