@@ -300,3 +300,37 @@ test('a week as any locale prints it reads back', () => {
     );
   }
 });
+
+const grid = (...rows) => `<div>${rows.map((row) => `<div><div>${row.split('|').join('</div><div>')}</div></div>`).join('')}</div>`;
+
+test.each([
+  ['en', grid('Mon|Tue|Wed|Thu|Fri', '9-5|9-5||9-4|9-6'), '09:00-17:00 " ? 09:00-16:00 09:00-18:00 ? ?'],
+  ['de', grid('Mo|Di|Mi', '8-12 Uhr<br>14-18 Uhr|8-13 Uhr|8-11 Uhr'), '08:00-12:00,14:00-18:00 08:00-13:00 08:00-11:00 ? ? ? ?'],
+  ['de', grid('|Mo|Di|Mi', 'vormittags|8-12|8-12|8-13', 'nachmittags||14-18|'), '08:00-12:00 08:00-12:00,14:00-18:00 08:00-13:00 ? ? ? ?'],
+  ['de', table('Mo-Fr<br><br>Sa|8-12<br>14-18<br>9-11<br>13-15'), '08:00-12:00,14:00-18:00 " " " " 09:00-11:00,13:00-15:00 ?'],
+  ['en', table('Mon - Fri<br><br>Saturday|9am-12pm<br>2pm-6pm<br>10am-1pm'), '? ? ? ? ? ? ?'],
+  ['en', '<p>Mon-Thu 11am - late<br>Fri-Sat 10am - 2am', '? ? ? ? 10:00-02:00 " ?'],
+  ['en', '<p>Mon-Fri 9am-5pm (4pm on Fridays)', '09:00-17:00 " " " 09:00-16:00 ? ?'],
+  ['en', '<p>Mon-Fri 9am-5pm<br>Late night Thursday till 8', '09:00-17:00 " " 09:00-20:00 09:00-17:00 ? ?'],
+  ['en', '<p>Mon-Sat 11am-11pm<br>Fri and Sat until 2', '11:00-23:00 " " " 11:00-02:00 " ?'],
+  ['en', '<p>Mon-Fri 9am-5pm<br>Closed Wednesday from 1pm', '09:00-17:00 " 09:00-13:00 09:00-17:00 " ? ?'],
+  ['en', '<p>Daily 11am-11pm<br>Quiz Tuesdays from 8pm<br>Kitchen Sunday until 8pm', '11:00-23:00 " " " " " "'],
+  [
+    'de',
+    '<p>Mo-Mi 8-12 und 14-18 Uhr<br>Mi bis 12 Uhr<br>Mo ab 9 Uhr',
+    '09:00-12:00,14:00-18:00 08:00-12:00,14:00-18:00 08:00-12:00 ? ? ? ?',
+  ],
+  ['de', '<p>Mo-Fr 9-18 Uhr<br>jeden 1. Samstag im Monat 9-13 Uhr', '09:00-18:00 " " " " ? ?'],
+  ['en', '<p>Mon-Fri 9am-5pm<br>Alternate Saturdays 9am-12pm<br>Closed first Monday of the month', '09:00-17:00 " " " " ? ?'],
+  ['en', '<p>10am-5pm<br>Closed Mondays', '- 10:00-17:00 " " " " "'],
+  ['ja', '<p>営業時間 10:00～19:00<br>定休日 水曜日', '10:00-19:00 " - 10:00-19:00 " " "'],
+  ['ja', '<p>月～土 18:00～26:00<br>日 17:00～翌1:00', '18:00-02:00 " " " " " 17:00-01:00'],
+  ['it', '<p>Lun-Ven 9,00-13,00 / 15,30-19,30', '09:00-13:00,15:30-19:30 " " " " ? ?'],
+  ['it', '<p>dal lunedì al venerdì dalle 9 alle 13', '09:00-13:00 " " " " ? ?'],
+  ['de', '<p>Mo-Fr 8-12,15-18', '08:00-12:00,15:00-18:00 " " " " ? ?'],
+  ['pl', '<p>pon-pt 8<sup>00</sup>-16<sup>30</sup><br>sob 9⁰⁰-13³⁰', '08:00-16:30 " " " " 09:00-13:30 ?'],
+  ['en', '<p>Mon-Fri 0900-1700', '09:00-17:00 " " " " ? ?'],
+  ['pt', '<p>2ª a 6ª: 9h às 18h', '09:00-18:00 " " " " ? ?'],
+])('hours in grids, remarks and other notations, in %s: %s', (language, html, expected) => {
+  expect(week(business(`<h2>Opening hours</h2>${html}`, language)?.openingHours)).toBe(expected);
+});

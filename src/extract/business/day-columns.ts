@@ -1,13 +1,15 @@
-// Turns a timetable with the days across into a line for each day. In the page's text an empty cell leaves no trace, so the table is asked.
+// Turns a timetable with the days across into a line for each day. In the page's text an empty cell leaves no trace, so the table or grid is asked.
 
-import type { FlatDocument, Node } from '../flat/document.ts';
+import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { Tag } from '../flat/names.ts';
 import { plainDigits } from '../values/locale.ts';
+import { ancestorsOf } from '../values/nodes.ts';
 import { languageOf } from '../values/page.ts';
 import { withDaysSpelt } from './day-initials.ts';
+import { namesDays } from './day-words.ts';
 import { phrasesOf } from './hour-phrases.ts';
 import { foldHours } from './hour-spellings.ts';
-import { namesDays, type Token, tokenize } from './hour-tokens.ts';
+import { type Token, tokenize } from './hour-tokens.ts';
 import { overlaps, type TimeRange } from './time-ranges.ts';
 
 /** Lines that stand for a stretch of the page's text. */
@@ -28,6 +30,8 @@ const MOST_ROWS = 40;
 /** In characters. */
 const LONGEST_HEADER = 200;
 const LONGEST_ROW = 600;
+const LONGEST_GRID = 3000;
+const DEEPEST_CELL = 6;
 const MOST_WORDS_IN_LABEL = 2;
 const EMPTY: Cell = { text: '', tokens: [] };
 
@@ -100,6 +104,8 @@ function readUnderHeader(document: FlatDocument, rows: Node[]): DayColumns | nul
   const shifts: Cell[][] = [];
   for (const row of rows.slice(1)) {
     const cells = document.lengthOf(row) <= LONGEST_ROW ? readRow(row) : [];
+    // Only a table lines up rows of differing lengths.
+    if (document.tag[row] !== Tag.tr && document.children(row).length !== heads.length) break;
     if (!isShift(cells, isDay, shifts.length === 0)) break;
     shifts.push(cells);
   }
@@ -113,13 +119,24 @@ function readUnderHeader(document: FlatDocument, rows: Node[]): DayColumns | nul
   return { start: document.textStart[rows[0]], end: document.textEnd[rows[shifts.length]], lines: [...headings, ...days] };
 }
 
-/** In the order of the page. */
-export function dayColumnsIn(document: FlatDocument, table: Node): DayColumns[] {
-  const rows = document
-    .children(table)
+function rowsIn(document: FlatDocument, grid: Node): Node[] {
+  const parts = document.children(grid);
+  if (document.tag[grid] !== Tag.table) return parts;
+  return parts
     .flatMap((part) => (document.tag[part] === Tag.tr ? part : document.children(part)))
-    .filter((row) => document.tag[row] === Tag.tr)
-    .slice(0, MOST_ROWS);
+    .filter((row) => document.tag[row] === Tag.tr);
+}
+
+/** What may lay out a run of text as a cell: its table, or else the small elements around it, which a style sheet may make a grid of. */
+export function gridsAround(document: FlatDocument, run: Node): Node[] {
+  const table = document.closest(run, (node) => document.tag[node] === Tag.table);
+  if (table !== NO_NODE) return [table];
+  return ancestorsOf(document, run, DEEPEST_CELL).filter((element) => document.lengthOf(element) <= LONGEST_GRID);
+}
+
+/** In the order of the page. */
+export function dayColumnsIn(document: FlatDocument, grid: Node): DayColumns[] {
+  const rows = rowsIn(document, grid).slice(0, MOST_ROWS);
   const mayBeHeader = (row: Node): boolean =>
     document.lengthOf(row) <= LONGEST_HEADER && document.children(row).length >= LEAST_DAYS && !/\p{Nd}/u.test(document.textOf(row));
   return rows.flatMap((row, i) => (mayBeHeader(row) ? (readUnderHeader(document, rows.slice(i)) ?? []) : []));

@@ -1,4 +1,5 @@
 // Joins the tokens of a timetable into days and hours.
+import { type Amendment, amendmentAfterDays, amendmentBeforeDays } from './hour-amendments.ts';
 import type { Token } from './hour-tokens.ts';
 import { ALL_DAY, rangeOf, type TimeRange } from './time-ranges.ts';
 
@@ -10,6 +11,10 @@ export interface Phrase {
   isPause?: boolean;
   /** A word after it narrows it to this part of the day: on the days that were named last, if it names any. */
   half?: { part: 'morning' | 'afternoon'; days?: number[] };
+  /** The days have no hours of their own, but this change to those that they had. */
+  amendment?: Amendment;
+  /** A time that is in no range stands before it. The days before that time have no hours that can be told. */
+  followsLoneTime?: boolean;
   /** How many days "except" has taken away. */
   excepted?: number;
   line: number;
@@ -33,6 +38,9 @@ function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pic
   if (token.kind === 'to' && !token.word && isLineEnd(tokens[at - 1]) && isLineEnd(tokens[at + 1])) return [{ ranges: [] }, 1];
   // "Thursday 25 December" is one day of the year, as a holiday is.
   if (token.kind === 'days' && token.days.length === 1 && tokens[at + 1]?.kind === 'date') return [{ days: [] }, 2];
+  // So are "alternate Saturdays" and "the first Saturday of the month".
+  const isOccasional = tokens[at - 1]?.kind === 'occasional' || tokens[at + 1]?.kind === 'occasional';
+  if (token.kind === 'days' && isOccasional && token.days.length === 1) return [{ days: [] }, 1];
   if (token.kind !== 'days' && token.kind !== 'time') return null;
   let end = at + 1;
   while (end < at + 5 && (tokens[end]?.kind === 'to' || tokens[end]?.kind === 'line')) end++;
@@ -46,6 +54,15 @@ function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pic
   // Without a dash, two clock times are the "opens" and "closes" columns of a table.
   const isRange = last?.kind === 'time' && (joined || (token.isClock && last.isClock));
   return isRange ? [{ ranges: [rangeOf(token, last, twelveHourClock)] }, end - at + 1] : null;
+}
+
+const isClockTime = (token: Token): boolean => token.kind === 'time' && token.isClock;
+
+/** Gives the days that take `length` tokens from `at` their amendment, if they have one. Returns how many more tokens that takes. */
+function amend(phrase: Phrase, tokens: Token[], at: number, length: number): number {
+  const [amendment, taken] = amendmentAfterDays(tokens, at + length) ?? [amendmentBeforeDays(tokens, at), 0];
+  if (amendment) phrase.amendment = amendment;
+  return taken;
 }
 
 function takeAway(phrase: Phrase, days: number[]): void {
@@ -63,6 +80,7 @@ export function phrasesOf(tokens: Token[], twelveHourClock: boolean): Phrase[] {
   let narrowed: Phrase | undefined;
   let isAfterPause = false;
   let namedLast: number[] | undefined;
+  let followsLoneTime = false;
   for (let at = 0; at < tokens.length; ) {
     const [read, length] = readPhrase(tokens, at, twelveHourClock) ?? [null, 1];
     const { kind } = tokens[at];
@@ -70,10 +88,13 @@ export function phrasesOf(tokens: Token[], twelveHourClock: boolean): Phrase[] {
     const continues = last?.line === line && gap <= 2;
     const isPause = isAfterPause || (continues && last.ranges?.length === 0);
     if (read?.days && narrowed) takeAway(narrowed, read.days);
-    if (read?.days && continues && last.days) last.days = last === narrowed ? last.days : [...new Set([...last.days, ...read.days])];
+    if (read?.days && continues && last.days && !last.amendment)
+      last.days = last === narrowed ? last.days : [...new Set([...last.days, ...read.days])];
     else if (read?.ranges?.length && continues && last.ranges?.length && !isPause && !last.isPause)
       last.ranges = [...new Set([...last.ranges, ...read.ranges])].slice(0, 6);
-    else if (read) phrases.push({ ...read, isPause, line, gap, sinceHeading });
+    else if (read) phrases.push({ ...read, isPause, followsLoneTime, line, gap, sinceHeading });
+    const remark = read?.days ? amend(phrases[phrases.length - 1], tokens, at, length) : 0;
+    followsLoneTime = !read && (followsLoneTime || isClockTime(tokens[at]));
     if ((kind === 'morning' || kind === 'afternoon') && continues && !startsRemark(last, tokens[at + 1]))
       last.half = { part: kind, days: last.days && namedLast };
     namedLast = read?.days ?? namedLast;
@@ -84,7 +105,7 @@ export function phrasesOf(tokens: Token[], twelveHourClock: boolean): Phrase[] {
     else if (kind === 'line') line++;
     else if (kind === 'heading') sinceHeading = 0;
     else if (kind !== 'to') [gap, sinceHeading] = [gap + 1, sinceHeading + 1];
-    at += length;
+    at += length + remark;
   }
   return phrases;
 }

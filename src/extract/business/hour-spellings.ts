@@ -11,6 +11,15 @@ const NUMBERED_DAY = /(?:thứ ?|\bt|(?<=thứ ?[2-6] ?[-–,] ?))([2-7])\b(?![:
 const LEADING_HALVES = /(?<![a-z]|\d ?)(pm|am(?=[\d :]+[-–~～〜] ?[ap]m)) ?(\d\d?(?::\d\d)?) ?[-–~～〜] ?([ap]m)? ?(\d\d?(?::\d\d)?)/g;
 /** In "open 9:00, close 18:00" these are the word for "closed" too. */
 const CLOSES_AT = /(?<=\d(?:h|[ap]m)?)[ ,-]{0,3}(?:ปิด|tutup|đong cua)(?= ?\d\d?[:.h]\d{0,2}(?![\d:.]| ?[-–]))/g;
+/** Other ways to set off the minutes: Italy's 9,00-13,00, the army's 0900-1700, and 8⁰⁰ or 8°°. */
+const MINUTES: [RegExp, string][] = [
+  [/(?<![\d,-])(\d\d?),([0-5][05])( ?[-–] ?| alle )(\d\d?),([0-5][05])(?!\d| ?(?:€|eur))/g, '$1:$2$3$4:$5'],
+  [/(?<![\d+] ?)(0[5-9])([0-5][05]) ?[-–] ?([12]\d)([0-5][05])(?![ -]?\d)/g, '$1:$2-$3:$4'],
+  [/(?<=\d)[.:]?(?:°°|⁰⁰)/g, ':00'],
+];
+const RAISED_MINUTES = /(?<=\d)[.:]?([¹³⁴][⁰⁵])/g;
+const PORTUGUESE_DAYS = ['segunda', 'terca', 'quarta', 'quinta', 'sexta'];
+const ORDINAL_DAY = /\b([2-6])\.?ª(?=[ -]feira| ?(?:a|-|–) ?(?:[2-6]\.?ª|sab|dom))|(?<=ª ?(?:a|-|–) ?)([2-6])\.?ª/g;
 const UNIT = /(?<=\d) ?(?:ч|น)\.?(?![а-я\u0e00-\u0e7f])/g;
 const PERIOD = longPattern('g')`
   (?<![\d:.])(\d\d?)((?:[:.h]\d\d|h)?) ?(?:
@@ -38,7 +47,9 @@ function withDaysSetApart(text: string): string {
 /** Folded, with "am" and "pm" after each time that has a word for either. `text` has plain digits. */
 export function foldHours(text: string): string {
   const inOrder = /[א-ת]/.test(text) ? text.replace(FROM_ITS_END, '$2-$1') : text;
-  return fold(withDaysSetApart(inOrder))
+  return MINUTES.reduce((sofar, [pattern, plain]) => sofar.replace(pattern, plain), fold(withDaysSetApart(inOrder)))
+    .replace(RAISED_MINUTES, (_, raised: string) => `:${raised.normalize('NFKC')}`)
+    .replace(ORDINAL_DAY, (_, first?: string, last?: string) => PORTUGUESE_DAYS[Number(first ?? last) - 2])
     .replace(ARABIC_VOWELS, '')
     .replace(/(?<=п)['’ʼ](?=я)/g, '')
     .replace(UNIT, 'h')

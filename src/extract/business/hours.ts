@@ -1,9 +1,12 @@
 // Reads opening hours out of text: tokens become phrases, phrases become timetables, and the fullest timetable wins.
 
 import { plainDigits } from '../values/locale.ts';
+import { readingsOf } from './day-words.ts';
+import { amended } from './hour-amendments.ts';
 import { type Phrase, phrasesOf } from './hour-phrases.ts';
+import { MOST_WORDS_IN_ROW, rowsOf } from './hour-rows.ts';
 import { foldHours } from './hour-spellings.ts';
-import { readingsOf, type Token, tokenize } from './hour-tokens.ts';
+import { type Token, tokenize } from './hour-tokens.ts';
 import { ALL_DAY, overlaps, type TimeRange, without, withoutHalf } from './time-ranges.ts';
 
 export const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'] as const;
@@ -18,18 +21,12 @@ interface Timetable {
   excepted: number;
 }
 
-interface Row {
-  days: number[];
-  hours: Phrase[];
-  first: Phrase;
-}
-
 /** In hours. */
 const LONGEST_BREAK = 3;
 const AFTERNOON = '14:00';
-const MOST_WORDS_IN_ROW = 5;
+const MOST_CLOSED_DAYS = 3;
 const MOST_WORDS_BETWEEN_ROWS = 12;
-const HINT = /\d ?(?:[:.h]\d\d|[ap]\.?m\b|uhr|h\b|[時时点시]|[-–—~] ?\d)|24 ?(?:h|\/)/;
+const HINT = /\d ?(?:[:.h]\d\d|[ap]\.?m\b|uhr|h\b|[時时点시]|[-–—~] ?\d|(?:to|bis|alle|tot) \d)|24 ?(?:h|\/)/;
 const LINES_AROUND = 9;
 const LONGEST_TEXT = 20_000;
 
@@ -44,13 +41,6 @@ function rangesOf(phrases: Phrase[]): TimeRange[] {
     }
   }
   return open;
-}
-
-/** Each day's cells, from one row of hours or from one for each shift. Outside a table, empty cells leave no trace, so a short row is left out. */
-function columnsOf(days: Phrase[], cells: Phrase[]): Row[] {
-  const shifts = Math.floor(cells.length / days.length);
-  const cellsBelow = (column: number): Phrase[] => Array.from({ length: shifts }, (_, shift) => cells[shift * days.length + column]);
-  return days.map((first, column) => ({ days: first.days ?? [], hours: cellsBelow(column), first }));
 }
 
 const splitsAny = (shifts: TimeRange[], pause: TimeRange): boolean => shifts.some((shift) => without(shift, pause).length > 1);
@@ -78,38 +68,6 @@ function sharedBreakIn(phrases: Phrase[]): Phrase | undefined {
   return interrupts && !sharesLine ? pause : undefined;
 }
 
-/** Pairs days with hours, in any of three layouts: days first, hours first on one line, or a row of days above a row of hours. */
-function* rowsOf(phrases: Phrase[]): Generator<Row> {
-  const runOf = (start: number, part: 'days' | 'ranges'): Phrase[] => {
-    let end = start;
-    while (phrases[end]?.[part] && (end === start || phrases[end].gap <= 2)) end++;
-    return phrases.slice(start, end);
-  };
-  const leadsItsLine = (at: number): boolean =>
-    Boolean(phrases[at]?.ranges && phrases[at + 1]?.days) && phrases[at + 1].line === phrases[at].line && phrases[at + 1].gap <= 2;
-  for (let at = 0; at < phrases.length; ) {
-    const first = phrases[at];
-    const days = runOf(at, 'days');
-    const next = at + days.length;
-    // Holidays name no day of the week, and must not pass for the first column of a grid.
-    if (days.length === 0 || (days.length > 1 && first.days?.length === 0)) {
-      if (leadsItsLine(at)) yield { days: phrases[++at].days ?? [], hours: [{ ...first, half: phrases[at].half }], first };
-      at++;
-      continue;
-    }
-    const run = phrases[next]?.gap <= MOST_WORDS_IN_ROW ? runOf(next, 'ranges') : [];
-    const isGrid = days.length > 1 && run.length >= days.length;
-    // In "Mon-Fri 9-17, closed on Sunday" the second phrase starts another row.
-    const hours = isGrid ? run : run.filter((phrase, i) => i === 0 || phrase.ranges?.length || !leadsItsLine(next + i));
-    if (isGrid) yield* columnsOf(days, hours);
-    else if (hours.length > 0) {
-      const last = days[days.length - 1];
-      yield { days: last.days ?? [], hours, first: last };
-    }
-    at = next + hours.length;
-  }
-}
-
 function closeHalf(week: Timetable['week'], days: number[], half: 'morning' | 'afternoon'): void {
   for (const day of days) {
     const rest = withoutHalf(week.get(day) ?? [], half);
@@ -125,12 +83,32 @@ function cutBreak(week: Timetable['week'], days: number[], pause: TimeRange): vo
   }
 }
 
+/** "Closed" turns the remark round: "closed Wednesday from 1pm". */
+function amendDays(week: Timetable['week'], { days = [], amendment, gap, isPause }: Phrase, twelveHourClock: boolean): void {
+  if (!amendment || gap > MOST_WORDS_IN_ROW) return;
+  const end = isPause === (amendment.end === 'opens') ? 'closes' : 'opens';
+  for (const day of days.filter((one) => week.get(one)?.length)) {
+    const shifts = amended(week.get(day) ?? [], { ...amendment, end }, twelveHourClock);
+    if (shifts) week.set(day, shifts);
+    else week.delete(day);
+  }
+}
+
+/** In "Open 10:00-19:00, closed on Wednesdays" the hours are those of all other days. */
+function fillOtherDays(table: Timetable, [hours, next]: Phrase[]): void {
+  const hasOnlyClosedDays = [...table.week.values()].every((ranges) => ranges.length === 0);
+  if (!hasOnlyClosedDays || !hours.ranges?.length || hours.sinceHeading > 0 || next.gap > MOST_WORDS_IN_ROW) return;
+  if (next.ranges?.length || table.week.size > MOST_CLOSED_DAYS) return;
+  for (const day of DAYS.keys()) if (!table.week.has(day)) table.week.set(day, hours.ranges);
+}
+
 function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
   const timetables: Timetable[] = [];
   const phrases = phrasesOf(tokens, twelveHourClock);
   const sharedBreak = sharedBreakIn(phrases);
   for (const { days, hours, first } of rowsOf(phrases)) {
-    if (days.length === 0) continue;
+    if (first.amendment && timetables.length > 0) amendDays(timetables[timetables.length - 1].week, first, twelveHourClock);
+    if (days.length === 0 || first.amendment) continue;
     const ranges = rangesOf(hours.filter((phrase) => phrase !== sharedBreak));
     let table = timetables.at(-1);
     const ownBreak = first.half ? undefined : loneBreakIn(hours, table?.week.get(days[0]) ?? []);
@@ -159,6 +137,7 @@ function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {
     table.phrases++;
     table.excepted += first.excepted ?? 0;
   }
+  if (timetables.length === 1) fillOtherDays(timetables[0], phrases);
   return timetables;
 }
 

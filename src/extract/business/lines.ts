@@ -1,14 +1,15 @@
 // A page's text as lines, one for each block and cell.
 
-import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
+import type { FlatDocument, Node } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
 import { plainDigits } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { previousSibling, runAt, type Stretch } from '../values/nodes.ts';
 import { languageOf } from '../values/page.ts';
-import { type DayColumns, dayColumnsIn } from './day-columns.ts';
-import { mentionsDays, TIME_RANGE } from './hour-tokens.ts';
+import { type DayColumns, dayColumnsIn, gridsAround } from './day-columns.ts';
+import { mentionsDays } from './day-words.ts';
+import { TIME_RANGE } from './hour-tokens.ts';
 
 const LINES_AROUND = 9;
 /** In characters. Some range of a timetable stands this close to a day or a heading. */
@@ -21,14 +22,27 @@ function followsSpan(document: FlatDocument, element: Node): boolean {
   return document.tag[previousSibling(document, element)] === Tag.span;
 }
 
+/** As in `8<sup>30</sup>`. */
+function isRaisedMinutes(document: FlatDocument, element: Node): boolean {
+  const { tag, text, textStart, textEnd } = document;
+  return tag[element] === Tag.sup && /^\d[0-5][05]$/.test(text.slice(textStart[element] - 1, textEnd[element]));
+}
+
+function separatorBefore(document: FlatDocument, element: Node): string {
+  if (isRaisedMinutes(document, element)) return ':';
+  return followsSpan(document, element) ? ' ' : '';
+}
+
 /** A stretch of the page's text. Style sheets set neighbours such as `<span>Monday</span><span>closed</span>` apart. */
 export function spacedBetween(document: FlatDocument, from: number, to: number): string {
   const { tag, end, size, text, textStart } = document;
   let [spaced, at] = ['', Math.max(0, from)];
   for (let node = at === 0 ? 1 : runAt(document, at - 1) + 1; node < size && textStart[node] < to; node++) {
     if (tag[node] === Tag.pre || tag[node] === Tag.code) node = end[node] - 1;
-    else if (tag[node] !== Tag.text && textStart[node] >= at && followsSpan(document, node)) {
-      spaced += `${text.slice(at, textStart[node])} `;
+    else if (tag[node] !== Tag.text && textStart[node] >= at) {
+      const separator = separatorBefore(document, node);
+      if (separator === '') continue;
+      spaced += text.slice(at, textStart[node]) + separator;
       at = textStart[node];
     }
   }
@@ -73,14 +87,14 @@ export function linesNearHours(document: FlatDocument, mayBeBusiness: boolean): 
       ? written.replace(new RegExp(OTHER_DIGITS, 'g'), plainDigits)
       : written;
   const stretches: Stretch[] = [];
-  const columnsByTable = new Map<Node, DayColumns[]>();
+  const columnsByGrid = new Map<Node, DayColumns[]>();
   let [taken, lineEnd] = [0, 0];
   for (const { index } of matchesOf(TIME_RANGE, text)) {
     if (index < lineEnd) continue;
     if (!mentionsDays(spacedBetween(document, index - DAYS_WITHIN, index + DAYS_WITHIN), language, mayBeBusiness)) continue;
-    const table = document.closest(runAt(document, index), (node) => document.tag[node] === Tag.table);
-    if (table !== NO_NODE && !columnsByTable.has(table)) columnsByTable.set(table, dayColumnsIn(document, table));
-    const columns = columnsByTable.get(table)?.find((one) => one.start <= index && index < one.end);
+    const grids = gridsAround(document, runAt(document, index));
+    for (const grid of grids) if (!columnsByGrid.has(grid)) columnsByGrid.set(grid, dayColumnsIn(document, grid));
+    const columns = grids.flatMap((grid) => columnsByGrid.get(grid) ?? []).find((one) => one.start <= index && index < one.end);
     lineEnd = text.indexOf('\n', index);
     let [start, end] = [columns?.start ?? index, columns?.end ?? index];
     for (let left = LINES_AROUND; left >= 0 && start > taken; left -= Number(text[start - 1] !== '\n'))
@@ -91,5 +105,5 @@ export function linesNearHours(document: FlatDocument, mayBeBusiness: boolean): 
     taken = Math.max(taken, end);
     if (taken === text.length) break;
   }
-  return splitLines(partsOf(document, stretches, [...columnsByTable.values()].flat()).join('\n'));
+  return splitLines(partsOf(document, stretches, [...columnsByGrid.values()].flat()).join('\n'));
 }

@@ -8,7 +8,7 @@ export interface TimeRange {
   closes: string;
 }
 
-type Time = Extract<Token, { kind: 'time' }>;
+export type Time = Extract<Token, { kind: 'time' }>;
 
 export const ALL_DAY: TimeRange = { opens: '00:00', closes: '24:00' };
 const AFTERNOON = { from: '12:00', surelyFrom: '14:00' };
@@ -22,7 +22,8 @@ export function rangeOf(from: Time, to: Time, twelveHourClock: boolean): TimeRan
     if (!from.half && !from.isPadded && opens < 6) opens += 12;
     if (closes <= opens && closes + 12 > opens) closes += 12;
   }
-  const closing = `${twoDigits(closes)}:${twoDigits(to.minute)}`;
+  // Japan counts on past midnight, as in 18:00–26:00.
+  const closing = `${twoDigits(closes > 24 ? closes - 24 : closes)}:${twoDigits(to.minute)}`;
   return { opens: `${twoDigits(opens % 24)}:${twoDigits(from.minute)}`, closes: closing === '00:00' ? '24:00' : closing };
 }
 
