@@ -334,3 +334,31 @@ test.each([
 ])('hours in grids, remarks and other notations, in %s: %s', (language, html, expected) => {
   expect(week(business(`<h2>Opening hours</h2>${html}`, language)?.openingHours)).toBe(expected);
 });
+
+test.each([
+  ['Τηλέφωνο', 'Φαξ'],
+  ['טלפון', 'פקס'],
+  ['هاتف', 'فاكس'],
+  ['تلفن', 'فکس'],
+  ['โทรศัพท์', 'โทรสาร'],
+  ['ＴＥＬ', 'ＦＡＸ'],
+  ['Telepon', 'Faksimile'],
+  ['Tālrunis', 'Fakss'],
+])('%s labels a phone, and %s a fax', (phone, fax) => {
+  expect(business(`<h1>Contact</h1><p>${fax}: +44 1225 460199<br>${phone}: 021 555 0100`).phone).toBe('021 555 0100');
+});
+
+test.each([
+  ['الهاتف: 222 238 71', '71 238 222'],
+  ['الهاتف: 71 238 222', '71 238 222'],
+  ['الهاتف: 56 34 12 22 05', '05 22 12 34 56'],
+  ['تلفن: ۰۲۱-۸۸۷۷۶۶۵۵', '021-88776655'],
+  ['Tel: 222 238 71', '222 238 71'],
+])('the phone in %s is %s', (line, phone) => {
+  expect(business(`<h1>Contact</h1><p>${line}`).phone).toBe(phone);
+});
+
+test('a URL in markup is neither a name nor an address', () => {
+  const store = { '@type': 'Store', name: 'https://cafe.test', address: { '@id': 'https://cafe.test/#place' }, telephone: '01225 460100' };
+  expect(business(`<title>Bun</title>${script(store)}`)).toMatchObject({ name: 'Bun', address: null });
+});

@@ -253,3 +253,30 @@ test.each(['<del>R300</del> R250', '<span class="old-price">R300</span> R250', '
     expect(product(page, 'https://shop.co.za/kettle')).toMatchObject({ price: 250, currency: 'ZAR' });
   },
 );
+
+test.each([
+  ['<p>0 in stock', 'OutOfStock'],
+  ['<p>10 in stock', 'InStock'],
+  ['<p><b>In stock:</b> No', 'OutOfStock'],
+  ['<p><b>In stock:</b> 12', 'InStock'],
+  ['<p>Currently not available', 'OutOfStock'],
+  ['<p>Gift wrap not available', 'InStock'],
+  ['<p>Back in stock soon', 'BackOrder'],
+  ['<p>Back in stock!', 'InStock'],
+  ['<p>Available for pre-order', 'PreOrder'],
+  ['<span>Pre-order</span>', 'InStock'],
+  ['<p>Nie je skladom', 'OutOfStock'],
+  ['<p>Немає в наявності', 'OutOfStock'],
+  ['<p>Hết hàng', 'OutOfStock'],
+  ['<p>غير متوفر', 'OutOfStock'],
+  ['<p class="stock out-of-stock">Laost otsas', 'OutOfStock'],
+  ['<ul><li class="size out-of-stock">XL</ul>', 'InStock'],
+])('beside a button to buy with, %s is %s', (html, availability) => {
+  expect(product(`<h1>Blue kettle</h1><p class="price">€20.00</p>${html}<p><button>Add to cart</button>`).availability).toBe(availability);
+});
+
+test('a reference to a brand that the page does not describe is no name', () => {
+  const json = { '@type': 'Product', name: 'Blue kettle', brand: { '@id': 'https://shop.test/#brand' }, offers: { price: 3 } };
+  expect(product(script(json)).brand).toBeNull();
+  expect(product(script({ ...json, manufacturer: 'Boil' })).brand).toBe('Boil');
+});

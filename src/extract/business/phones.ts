@@ -11,7 +11,7 @@ import { Setting } from './setting.ts';
 import { matchesInProse } from './signs.ts';
 
 /** Seven digits or more, with what may stand between those of one number, or of two in a row. */
-const DIGITS = /[\d０-９](?:[ \xa0\u2009\u202f().\-‐‑–/（）－]{0,3}[\d０-９]){6,32}/g;
+const DIGITS = /[\d０-９٠-٩۰-۹](?:[ \xa0\u2009\u202f().\-‐‑–/（）－]{0,3}[\d０-９٠-٩۰-۹]){6,32}/g;
 const OPENING = /[(（]?[+＋]? ?[(（]?$/;
 /** The digits are part of a price, a share or a longer code. */
 const CONTINUED_BEFORE = /[€$£#=_/]/;
@@ -29,6 +29,7 @@ const NATIONAL = /^[0(]|^(?:1\D)?\d{3}\D\d{3}\D\d{4}$/;
 const BETWEEN_NUMBERS = /(?<=(?:\d\D?){9}) ?[/–] ?(?=[\d(+])/;
 const MARKED = /(?:^|[\s_-])(?:tel|phone|telephone|telefon)(?:$|[\s_-])/i;
 const PREPOSITION = /\b(?:on|at|unter|au|al|op) $/;
+const AFTER_RIGHT_TO_LEFT = /[\u05d0-\u064a][ :.]*$/;
 
 const Score = {
   link: 3,
@@ -123,6 +124,14 @@ function withoutRemark(digits: string, after: string): string {
   return hasLengthOfNumber(number) ? number : digits;
 }
 
+/** After words from right to left, groups are shown in that order too, so a careful writer types "71 238 222" as "222 238 71". */
+function inReadingOrder(written: string, before: string): string {
+  if (!AFTER_RIGHT_TO_LEFT.test(before) || !/^[1-9]\d*(?: \d+)+$/.test(written)) return written;
+  const groups = written.split(' ').reverse();
+  const endsInPrefix = groups[0].startsWith('0') || groups[0].length < groups[groups.length - 1].length;
+  return endsInPrefix ? groups.join(' ') : written;
+}
+
 function fromText(page: Page, { 0: found, index }: RegExpExecArray): Placed[] {
   const { document, url } = page;
   const { text } = document;
@@ -130,7 +139,7 @@ function fromText(page: Page, { 0: found, index }: RegExpExecArray): Placed[] {
   const opening = OPENING.exec(text.slice(Math.max(0, index - 4), index))?.[0].trimStart() ?? '';
   const [at, end] = [index - opening.length, index + digits.length];
   if (CONTINUED_BEFORE.test(text[at - 1] ?? '') || CONTINUED_AFTER.test(text.slice(end, end + 3))) return [];
-  const written = (opening + digits).normalize('NFKC');
+  const written = inReadingOrder(plainDigits((opening + digits).normalize('NFKC')), text.slice(Math.max(0, at - 8), at));
   if (NO_PHONE.test(written.replace(/^\(/, ''))) return [];
   const label = scoreOfLabel(document, at, end);
   if (label === null) return [];

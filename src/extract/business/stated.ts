@@ -1,8 +1,10 @@
 // What a page's markup states of its business.
 import type { FlatDocument } from '../flat/document.ts';
-import { type Markup, markupOf, type Thing } from '../structured/markup.ts';
+import { isReference, type Markup, markupOf, type Thing } from '../structured/markup.ts';
 import { languageOf } from '../values/page.ts';
 import { type OpeningHours, readHours } from './hours.ts';
+
+const isName = (name: string | null | undefined): boolean => /\p{L}/u.test(name ?? '') && !isReference(name ?? '');
 
 export interface Stated {
   name: string | null;
@@ -33,7 +35,7 @@ function addressIn(thing: Thing): string | null {
   const parts = ['streetAddress', 'addressLocality', 'addressRegion', 'postalCode', 'addressCountry'].flatMap(
     (name) => address?.texts(name) ?? [],
   );
-  return parts.map((part) => part.replace(/,$/, '')).join(', ') || (thing.text('address')?.replace(/(, ?){2,}/g, ', ') ?? null);
+  return parts.map((part) => part.replace(/,$/, '')).join(', ') || (thing.words('address')?.replace(/(, ?){2,}/g, ', ') ?? null);
 }
 
 /** A specification as a line that `readHours` understands. schema.org writes a closed day as 00:00 to 00:00. */
@@ -63,7 +65,7 @@ export function statedOn(document: FlatDocument, url: string): Stated {
     contact('street_address') && ['street_address', 'locality', 'region', 'postal_code'].flatMap((name) => contact(name) ?? []).join(', ');
   const phone = thing?.text('telephone') ?? thing?.things('contactPoint')[0]?.text('telephone') ?? contact('phone_number');
   return {
-    name: [thing?.text('name', 'legalName'), markup.openGraph('og:site_name')].find((name) => /\p{L}/u.test(name ?? '')) ?? null,
+    name: [thing?.text('name', 'legalName'), markup.openGraph('og:site_name')].find(isName) ?? null,
     address: (thing && addressIn(thing)) ?? openGraphAddress,
     // Themes ship with a placeholder there.
     phone: phone && /(?:\d\D*){5}/.test(phone) ? phone.replace(/^tel:/i, '') : null,

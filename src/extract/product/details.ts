@@ -7,13 +7,14 @@ import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
 import { type Layout, shareAmong, wordsOf } from './layout.ts';
-import { availabilityShown, mentionsStock } from './stock.ts';
+import { availabilityShown, mentionsStock, noticeNamedBy } from './stock.ts';
 
 const BUY = longPattern()`
   add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier|
   aggiungi al carrello|anadir a(?:l| la) (?:carrito|cesta)|adicionar ao|comprar|in winkelwagen|do koszyka|do kosiku|v kosarico|
   adauga in cos|sepete ekle|в корзину|купить|カートに|加入购物[车袋]|加入購物[車袋]|放入購物車|立即[购購抢搶订訂][买買购購]|直接購買|马上[购抢][买购]|
-  구매하기`;
+  구매하기|agregar al carrito|lagg i (?:varu|kund)|l(?:æ|e)gg? i (?:handle)?kurv|lisaa ostoskoriin|kosarba|στο καλαθι|до кошика|купити|
+  הוס(?:ף|פה) לסל|(?:أضف|اضف|[إا]ضافة) (?:[إا]لى ا|ل)لسلة|افزودن به سبد|ใส่ตะกร้า|them vao gio|tambah(?:kan)? ke keranjang`;
 const BRAND_LABELS = longSource`
   brand|brand name|marke|marque|marca|merk|marka|značka|бренд|ブランド|品牌|manufacturer|hersteller|fabricant|producent|výrobca|
   производитель`.split('|');
@@ -26,16 +27,23 @@ const BUTTON_HINTS = Hint.control | Hint.overlay | Hint.product;
 const NEAR = 0.15;
 const MOST_NEAR = 1000;
 
+/** A run's folded text, with the answer that follows "In stock:". */
+function wordsAt(layout: Layout, run: Node): string {
+  const named = noticeNamedBy(layout.ownAncestors(run, 2).map(layout.namesOf).join(' '));
+  const text = named ?? fold(layout.document.textOf(run));
+  const isQuestion = text.endsWith(':') && mentionsStock(text);
+  return isQuestion ? `${text} ${fold(layout.textOf(layout.runs[layout.indexOf(run) + 1]))}` : text;
+}
+
 /** The short texts about this product's stock and rating, nearest to its name first. */
 function nearbyTexts(layout: Layout): { run: Node; text: string }[] {
-  const { document } = layout;
   const near: { run: Node; nearness: number }[] = [];
   for (let index = 0; index < layout.runs.length && near.length < MOST_NEAR; index++) {
     const [run, nearness] = [layout.runs[index], layout.nearness(index)];
     if (nearness > NEAR && layout.textOf(run).length < 70) near.push({ run, nearness });
   }
   return near
-    .map(({ run, nearness }) => ({ run, nearness, text: fold(document.textOf(run)) }))
+    .map(({ run, nearness }) => ({ run, nearness, text: wordsAt(layout, run) }))
     .filter(({ text }) => mentionsStock(text) || RATING.test(text))
     .filter(({ run }) => !layout.isElsewhere(run) && !layout.isInHidden(run))
     .sort((a, b) => b.nearness - a.nearness);

@@ -182,7 +182,7 @@ export function statedProduct(markup: Markup, title: string, addresses: string[]
       ...vote(first(products, 'productID', 'productGroupID'), 2),
       ...vote(graph('retailer_item_id', 'retailer_part_no'), 2),
     ],
-    brand: first(products, 'brand', 'manufacturer') ?? graph('brand'),
+    brand: products.map((product) => product.words('brand', 'manufacturer')).find(Boolean) ?? graph('brand'),
     image:
       first(
         items.flatMap((product) => product.things('image')),

@@ -20,6 +20,8 @@ function plainText(value: unknown): string {
   return inner === undefined ? '' : plainText(listOf(inner)[0]);
 }
 
+export const isReference = (text: string): boolean => /^(?:https?:\/\/\S+|\/?#[a-z/]\S*|_:\S+)$/i.test(text);
+
 const MOST_THINGS = 1000;
 const MOST_VALUES = 100;
 const propertyMaps = new WeakMap<JsonObject, Map<string, unknown>>();
@@ -62,6 +64,11 @@ export class Thing {
   /** The first text under the first of these names that has one. */
   text(...names: string[]): string | null {
     return names.flatMap((name) => this.texts(name))[0] ?? null;
+  }
+
+  /** The same, where words are wanted. A reference to a thing that the page does not describe has only its URL. */
+  words(...names: string[]): string | null {
+    return names.flatMap((name) => this.texts(name)).find((text) => !isReference(text)) ?? null;
   }
 
   things(name: string, most = MOST_VALUES): Thing[] {
