@@ -1,6 +1,6 @@
 import type { Clock } from '../../base/clock.ts';
 import type { Entry } from '../../store/batch.ts';
-import { toLink } from '../../url/parse.ts';
+import { type Link, resolveUrl, toLink } from '../../url/parse.ts';
 import type { Settings } from '../options/table.ts';
 import { Priority } from '../policy/priority.ts';
 import type { Refusal } from '../policy/reasons.ts';
@@ -84,7 +84,9 @@ export class UrlFilter {
     const refusal = { reason, detail };
     if (state === 'failed') {
       const fallsBack = entry.notes.httpFallback && !host.health.hasAnswered && reason !== 'dns' && !badCertificate;
-      if (fallsBack) this.fallBackToHttp(entry, detail);
+      // A name that one release of Node has stored may be refused by the URL parser of another.
+      const httpUrl = fallsBack ? resolveUrl(entry.url.replace(/^https:/, 'http:')) : null;
+      if (httpUrl) this.fallBackToHttp(entry, toLink(httpUrl), detail);
       else journal.fail(entry, refusal, { asked: false });
     } else if (reason === 'robots' && settings.continuous) {
       journal.postpone(entry, until, { refusal, asked: false });
@@ -94,9 +96,8 @@ export class UrlFilter {
   }
 
   /** For a seed that was typed with no scheme. */
-  private fallBackToHttp(entry: Entry, cause: string): void {
+  private fallBackToHttp(entry: Entry, link: Link, cause: string): void {
     const { journal } = this.needs;
-    const link = toLink(new URL(entry.url.replace(/^https:/, 'http:')).href);
     const notes = { seed: entry.notes.seed, chosen: true };
     journal.skip(entry, { reason: 'https', detail: `${cause}; http is tried instead` });
     journal.discover({ link, kind: 'page', depth: 0, lane: entry.lane, via: null, root: null, notes });
