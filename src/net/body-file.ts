@@ -91,13 +91,13 @@ export class BodyFile {
 export interface Spool {
   /** For a 206: how much of the size limit the bytes before this part have used. */
   sizeBefore(head: Head): number;
-  /** Whether a large body may stay in memory while it has up to `size` bytes. */
+  /** Whether a large body may stay in memory while it takes up to `size` bytes there. */
   mayHold?(head: Head, size: number): boolean;
   /** The file to which the body is appended. */
   open(head: Head): BodyFile;
 }
 
-/** Gives no file while a body of `size` bytes may stay in memory. */
+/** Gives no file while a body that takes `size` bytes may stay in memory. */
 export type OpenFile = (size: number) => BodyFile | undefined;
 
 /** A body's bytes. They are held in memory until `spill`, and from then on only pass through it. */
@@ -114,9 +114,9 @@ export class BodyBytes extends Bytes {
     return this.spilled + this.length;
   }
 
-  /** Moves what is held to the file, if there is one or if `size` calls for one. */
-  spill(size: number): void {
-    if (size > LARGEST_BODY_IN_MEMORY) this.file ??= this.open?.(size);
+  /** Moves what is held to the file, if there is one or if `size` calls for one. `memory` is what the body takes there. */
+  spill(size: number, memory: number = size): void {
+    if (size > LARGEST_BODY_IN_MEMORY) this.file ??= this.open?.(memory);
     if (!this.file) return;
     this.file.append(this.view());
     this.spilled += this.length;

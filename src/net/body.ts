@@ -53,7 +53,7 @@ export class PlainBody implements BodyReader {
   push(data: Buffer, start: number, end: number): Body | null {
     const stop = Math.min(end, start + Math.min(this.length ?? this.maxSize, this.maxSize) - this.bytes.total);
     if (stop > start) this.bytes.append(data, start, stop);
-    this.bytes.spill(Math.max(this.expected, this.bytes.length));
+    this.bytes.spill(Math.max(this.expected, this.bytes.length), Math.max(this.expected, this.bytes.capacity));
     if (this.bytes.total === this.length) return this.finish(null, stop === end);
     return stop < end ? this.finish('length', false) : null;
   }
@@ -129,7 +129,7 @@ export class ChunkedBody implements BodyReader {
   }
 
   private spill(): void {
-    this.body.spill(this.wire.length);
+    this.body.spill(this.wire.length, this.wire.capacity + this.body.capacity);
     if (!this.body.file) return;
     this.wire.keepFrom(this.at);
     this.dropped += this.at;

@@ -7,6 +7,11 @@ export class Bytes {
   private buffer = NO_BYTES;
   length = 0;
 
+  /** The memory that it takes, which is up to twice its length. */
+  get capacity(): number {
+    return this.buffer.length;
+  }
+
   /** Makes room for `count` more bytes: exactly that many the first time, so a body of known length is copied only once. */
   reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;

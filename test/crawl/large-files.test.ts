@@ -234,6 +234,14 @@ it('keeps large pages in memory while there is room, and gives the room back', a
   expect(await placesOf('/chunked')).toEqual(['memory 3000000']);
 });
 
+it('counts both copies of a chunked page against the room in memory', async () => {
+  const web = await serveWeb({ 'a.test': { '/': { headers: { 'content-type': 'text/html' }, body: 'b'.repeat(13e6) } } });
+  const { send } = connect();
+  const folder = { take() {}, create: () => new BodyFile(path.join(scratch(), 'body')) };
+  const download = withDownloads(folder, ({ url, ...request }) => send(url, request), STILL_CLOCK);
+  expect((await download({ url: web.url('a.test'), maxSize: 20e6 })).file?.length).toBe(13e6);
+});
+
 it('continues a slow page after a kill', async () => {
   const page = Buffer.from(html('Long', [], `<!--${' '.repeat(3e6)}-->`));
   const trickle = (socket) => {
