@@ -247,3 +247,37 @@ it.each([
   expect(headline && document.textOf(headline.box.node)).toBe(expected);
   expect(contentOf(html).meta().headline).toBe(expected);
 });
+
+describe('references', () => {
+  const NEWS = '<script type="application/ld+json">{"@type": "NewsArticle"}</script>';
+  const text = `<h1>Orb weavers</h1>${paragraph(1)}<h2>Webs</h2>${paragraph(2)}${paragraph(3)}`;
+  const pager = '<hr><a href="/p">Previous</a> <a href="/n">Next</a>';
+  /** What stays of a manual whose every line with a link the model rejects. */
+  const keptOf = (ending) => {
+    const page = survey(layOut(parseMarkup(`<title>Orb weavers</title>${text}${ending}`)), true);
+    const chances = page.lines.map((line) => (line.index < 5 ? 0.9 : line.linkLength > 0 ? 0.01 : 0.3));
+    const kept = selectLines(page, chances);
+    return page.lines.slice(5).flatMap((line) => (kept[line.index] ? page.document.text.slice(line.textStart, line.textEnd) : []));
+  };
+
+  it.each([
+    ['a section', `<h2>See also</h2>${links('silk', 2)}`, ['See also', 'silk 0', 'silk 1']],
+    ['a box that is named like teasers', '<div class="see-also"><h3>Siehe auch</h3><p><a href="/s">silk</a></div>', ['Siehe auch', 'silk']],
+    ['a sentence', '<p>See also the <a href="/s">list of silks</a>.</p>', ['See also the list of silks.']],
+    ['a list below a label', `<p>Subsections</p>${links('silk', 2)}`, ['Subsections', 'silk 0', 'silk 1']],
+  ])('keeps %s at the end of a manual, and not the pager after it', (_, ending, expected) => {
+    expect(keptOf(ending + pager)).toEqual(expected);
+  });
+
+  it('does not take a menu or a footer for references', () => {
+    expect(keptOf(`<footer><h2>See also</h2>${links('silk', 2)}</footer>`)).toEqual([]);
+    expect(keptOf(`<p>Thanks</p><nav>${links('silk', 2)}</nav>`)).toEqual(['Thanks']);
+  });
+
+  it('keeps an article’s references in its Markdown, but not teasers under the same heading', () => {
+    const ending = (html) => contentOf(framed(`<article>${text}<h2>See also</h2>${html}</article>`, NEWS));
+    expect(ending(links('silk', 3)).markdown()).toMatch(/## See also\n\n- \[silk 0\].*silk 2\]\S+$/s);
+    expect(ending(links('silk', 3)).text()).not.toContain('silk');
+    expect(ending('<div><img src="/s.png"><h3><a href="/s">silk</a></h3></div>').markdown()).not.toContain('silk');
+  });
+});

@@ -9,13 +9,14 @@ import { Forest } from './forest.ts';
 import { type Line, layOut } from './layout.ts';
 import { holdsLine } from './measures.ts';
 import storedModel from './model.json' with { type: 'json' };
+import { keepReferences } from './references.ts';
 import { selectLines } from './select.ts';
 import { isMain, type Survey, survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
 import { captionsOf } from './wholes.ts';
 
 export interface Chosen extends Selection {
-  /** An article's headline and captions, which its Markdown has and its plain text has not. */
+  /** What the Markdown has and the plain text has not: an article's headline and captions, and references outside manuals. */
   besideText?: Line[];
 }
 
@@ -60,16 +61,18 @@ function unframed(document: FlatDocument, omitted: Uint8Array): Chosen {
 export function selectionOf(page: Survey, kept: boolean[], omitted: Uint8Array): Chosen {
   const { document, boxes, lines, kind, headline } = page;
   const hasBody = headline && kept.some((isKept, index) => isKept && index !== headline.index);
-  const captions = kind === 'article' ? captionsOf(page, kept) : [];
-  const captioned = new Set(captions);
+  const shown = kept.slice();
+  if (kind === 'article') for (const { index } of captionsOf(page, kept)) shown[index] = true;
+  if (kind === 'article' || kind === 'other') keepReferences(page, shown);
+  const beside = lines.filter(({ index }) => shown[index] && !kept[index]);
   const keptBefore = [0];
   for (const line of lines) {
-    const isKept = kept[line.index] || captioned.has(line);
+    const isKept = shown[line.index];
     keptBefore.push(keptBefore[line.index] + Number(isKept));
     if (!isKept) omitted.fill(1, line.first, line.limit);
   }
   for (const box of boxes) if (keptBefore[box.end] === keptBefore[box.start]) omitted[box.node] = 1;
-  return { roots: [document.body], omitted, besideText: kind === 'article' && hasBody ? [headline, ...captions] : captions };
+  return { roots: [document.body], omitted, besideText: kind === 'article' && hasBody ? [headline, ...beside] : beside };
 }
 
 function shippedModel(): Forest {

@@ -4,6 +4,7 @@ import { interruptionTest } from './interruptions.ts';
 import type { Line } from './layout.ts';
 import { type Choice, likelyLines } from './likely.ts';
 import { promotionsAmong } from './promotions.ts';
+import { keepManualEnding } from './references.ts';
 import type { Survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
 import { fillGaps, keepHeadings, keepMisnamed, keepPictures, keepShortSections, keepTabs } from './wholes.ts';
@@ -48,5 +49,6 @@ function judgedLines(page: Survey, chances: number[], template?: SiteTemplate): 
 export function selectLines(page: Survey, chances: number[], template?: SiteTemplate): Choice {
   const kept = page.kind === 'manual' ? wholeContainer(page, chances, template) : judgedLines(page, chances, template);
   keepTabs(page, kept);
+  if (page.kind === 'manual') keepManualEnding(page, kept, template);
   return kept;
 }
