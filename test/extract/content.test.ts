@@ -1,10 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { featureNames } from '../../bench/content/examples.ts';
+import { selectionOf } from '../../src/extract/content/choose/index.ts';
 import { layOut } from '../../src/extract/content/choose/layout.ts';
 import model from '../../src/extract/content/choose/model.json' with { type: 'json' };
 import { selectLines } from '../../src/extract/content/choose/select.ts';
 import { survey } from '../../src/extract/content/choose/survey.ts';
 import { SiteTemplate, sampleOf } from '../../src/extract/content/choose/template.ts';
+import { contentOf as chosenContent } from '../../src/extract/content/index.ts';
 import { parseMarkup } from '../../src/extract/flat/parse.ts';
 import { PageView } from '../../src/extract/page-view.ts';
 import { words } from '../support/web.ts';
@@ -246,6 +248,27 @@ it.each([
   const { headline } = survey(layOut(document), false);
   expect(headline && document.textOf(headline.box.node)).toBe(expected);
   expect(contentOf(html).meta().headline).toBe(expected);
+});
+
+describe('figures', () => {
+  const HEAD = '<meta property="og:title" content="Orb weavers"><script src="https://b.test/a.js"></script>';
+  const around = (figure) => framed(`<main><h1>Orb weavers</h1>${paragraph(1)}${paragraph(2)}${figure}${paragraph(3)}</main>`, HEAD);
+  /** On a page that is neither an article nor a manual, where the model accepts only paragraphs. */
+  const markdownOf = (figure) => {
+    const document = parseMarkup(around(figure));
+    const page = { ...survey(layOut(document), false), kind: 'other' as const };
+    const chances = page.lines.map((line) => (line.length > 100 ? 0.9 : 0.05));
+    const chosen = selectionOf(page, selectLines(page, chances), new Uint8Array(document.size));
+    return chosenContent(document, 'https://a.test/x', chosen).markdown();
+  };
+  const ROWS = '<tr><th>Silk<th>Use<tr><td>dry<td>frame</table>';
+  const TABLE = '| Silk | Use |\n| --- | --- |\n| dry | frame |';
+
+  it.each([
+    ['a picture’s caption', '<figure><img src="/w.png"><figcaption>A web</figcaption></figure>', '/w.png)\n\nA web'],
+    ['a table with its caption', `<figure><figcaption>Silks</figcaption><table>${ROWS}</figure>`, `Silks\n\n${TABLE}`],
+    ['a table that is named for its caption', `<table class="caption-top">${ROWS}`, TABLE],
+  ])('keeps %s', (_, figure, expected) => expect(markdownOf(figure)).toContain(expected));
 });
 
 describe('references', () => {

@@ -13,10 +13,10 @@ import { keepReferences } from './references.ts';
 import { selectLines } from './select.ts';
 import { isMain, type Survey, survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
-import { captionsOf } from './wholes.ts';
+import { captionsOf, keepTaggedCaptions } from './wholes.ts';
 
 export interface Chosen extends Selection {
-  /** What the Markdown has and the plain text has not: an article's headline and captions, and references outside manuals. */
+  /** What the Markdown has and the plain text has not: an article's headline, and the captions and references that the model rejects. */
   besideText?: Line[];
 }
 
@@ -63,6 +63,7 @@ export function selectionOf(page: Survey, kept: boolean[], omitted: Uint8Array):
   const hasBody = headline && kept.some((isKept, index) => isKept && index !== headline.index);
   const shown = kept.slice();
   if (kind === 'article') for (const { index } of captionsOf(page, kept)) shown[index] = true;
+  keepTaggedCaptions(page, shown);
   if (kind === 'article' || kind === 'other') keepReferences(page, shown);
   const beside = lines.filter(({ index }) => shown[index] && !kept[index]);
   const keptBefore = [0];

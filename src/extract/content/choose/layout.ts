@@ -95,6 +95,8 @@ export function hintsOf(document: FlatDocument, element: Node): number {
   let hints = (isTopic ? 0 : document.hints[element]) | HINT_OF_TAG[tag] | (document.flags[element] & Flag.hidden ? Hint.hidden : 0);
   // An embedded post is content though it is named after a network, and so is a note though it is an `aside`.
   if (hints & Hint.quote) hints &= ~Hint.sharing;
+  // A table of data may be named for where its caption goes.
+  if (tag === Tag.table && hints & Hint.caption && document.all(Tag.th, element).length > 0) hints &= ~Hint.caption;
   const mayBeNote = hints & Hint.sidebar && document.flags[element] & Flag.conventional;
   if (
     mayBeNote &&

@@ -15,6 +15,7 @@ import type { Survey } from './survey.ts';
 import { Word } from './wording.ts';
 
 const LISTS = tagSet('ul ol dl');
+const CAPTIONS = tagSet('caption figcaption');
 const TRAPPINGS = tagSet('aside button dialog footer form iframe img input ins nav script');
 const STRUCTURE = Mark.tabSet | Mark.tabList | Mark.tabPanel | Mark.formula | Mark.codeBlock | Mark.footnote;
 const MOSTLY = 0.85;
@@ -46,8 +47,10 @@ export function fillGaps(page: Survey, chances: number[], kept: Choice): void {
   const marks = new Marks(document);
   const [first, last] = [kept.indexOf(true), kept.lastIndexOf(true)];
   const isAmongContent = (box: Box): boolean => {
-    const outer = widen(box);
-    return keptLength.in(outer) - keptLength.in(box) > (outer.length - box.length) / 2;
+    // All that a figure has beside its table or code is a caption, which the model rejects.
+    const inner = widen(box).tag === Tag.figure ? widen(box) : box;
+    const outer = widen(inner);
+    return keptLength.in(outer) - keptLength.in(inner) > (outer.length - inner.length) / 2;
   };
   const amid: boolean[] = [];
   const whole: boolean[] = [];
@@ -127,6 +130,15 @@ export function keepPictures(page: Survey, kept: Choice): void {
     const group = closest(groupOf(line), (box) => box.length > 0) ?? page.root;
     const isFigure = group.end - group.start < LINES_IN_FIGURE;
     kept[line.index] ||= page.root.length === 0 || share(group) > 0.5 || (isFigure && share(widen(group)) > 0.5);
+  }
+}
+
+/** A `figcaption` or a `caption` goes with the picture, table or code that it is for. */
+export function keepTaggedCaptions({ boxes }: Survey, kept: Choice): void {
+  for (const { tag, parent, start, end } of boxes) {
+    if (!CAPTIONS[tag] || parent === null) continue;
+    const isForKept = (start > parent.start && kept[start - 1]) || (end < parent.end && kept[end]);
+    if (isForKept) kept.fill(true, start, end);
   }
 }
 
