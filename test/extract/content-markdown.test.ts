@@ -476,3 +476,24 @@ describe('hostile text', () => {
     expect(markdown('<p>a\x1b[2Jb\u202e\0\x01</p><pre>c&#13;d\x07</pre>')).toBe('a\\[2Jb\n\n```\nc\nd\n```');
   });
 });
+
+describe('what stands beside code', () => {
+  writes([
+    [
+      'the name of a file above numbered lines',
+      '<table><tr><th colspan=2>a.py<tr><td class=linenos><pre>5\n6</pre><td class=code><pre>a\n  b</pre></table>',
+      `a.py\n\n${fence('', 'a', '  b')}`,
+    ],
+    ['no numbers that start after 1', '<pre>a\nb</pre><div class=line-numbers aria-hidden=true>5<br>6</div>', fence('', 'a', 'b')],
+    ['no numbers with a colon', '<pre><span class=linenr> 9: </span>a\n<span class=linenr>10: </span>  b</pre>', fence('', 'a', '  b')],
+    ['a callout after its line', '<pre>a\n<a class=code-annotation-anchor>1</a>b\nc</pre>', fence('', 'a', 'b (1)', 'c')],
+    ['the language of a diagram', '<pre class=mermaid>a --> b</pre>', fence('mermaid', 'a --> b')],
+    [
+      'a listing of numbered boxes, without its download',
+      `<div class="ltx_lstlisting ltx_lst_language_C"><div><a download href="data:,a">⬇</a></div>${['a', '', '<span>  </span>b']
+        .map((line, i) => `\n<div>\n<span class=ltx_tag_listingline>${i + 1}</span>${line}\n</div>`)
+        .join('')}</div>`,
+      fence('c', 'a', '', '  b'),
+    ],
+  ]);
+});

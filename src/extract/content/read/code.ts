@@ -7,21 +7,23 @@ import { previousSibling } from '../../values/nodes.ts';
 import { subscript, superscript } from '../scripts.ts';
 import { isControl } from './controls.ts';
 import { Mark, Marks } from './marks.ts';
-import { rowsOf } from './tables.ts';
+import { isCell, rowsOf } from './tables.ts';
 
 export const PREFORMATTED: Uint8Array = tagSet('pre listing plaintext xmp');
 const SHAPES_CODE = tagSet('br button del ins sub sup');
 const NOT_COPIED = Flag.ariaHidden | Flag.unselectable;
 const TELLING_FLAGS = Flag.block | Flag.conventional | Flag.hidden | NOT_COPIED;
 const LANGUAGE_CLASS =
-  /(?:^|\s)(?:language-|lang-|(?:mw-)?highlight-(?:source-|lang-)?|src-|brush:\s*|(?:sourceCode|highlight|hljs|syntaxhighlighter|code)\s+)([\w+#-]{1,30})/g;
+  /(?:^|\s)(?:language-|lang-|(?:mw-)?highlight-(?:source-|lang-)?|src-|ltx_lst_language_|brush:\s*|(?:sourceCode|highlight|hljs|syntaxhighlighter|code)\s+)([\w+#-]{1,30})/g;
 const NO_LANGUAGE =
   /^(?:default|none|plain|plaintext|undefined|notranslate|highlight\S*|hljs|line\S*|wrap\S*|literal-block|language-.*|js-.*|tab-.*)$/;
 const BARE_LANGUAGE =
-  /(?:^|\s)(rust|python|ruby|java|javascript|js|json|c|cpp|go|haskell|perl|php|sql|bash|sh|shell|xml|html|css|yaml|toml)(?:\s|$)/;
+  /(?:^|\s)(rust|python|ruby|java|javascript|js|json|c|cpp|go|haskell|perl|php|sql|bash|sh|shell|xml|html|css|yaml|toml|mermaid)(?:\s|$)/;
 /** Other things too are called `highlight`, `screen` or `language-menu`. */
 const NAMES_ONLY_CODE = /code|syntax|listing|hljs|cm-content|view-lines|ace_|crayon/i;
 const WRAPPERS_ASKED = 4;
+const LONGEST_LINE_NUMBER = 12;
+const RARE_NUMBER_CLASS = /^linenr$|\bltx_tag_listingline\b/;
 const LINE_NUMBERS = /^[\d\s.:|]*$/;
 
 function languageNamedBy(document: FlatDocument, element: Node): string | undefined {
@@ -54,9 +56,17 @@ function isNumbering(document: FlatDocument, cell: Node): boolean {
   return document.lengthOf(cell) > 0 && numbers.every((number, i) => number === numbers[0] + i);
 }
 
+/** The row that names a listing's file, above its line numbers and its code. */
+export function titleRowOf(document: FlatDocument, table: Node): Node {
+  const row = document.tag[table] === Tag.table ? document.find(table, (element) => document.tag[element] === Tag.tr) : NO_NODE;
+  const cells = row === NO_NODE ? [] : document.children(row);
+  return cells.length === 1 && document.tag[cells[0]] === Tag.th ? row : NO_NODE;
+}
+
 /** A table whose cells, but for the last in each row, only number the lines. */
 function isCodeTable(document: FlatDocument, marks: Marks, table: Node): boolean {
-  const firstCell = document.find(table, (element) => document.tag[element] === Tag.td || document.tag[element] === Tag.th);
+  const title = titleRowOf(document, table);
+  const firstCell = document.find(table, (element) => isCell(document.tag[element]) && document.parent[element] !== title);
   if (firstCell === NO_NODE || !LINE_NUMBERS.test(document.textOf(firstCell))) return false;
   const rows = rowsOf(document, table);
   const isGutter = (cell: Node): boolean =>
@@ -105,9 +115,10 @@ function replacementSigns(document: FlatDocument, edit: Node): [string, string] 
   return tag[previousSibling(document, edit)] === Tag.del ? ['{+', '+}'] : null;
 }
 
-/** Pygments, when it writes styles and no classes, marks a line's number only so. */
-function isPaddedNumber(document: FlatDocument, element: Node): boolean {
-  if (document.tag[element] !== Tag.span || document.classKey[element] !== 0) return false;
+/** A line's number that has no mark: it has a rare name, or only padding where Pygments writes styles and no classes. */
+function isUnmarkedNumber(document: FlatDocument, element: Node): boolean {
+  if (document.tag[element] !== Tag.span || document.lengthOf(element) > LONGEST_LINE_NUMBER) return false;
+  if (document.classKey[element] !== 0) return RARE_NUMBER_CLASS.test(document.attribute(element, 'class') ?? '');
   return /padding-left.*padding-right/.test(document.attribute(element, 'style') ?? '') && /^\d+$/.test(document.textOf(element));
 }
 
@@ -116,6 +127,8 @@ class CodeReader {
   private line = '';
   /** The diff marks that classes give to lines, by line number. */
   private readonly changes = new Map<number, string>();
+  /** The numbers by which the text below refers to lines, by line number. */
+  private readonly callouts = new Map<number, string>();
 
   constructor(
     private readonly document: FlatDocument,
@@ -126,6 +139,7 @@ class CodeReader {
   read(block: Node): string {
     this.readChildren(block);
     this.lines.push(this.line);
+    for (const [number, callout] of this.callouts) this.lines[number] += ` (${callout})`;
     if (this.changes.size === 0) return this.lines.join('\n');
     const isWritten = [...this.changes].every(([number, sign]) => this.lines[number]?.startsWith(sign));
     return this.lines.map((line, number) => (isWritten ? line : (this.changes.get(number) ?? (line && ' ')) + line)).join('\n');
@@ -148,7 +162,7 @@ class CodeReader {
     // A line, or all of the code, may be named for the numbers that a style sheet puts before it.
     const holdsCode = marks & Mark.codeLine || document.tag[element] === Tag.code;
     const isNamed = marks & Mark.lineNumber && !holdsCode && this.line === '' && this.isCalledLineNumber(element);
-    const isSetApart = this.line === '' && (document.flags[element] & NOT_COPIED || isPaddedNumber(document, element));
+    const isSetApart = this.line === '' && (document.flags[element] & NOT_COPIED || isUnmarkedNumber(document, element));
     return Boolean(isGutterCell || isNamed || isSetApart) && LINE_NUMBERS.test(document.textOf(element));
   }
 
@@ -180,9 +194,18 @@ class CodeReader {
     const tag = document.tag[element];
     const marks = this.marks.of(element);
     const isMenu = tag === Tag.ul && document.hints[element] & Hint.navigation;
-    const isUnseen =
-      this.omitted?.[element] || document.flags[element] & Flag.hidden || tag === Tag.button || tag === Tag.summary || isMenu;
-    if (isUnseen || this.isLineNumber(element, marks) || (marks && isControl(document, element, marks))) return;
+    const isDownload = tag === Tag.a && document.lengthOf(element) === 1 && document.attribute(element, 'download') !== undefined;
+    const isOperated = tag === Tag.button || tag === Tag.summary || isMenu || isDownload;
+    const isUnseen = this.omitted?.[element] || document.flags[element] & Flag.hidden;
+    if (marks & Mark.callout && !isUnseen) this.callouts.set(this.lines.length, document.textOf(element));
+    if (
+      isUnseen ||
+      isOperated ||
+      marks & Mark.callout ||
+      this.isLineNumber(element, marks) ||
+      (marks && isControl(document, element, marks))
+    )
+      return;
     if (tag === Tag.br) this.addBreak(element);
     else if (tag === Tag.ins || tag === Tag.del) this.readEdit(element);
     else if (tag === Tag.sup) this.add(superscript(document.textOf(element)));
@@ -216,6 +239,10 @@ class CodeReader {
     for (let number = first; number < limit; number++) this.changes.set(number, tag[element] === Tag.ins ? '+' : '-');
   }
 
+  private isNumbered(line: Node): boolean {
+    return this.document.end[line] > line + 1 && isUnmarkedNumber(this.document, line + 1);
+  }
+
   /** Highlighters put each line in an element of its own, with or without a line break in or after it. */
   private readLine(element: Node, marks: number): void {
     const { document } = this;
@@ -226,7 +253,8 @@ class CodeReader {
     this.readChildren(element);
     const next = document.end[element];
     const breakFollows = !isBlock && (document.tag[next] === Tag.br || document.text[document.textEnd[element]] === '\n');
-    const isEmptyLine = this.lines.length === first && (marks & Mark.codeLine || document.tag[element] === Tag.tr);
+    const isEmptyLine =
+      this.lines.length === first && (marks & Mark.codeLine || document.tag[element] === Tag.tr || this.isNumbered(element));
     if (!breakFollows && (this.line !== '' || isEmptyLine)) this.add('\n');
   }
 }
@@ -235,7 +263,7 @@ class CodeReader {
 function isPlain(document: FlatDocument, block: Node, omitted?: Uint8Array): boolean {
   const { tag, flags, end } = document;
   // Pygments opens a block with an empty span.
-  if (block + 2 < end[block] && (isPaddedNumber(document, block + 1) || isPaddedNumber(document, block + 2))) return false;
+  if (block + 2 < end[block] && (isUnmarkedNumber(document, block + 1) || isUnmarkedNumber(document, block + 2))) return false;
   for (let node = block + 1; node < end[block]; node++)
     if (SHAPES_CODE[tag[node]] || flags[node] & TELLING_FLAGS || omitted?.[node]) return false;
   return true;
@@ -243,7 +271,9 @@ function isPlain(document: FlatDocument, block: Node, omitted?: Uint8Array): boo
 
 /** Outside a `pre` the document's text has lost its indentation, so the element's markup is read again, inside one. */
 function asPreformatted(document: FlatDocument, element: Node): FlatDocument {
-  const written = document.sourceOf(element);
+  const title = titleRowOf(document, element);
+  const start = title === NO_NODE ? document.contentStart[element] : document.contentEnd[title];
+  const written = document.source.toString(undefined, start, document.contentEnd[element]);
   const keepsSpaces = document.flags[element] & Flag.keepsSpaces || /<pre[\s>]/i.test(written) || !/<(?:br|div|tr)[\s/>]/i.test(written);
   const markup = keepsSpaces ? written : written.replace(/(?<=[^\s>])\r?\n[ \t]*(?=[^\s<])/g, ' ').replace(/\r?\n[ \t]*/g, '');
   return parseMarkup(document.tag[element] === Tag.table ? `<pre><table>${markup}</table>` : `<pre>${markup}`);

@@ -68,7 +68,8 @@ function isAtEdge(document: FlatDocument, link: Node): boolean {
 
 function isGutter(document: FlatDocument, element: Node): boolean {
   const isBox = document.flags[element] & Flag.block && document.tag[element] === Tag.div;
-  return Boolean(isBox) && /gutter|line-?num/i.test(classOf(document, element)) && /^1(?: \d+)*$/.test(document.textOf(element));
+  const numbers = document.flags[element] & Flag.ariaHidden ? /^\d+(?: \d+)*$/ : /^1(?: \d+)*$/;
+  return Boolean(isBox) && /gutter|line-?num/i.test(classOf(document, element)) && numbers.test(document.textOf(element));
 }
 
 export function isControl(document: FlatDocument, element: Node, marks: number): boolean {

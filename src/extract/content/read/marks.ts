@@ -34,6 +34,7 @@ export enum Mark {
   tabLabel = 1 << 24,
   verbatim = 1 << 25,
   signatureBox = 1 << 26,
+  callout = 1 << 27,
 }
 
 type MarkName = keyof typeof Mark;
@@ -78,8 +79,10 @@ const CLASS_PATTERNS: Record<MarkName, string> = {
   codeLabel: 'lang',
   tabLabel: '\\S*tab-label',
   /** A block whose style sheet keeps its white space. */
-  verbatim: 'lstlisting|verbatim',
+  verbatim: '(?:ltx_)?lstlisting|verbatim',
   signatureBox: 'functionHeader',
+  /** A number that stands before a line of code, and that a style sheet moves to its end. */
+  callout: 'code-annotation-anchor',
 };
 
 const PATTERNS = namesIn(Mark).map((name) => new RegExp(`^(?:${CLASS_PATTERNS[name]})$`, 'i'));

@@ -3,7 +3,7 @@ import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
 import { Flag, headingLevel, Tag } from '../../flat/names.ts';
 import { type Alert, alertOf } from './alerts.ts';
 import { type BlockReader, BOX } from './block-reader.ts';
-import { codeOf, isCodeBlock, languageOf, PREFORMATTED } from './code.ts';
+import { codeOf, isCodeBlock, languageOf, PREFORMATTED, titleRowOf } from './code.ts';
 import { isControl } from './controls.ts';
 import { Footnotes } from './footnotes.ts';
 import { type Format, type Run, Style } from './format.ts';
@@ -178,6 +178,8 @@ export class ContentReader implements BlockReader {
   }
 
   private readCode(element: Node): void {
+    const title = titleRowOf(this.document, element);
+    if (title !== NO_NODE) this.add(this.format.paragraph(this.inline.line(title, 0, undefined)));
     const code = codeOf(this.document, this.marks, element, this.omitted);
     if (code === '') return;
     this.inline.lastRead = this.document.end[element] - 1;
