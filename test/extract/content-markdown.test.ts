@@ -497,3 +497,17 @@ describe('what stands beside code', () => {
     ],
   ]);
 });
+
+describe('the markers of items', () => {
+  writes([
+    ['letters that a class asks for', '<ol class="loweralpha simple"><li>x<li>y</ol>', '- a. x\n- b. y'],
+    ['numerals that a style asks for', '<ol start=4 style="list-style-type:upper-roman"><li>x</ol>', '- IV. x'],
+    [
+      'markers that are written out, once',
+      '<ol>\n<li style="list-style-type:none">\n<span>7.</span> <p>x<ol><li style="list-style:none"><span>(b)</span><p>y</ol></ol>',
+      '7. x\n   - b. y',
+    ],
+    ['a bullet that is written out, once', '<ul><li style="list-style:none"><span>•</span><p>x</ul>', '- x'],
+    ['no number for a list that only indents another', '<ol><ol><li>x<li>y</ol><li>z</ol>', '1. x\n2. y\n\n1. z'],
+  ]);
+});

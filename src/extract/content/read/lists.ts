@@ -1,11 +1,10 @@
 import type { FlatDocument, Node } from '../../flat/document.ts';
 import { headingLevel, Tag, tagSet } from '../../flat/names.ts';
 import { type BlockReader, BOX } from './block-reader.ts';
+import { countingOf, hidesMarkers, labelOf, ownMarkerOf } from './counting.ts';
 import type { ListItem } from './format.ts';
 
 const LISTS = tagSet('ul ol menu dir');
-
-const ROMAN_UNITS = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix'];
 
 const numberIn = (value: string | undefined): number | undefined =>
   value !== undefined && /^\d{1,8}$/.test(value) ? Number(value) : undefined;
@@ -52,21 +51,14 @@ function taskState(document: FlatDocument, item: Node): boolean | undefined {
   return box === undefined ? undefined : document.attribute(box, 'checked') !== undefined;
 }
 
-/** The text may refer to "item (b)". Past the end of the alphabet, or of the numerals here, numbers do. */
-function labelOf(number: number, counting: string | undefined): string | undefined {
-  if (counting === undefined || number < 1) return undefined;
-  const roman = number < 40 ? 'x'.repeat(number / 10) + ROMAN_UNITS[number % 10] : undefined;
-  const label = /^a$/i.test(counting) ? 'abcdefghijklmnopqrstuvwxyz'[number - 1] : /^i$/i.test(counting) ? roman : undefined;
-  return counting === counting.toLowerCase() ? label : label?.toUpperCase();
-}
-
 export function readList(reader: BlockReader, list: Node, style: number, href: string | undefined): void {
   const { document } = reader;
   const { tag, end, flags } = document;
   const isOrdered = tag[list] === Tag.ol;
   const step = isOrdered && document.attribute(list, 'reversed') !== undefined ? -1 : 1;
   let number = numberIn(document.attribute(list, 'start')) ?? (step > 0 ? 1 : document.children(list).length);
-  const counting = isOrdered ? document.attribute(list, 'type') : undefined;
+  const counting = isOrdered ? countingOf(document, list) : undefined;
+  const hasOwnMarkers = hidesMarkers(document, list);
   const items: ListItem[] = [];
   let next = list + 1;
   // Text and inline elements that stand between items make an item together.
@@ -79,6 +71,8 @@ export function readList(reader: BlockReader, list: Node, style: number, href: s
   };
   while (next < end[list]) {
     const item = next;
+    const own = hasOwnMarkers && tag[item] === Tag.li ? ownMarkerOf(document, item) : undefined;
+    if (own) reader.omitted[own.element] = 1;
     const blocks = reader.nested(readItem);
     // A list set directly inside another belongs to the item before it.
     const owner = LISTS[tag[item]] || tag[item] === Tag.dd ? items.at(-1) : undefined;
@@ -86,10 +80,15 @@ export function readList(reader: BlockReader, list: Node, style: number, href: s
       for (const block of blocks) owner.blocks.push(block);
       continue;
     }
+    // With no item before it, it is only indented, and has no number of this list.
+    if (LISTS[tag[item]]) {
+      for (const block of blocks) reader.add(block);
+      continue;
+    }
     if (isOrdered) number = numberIn(document.attribute(item, 'value')) ?? number;
-    const label = labelOf(number, counting);
-    if (blocks.length > 0)
-      items.push({ blocks, label, number: isOrdered && !label ? Math.max(0, number) : undefined, isDone: taskState(document, item) });
+    const label = own ? own.label : labelOf(number, counting);
+    const counted = isOrdered && !label ? Math.max(0, number) : undefined;
+    if (blocks.length > 0) items.push({ blocks, label, number: own ? own.number : counted, isDone: taskState(document, item) });
     if (tag[item] === Tag.li || blocks.length > 0) number += step;
   }
   reader.add(reader.format.list(items));
