@@ -511,3 +511,24 @@ describe('the markers of items', () => {
     ['no number for a list that only indents another', '<ol><ol><li>x<li>y</ol><li>z</ol>', '1. x\n2. y\n\n1. z'],
   ]);
 });
+
+describe('the forms of footnotes', () => {
+  writes([
+    ['no stop after the number', '<p>a<a href="#_footnote_1">1</a><div id=_footnote_1><a href="#r">1</a>. b c</div>', 'a[^1]\n\n[^1]: b c'],
+    [
+      'a note whose id has a dot',
+      '<p>a<sup><a href="#fn.1">1</a></sup><div><sup><a id=fn.1 href="#r">1</a></sup><p>b c</div>',
+      'a[^1]\n\n[^1]: b c',
+    ],
+    [
+      'every paragraph of a word processor’s note',
+      '<p>a<a href="#sdfootnote1sym"><sup>1</sup></a><div id=sdfootnote1><p><a name=sdfootnote1sym href="#r">1</a>b c<p>d</div>',
+      'a[^1]\n\n[^1]: b c\n\n    d',
+    ],
+    [
+      'a note that stands in its sentence',
+      '<p>10<span class=footnote><sup>2</sup><span><sup>2</sup><span>2</span>b <i>2</i> c</span></span> m',
+      '10[^2] m\n\n[^2]: b *2* c',
+    ],
+  ]);
+});

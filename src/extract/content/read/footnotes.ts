@@ -7,7 +7,8 @@ import { Mark, type Marks } from './marks.ts';
 export const LONGEST_REFERENCE = 12;
 /** Among the omitted nodes, one that the user has named. Any other comes back with a note that the content refers to. */
 export const BY_USER = 2;
-const NOTE_ID = /^(?:user-content-)?(?:fn(?!ref|\.)|_?ftn(?!ref)|_?footnote(?![-_]?ref)|foot\d|cite_note|endnote)/i;
+const NOTE_ID =
+  /^(?:user-content-)?(?:fn(?!ref|\.\D)|sd(?:foot|end)note\d+(?:sym|$)|_?ftn(?!ref)|_?footnote(?![-_]?ref)|foot\d|cite_note|endnote)/i;
 const BACK_SIGN = /^(?:[↩↑^⤴⏎]\ufe0e?\ufe0f?\d*|back)$/i;
 const ANCESTORS_ASKED = 4;
 
@@ -60,7 +61,7 @@ export class Footnotes {
     if (this.omitted[note] === BY_USER) return undefined;
     this.restore(note);
     // A row of a table that is a note is not read as a row too.
-    if (note !== holder) this.omitted[document.tag[holder] === Tag.td ? document.parent[holder] : holder] = 1;
+    if (note > holder) this.omitted[document.tag[holder] === Tag.td ? document.parent[holder] : holder] = 1;
     this.omitNavigation(note, shown);
     return this.enter(note, shown);
   }
@@ -76,6 +77,22 @@ export class Footnotes {
     return label;
   }
 
+  /** The label of a note that stands in its sentence, in one element with its raised number. Undefined for any other element. */
+  enterWrapped(wrapper: Node): string | undefined {
+    const { document } = this;
+    const [number, note] = [wrapper + 1, document.end[wrapper + 1]];
+    const isPair = document.tag[number] === Tag.sup && note < document.end[wrapper] && document.end[note] === document.end[wrapper];
+    const shown = isPair && document.tag[note] === Tag.span && document.linkLength[number] === 0 ? document.textOf(number) : '';
+    if (!/^\d+$/.test(shown) || document.lengthOf(note) <= 2 * shown.length) return undefined;
+    // The note says its number again, in an element for each medium.
+    for (let node = note + 1; node < document.end[note]; node++) {
+      const isNumber = document.textOf(node) === shown;
+      if (document.tag[node] === Tag.text && !this.omitted[document.parent[node]]) break;
+      if (isNumber) this.omitted[node] = 1;
+    }
+    return this.enter(note, shown);
+  }
+
   private restore(note: Node): void {
     for (let node = note; node < this.document.end[note]; node++) if (this.omitted[node] !== BY_USER) this.omitted[node] = 0;
   }
@@ -87,10 +104,18 @@ export class Footnotes {
     return false;
   }
 
+  /** A note of several paragraphs has its anchor in the first, and a box with a note's id around them all. */
+  private opensNote(paragraph: Node): boolean {
+    const { document } = this;
+    const id = document.attribute(document.parent[paragraph], 'id') ?? '';
+    return NOTE_ID.test(id) && /\d$/.test(id) && !/notes/i.test(id) && document.children(document.parent[paragraph])[0] === paragraph;
+  }
+
   /** A term, a cell or a heading that holds only the label stands before its note. */
   private noteAt(holder: Node): Node {
     const { document } = this;
     const tag = document.tag[holder];
+    if (tag === Tag.p && this.opensNote(holder)) return document.parent[holder];
     if (tag !== Tag.dt && tag !== Tag.td && headingLevel(tag) === 0) return holder;
     const next = document.end[holder];
     if (tag === Tag.td && document.children(document.parent[holder]).length !== 2) return holder;

@@ -115,7 +115,9 @@ export class InlineReader implements LineReader {
     const marks = this.marks.of(node);
     const formula = mayBeFormula(tag, marks) && !this.omitted[node] ? formulaOf(document, this.marks, node) : null;
     const isRead = formula === null && !this.isLeftOut(node, marks);
+    const note = isRead && marks & Mark.footnote && tag === Tag.span ? this.footnotes.enterWrapped(node) : undefined;
     if (formula) this.addFormula(node, formula, href);
+    else if (note !== undefined) this.addWhole(note, Style.footnote, undefined);
     else if (isRead) this.readElement(node, this.shownAs(node, marks), style, href);
     if ((formula || tag === Tag.img) && !this.isSpaced && losesSpaceAfter(document, node)) this.addText(' ', style, href);
     if (isRead) return;

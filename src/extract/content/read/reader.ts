@@ -27,6 +27,8 @@ export interface Selection {
 
 /** Lists and quotes nested deeper are not indented further, or the output would grow with the square of the page. */
 const MAX_INDENTS = 12;
+/** The stop after a note's own number, or the brackets around it, once that number has gone. */
+const LEFT_OF_LABEL = /^(?:[.:)]|\\?\[\\?\]|\(\)) /;
 
 export class ContentReader implements BlockReader {
   readonly marks: Marks;
@@ -202,6 +204,7 @@ export class ContentReader implements BlockReader {
   private readFootnote(note: Node, label: string): void {
     this.notesWritten.add(note);
     const blocks = this.nested(() => this.readChildren(note, 0, undefined));
+    if (blocks.length > 0) blocks[0] = blocks[0].replace(LEFT_OF_LABEL, '');
     this.add(this.format.footnote(label, blocks));
   }
 
