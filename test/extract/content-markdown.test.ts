@@ -532,3 +532,15 @@ describe('the forms of footnotes', () => {
     ],
   ]);
 });
+
+describe('what only a class says', () => {
+  writes([
+    ['struck words', '<p><span class="text-sm line-through">$9</span> $7<p class=line-through>a</p>b', '~~$9~~ $7\n\n~~a~~\n\nb'],
+    ['no words for screen readers in a title', '<h2><span class=screen-reader-only>Tip</span>Rest</h2>', '## Rest'],
+    [
+      'a quotation that is a warning',
+      '<blockquote class="blockquote-tag blockquote-tag-warning"><p class=blockquote-tag-title>Warning<p>a b c</blockquote>',
+      '> [!WARNING]\n> a b c',
+    ],
+  ]);
+});

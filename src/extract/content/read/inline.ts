@@ -22,6 +22,8 @@ const STYLED_TAGS: [style: number, tags: TagName[]][] = [
 export const STYLE_OF_TAG: Uint8Array = new Uint8Array(256);
 for (const [style, tags] of STYLED_TAGS) for (const tag of tags) STYLE_OF_TAG[Tag[tag]] = style;
 
+export const styleOfMarks = (marks: number): number => (marks & Mark.struck ? Style.struck : 0);
+
 const ONLY_STYLES = STYLE_OF_TAG.map((style, tag) => Number(style !== 0 || tag === Tag.span));
 const SPACE = 0x20;
 /** A longer `sup` or `sub` is small print. */
@@ -118,7 +120,7 @@ export class InlineReader implements LineReader {
     const note = isRead && marks & Mark.footnote && tag === Tag.span ? this.footnotes.enterWrapped(node) : undefined;
     if (formula) this.addFormula(node, formula, href);
     else if (note !== undefined) this.addWhole(note, Style.footnote, undefined);
-    else if (isRead) this.readElement(node, this.shownAs(node, marks), style, href);
+    else if (isRead) this.readElement(node, this.shownAs(node, marks), style | styleOfMarks(marks), href);
     if ((formula || tag === Tag.img) && !this.isSpaced && losesSpaceAfter(document, node)) this.addText(' ', style, href);
     if (isRead) return;
     // The space that parts two words may have been written inside what stood between them.

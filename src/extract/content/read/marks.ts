@@ -35,6 +35,7 @@ export enum Mark {
   verbatim = 1 << 25,
   signatureBox = 1 << 26,
   callout = 1 << 27,
+  struck = 1 << 28,
 }
 
 type MarkName = keyof typeof Mark;
@@ -42,7 +43,7 @@ type MarkName = keyof typeof Mark;
 /** Each is tried on every name in the class. */
 const CLASS_PATTERNS: Record<MarkName, string> = {
   unseen: [
-    'sr-only|visually-?hidden(?:-focusable)?|screen-reader-text|show-for-sr|a11y-hidden|material-(?:icons|symbols)\\S*',
+    'sr-only|visually-?hidden(?:-focusable)?|screen-reader-(?:text|only)|show-for-sr|a11y-hidden|material-(?:icons|symbols)\\S*',
     'boring|ttc|mw-jump-link|twoslash-(?:popup-container|completion-list)',
   ].join('|'),
   control: [
@@ -62,7 +63,7 @@ const CLASS_PATTERNS: Record<MarkName, string> = {
     'math|maths|arithmatex|formula(?:Inl|Dsp)?|latex|tex|language-math|mwe-math-element|js-(?:inline|display)-math|katex(?:-display)?',
   typeset: 'MathJax(?:_\\w+)?|mjx-chtml|MJXc-display',
   display: 'display|\\S+-display|\\S+_Display|formulaDsp|js-display-math',
-  alertFamily: 'admonition\\S*|\\S+-admonition|callout\\S*|alert|markdown-alert|custom-block|notecard|starlight-aside',
+  alertFamily: 'admonition\\S*|\\S+-admonition|callout\\S*|alert|markdown-alert|custom-block|notecard|starlight-aside|blockquote-tag',
   alertKind: ALERT_WORDS,
   footnote: '\\S*(?:foot|end)notes?\\S*|fn-text|references|reflist',
   backlink: '\\S*back(?:ref|link)\\S*|\\S*footnote-(?:back|return)\\S*|reversefootnote',
@@ -83,6 +84,7 @@ const CLASS_PATTERNS: Record<MarkName, string> = {
   signatureBox: 'functionHeader',
   /** A number that stands before a line of code, and that a style sheet moves to its end. */
   callout: 'code-annotation-anchor',
+  struck: 'line-through',
 };
 
 const PATTERNS = namesIn(Mark).map((name) => new RegExp(`^(?:${CLASS_PATTERNS[name]})$`, 'i'));

@@ -8,7 +8,7 @@ import { isControl } from './controls.ts';
 import { Footnotes } from './footnotes.ts';
 import { type Format, type Run, Style } from './format.ts';
 import { formulaOf, mayBeFormula } from './formulas.ts';
-import { InlineReader, STYLE_OF_TAG } from './inline.ts';
+import { InlineReader, STYLE_OF_TAG, styleOfMarks } from './inline.ts';
 import { isList, readList } from './lists.ts';
 import { Mark, Marks } from './marks.ts';
 import { isSignature } from './signatures.ts';
@@ -120,7 +120,7 @@ export class ContentReader implements BlockReader {
     const footnote = this.footnotes.labels.size > 0 ? this.footnotes.labels.get(node) : undefined;
     if (footnote !== undefined) this.readFootnote(node, footnote);
     else if (formula) this.inline.addFormula(node, { tex: formula.tex, isDisplay: true }, href);
-    else if (marks === 0 || !this.readMarked(node, marks, style, href)) this.readBox(node, marks, style, href);
+    else if (marks === 0 || !this.readMarked(node, marks, style, href)) this.readBox(node, marks, style | styleOfMarks(marks), href);
     this.endParagraph();
   }
 
