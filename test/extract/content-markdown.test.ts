@@ -544,3 +544,18 @@ describe('what only a class says', () => {
     ],
   ]);
 });
+
+describe('icons', () => {
+  writes([
+    [
+      'as the boxes of tasks',
+      '<ul><li><p><i class="fa fa-check-square-o"></i> a<li><i class="fa fa-square-o"></i> b<li><i class="fa fa-check"></i> c</ul>',
+      '- [x] a\n- [ ] b\n- c',
+    ],
+    [
+      'as the values of cells',
+      '<table><tr><th>a<th>b<th>c<tr><td><i class="bi bi-check-lg"></i><td><svg class="lucide lucide-x"></svg><td><svg></svg></table>',
+      '| a | b | c |\n| --- | --- | --- |\n| ✓ | ✗ | \\[icon\\] |',
+    ],
+  ]);
+});

@@ -3,6 +3,7 @@ import { headingLevel, Tag, tagSet } from '../../flat/names.ts';
 import { type BlockReader, BOX } from './block-reader.ts';
 import { countingOf, hidesMarkers, labelOf, ownMarkerOf } from './counting.ts';
 import type { ListItem } from './format.ts';
+import { signOfIcon } from './icons.ts';
 
 const LISTS = tagSet('ul ol menu dir');
 
@@ -40,15 +41,19 @@ export function isList(document: FlatDocument, element: Node): boolean {
   return tag === Tag.ol || (LISTS[tag] === 1 && !holdsSections(document, element));
 }
 
+/** Undefined for an element that is neither a checkbox nor the icon of one. */
+function tickOf(document: FlatDocument, element: Node): boolean | undefined {
+  const tag = document.tag[element];
+  if (tag === Tag.input && document.attribute(element, 'type') === 'checkbox') return document.attribute(element, 'checked') !== undefined;
+  const sign = tag === Tag.i ? signOfIcon(document, element) : undefined;
+  return sign === '☑' || sign === '☐' ? sign === '☑' : undefined;
+}
+
 /** Whether the box that an item starts with is ticked, if it starts with one. */
 function taskState(document: FlatDocument, item: Node): boolean | undefined {
   if (document.tag[item + 1] === Tag.text) return undefined;
-  const box = openingOf(
-    document,
-    item,
-    (element) => document.tag[element] === Tag.input && document.attribute(element, 'type') === 'checkbox',
-  );
-  return box === undefined ? undefined : document.attribute(box, 'checked') !== undefined;
+  const box = openingOf(document, item, (element) => tickOf(document, element) !== undefined);
+  return box === undefined ? undefined : tickOf(document, box);
 }
 
 export function readList(reader: BlockReader, list: Node, style: number, href: string | undefined): void {

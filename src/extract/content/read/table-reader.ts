@@ -6,11 +6,13 @@ import { isFormulaOfFractions } from './bars.ts';
 import type { BlockReader } from './block-reader.ts';
 import { Style } from './format.ts';
 import { type CellWriter, DITTO, Grid } from './grid.ts';
+import { signOfIcon } from './icons.ts';
 import { Mark } from './marks.ts';
 import { isCell, isHeaderRow, MAX_COLUMNS, needsBlocks, rowsOf, tableKind } from './tables.ts';
 
 const LONGEST_ROW_AS_LINE = 400;
 const LONGEST_SIGN = 80;
+const UNNAMED_ICON = '[icon]';
 /** A record says it again for each of its cells. */
 const LONGEST_COLUMN_NAME = 200;
 const TABLE_FRAME = tagSet('thead tbody tfoot tr');
@@ -45,7 +47,17 @@ function signIn(document: FlatDocument, cell: Node): string {
     const name = document.attribute(node, 'aria-label') ?? (drawn && decodeEntities(drawn, 'text')) ?? document.attribute(node, 'title');
     if (name && name.length <= LONGEST_SIGN) return squeeze(name.replace(/\p{C}/gu, ' '));
   }
-  return document.textOf(cell).length <= LONGEST_SIGN && document.linkLength[cell] === 0 ? textForScreenReaders(document, cell) : '';
+  if (document.textOf(cell).length > LONGEST_SIGN || document.linkLength[cell] > 0) return '';
+  return textForScreenReaders(document, cell) || unlabelledSignIn(document, cell);
+}
+
+/** An empty cell would read as "no", so a drawing that nothing names leaves a mark. */
+function unlabelledSignIn(document: FlatDocument, cell: Node): string {
+  for (let node = cell + 1; node < document.end[cell]; node++) {
+    const sign = signOfIcon(document, node);
+    if (sign !== undefined) return sign;
+  }
+  return document.all(Tag.svg, cell).length > 0 ? UNNAMED_ICON : '';
 }
 
 function textForScreenReaders(document: FlatDocument, cell: Node): string {
