@@ -559,3 +559,10 @@ describe('icons', () => {
     ],
   ]);
 });
+
+describe('embedded pictures', () => {
+  writes([
+    ['their words without their bytes', `a <img alt="A web" src="data:image/png;base64,${'A'.repeat(1000)}">`, 'a ![A web]()'],
+    ['nothing for a placeholder', 'a <img alt="A web" src="data:image/gif;base64,AAAA">', 'a'],
+  ]);
+});

@@ -10,7 +10,7 @@ import { decodeFragment, type Footnotes, LONGEST_REFERENCE } from './footnotes.t
 import { EMPHASIS, type Run, Style, TEXT_STYLES } from './format.ts';
 import { type Formula, formulaOf, mayBeFormula, splitAtFormulas } from './formulas.ts';
 import { Mark, type Marks } from './marks.ts';
-import { isEmoji, labelsOf, sourceOf } from './pictures.ts';
+import { isEmbedded, isEmoji, labelsOf, sourceOf } from './pictures.ts';
 import { isPartlyLinked, partsByLink } from './script-links.ts';
 
 const STYLED_TAGS: [style: number, tags: TagName[]][] = [
@@ -294,6 +294,10 @@ export class InlineReader implements LineReader {
       return;
     }
     const source = ICON_ALT.test(alt) ? undefined : sourceOf(document, picture);
+    if (source === undefined && alt.length > 1 && isEmbedded(document, picture)) {
+      this.lastRead = picture;
+      this.addWhole(alt, Style.picture, href);
+    }
     // A lazy picture is followed by its twin in `noscript`.
     const isTwin = this.runs.slice(-2).some((run) => run.source === source);
     if (source !== undefined && !(isTwin && document.tag[document.parent[picture]] === Tag.noscript)) {

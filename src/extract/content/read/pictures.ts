@@ -11,6 +11,7 @@ const OTHER_USE = /fallback|error|hover|zoom|dark|placeholder|thumb|lowsrc|pin/;
 
 /** Graphviz gives each arrow a title that names its ends. Names that it made up, such as `node7`, tell nothing. */
 const ARROW = /^(?!(?:node|n)?\d+\b)([\p{L}\p{N}_:. ]{1,100})->([\p{L}\p{N}_:. ]{1,100})$/iu;
+const SMALLEST_EMBEDDED = 1000;
 const LEAST_LABELS = 3;
 const LARGEST_DIAGRAM = 2 ** 20;
 
@@ -38,6 +39,12 @@ export function sourceOf(document: FlatDocument, picture: Node): string | undefi
   const plain = written && !written.includes(':') ? written : undefined;
   const source = [...lazy, ...lazySets, written, ...sets.map(firstOfSet)].find(isAddress) ?? plain;
   return source === written && isPixel(document, picture) ? undefined : source;
+}
+
+/** A picture whose bytes are in the page. Smaller ones are placeholders and icons. */
+export function isEmbedded(document: FlatDocument, picture: Node): boolean {
+  const written = document.attribute(picture, 'src') ?? '';
+  return written.length >= SMALLEST_EMBEDDED && written.startsWith('data:image/') && !isPixel(document, picture);
 }
 
 /** Blogs draw an emoji as a picture, with the character as its alt text. */

@@ -28,8 +28,8 @@ function writeRun({ text, style, hasSigns, source }: Run, links: Links): string 
   if (style & Style.formula) return `$${safeTex(text)}$`;
   if (style & Style.displayFormula) return `$$${safeTex(text)}$$`;
   if (style & Style.footnote) return `[^${text}]`;
-  const url = links.toPicture(source ?? '');
-  return url ? `![${escapeText(text)}](${url})` : '';
+  const url = source === undefined ? '' : links.toPicture(source);
+  return url !== null ? `![${escapeText(text)}](${url})` : '';
 }
 
 /** Gathers written pieces, and keeps each from changing what the one before it means. */
