@@ -86,7 +86,7 @@ export class Footnotes {
     if (!/^\d+$/.test(shown) || document.lengthOf(note) <= 2 * shown.length) return undefined;
     // The note says its number again, in an element for each medium.
     for (let node = note + 1; node < document.end[note]; node++) {
-      const isNumber = document.textOf(node) === shown;
+      const isNumber = document.lengthOf(node) <= LONGEST_REFERENCE && document.textOf(node) === shown;
       if (document.tag[node] === Tag.text && !this.omitted[document.parent[node]]) break;
       if (isNumber) this.omitted[node] = 1;
     }
@@ -107,8 +107,10 @@ export class Footnotes {
   /** A note of several paragraphs has its anchor in the first, and a box with a note's id around them all. */
   private opensNote(paragraph: Node): boolean {
     const { document } = this;
-    const id = document.attribute(document.parent[paragraph], 'id') ?? '';
-    return NOTE_ID.test(id) && /\d$/.test(id) && !/notes/i.test(id) && document.children(document.parent[paragraph])[0] === paragraph;
+    const box = document.parent[paragraph];
+    const id = document.attribute(box, 'id') ?? '';
+    const isFirst = paragraph === box + 1 || (paragraph === box + 2 && document.lengthOf(box + 1) <= 1);
+    return NOTE_ID.test(id) && /\d$/.test(id) && !/notes/i.test(id) && isFirst;
   }
 
   /** A term, a cell or a heading that holds only the label stands before its note. */
