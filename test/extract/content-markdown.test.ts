@@ -548,6 +548,11 @@ describe('what only a class says', () => {
 describe('icons', () => {
   writes([
     [
+      'by the text that they draw',
+      '<table><tr><th>a<th>b<tr><td>c<td><svg><text x=1>+</text></svg></table>',
+      '| a | b |\n| --- | --- |\n| c | + |',
+    ],
+    [
       'as the boxes of tasks',
       '<ul><li><p><i class="fa fa-check-square-o"></i> a<li><i class="fa fa-square-o"></i> b<li><i class="fa fa-check"></i> c</ul>',
       '- [x] a\n- [ ] b\n- c',

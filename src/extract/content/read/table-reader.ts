@@ -57,7 +57,10 @@ function unlabelledSignIn(document: FlatDocument, cell: Node): string {
     const sign = signOfIcon(document, node);
     if (sign !== undefined) return sign;
   }
-  return document.all(Tag.svg, cell).length > 0 ? UNNAMED_ICON : '';
+  const [drawing] = document.all(Tag.svg, cell);
+  if (drawing === undefined) return '';
+  const drawn = /<text[^<>]{0,200}>([^<]{1,80})</.exec(document.sourceOf(drawing))?.[1] ?? '';
+  return squeeze(decodeEntities(drawn, 'text').replace(/\p{C}/gu, ' ')) || UNNAMED_ICON;
 }
 
 function textForScreenReaders(document: FlatDocument, cell: Node): string {
