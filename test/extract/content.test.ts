@@ -181,7 +181,7 @@ describe('an engine', () => {
     ['Quarto', '<meta name=generator content="quarto-1.5">', 'main id=quarto-document-content'],
     ['LaTeXML', '<!--Generated on Mon May 6 10:00:00 2024 by LaTeXML (version 0.8)-->', 'div class=ltx_page_content'],
   ])('keeps all of a paper that %s made', (_, sign, box) => {
-    const paper = `<h1>Orb weavers</h1>${paragraph(1)}${paragraph(2)}<div class=related>${links('silk', 3)}</div>${paragraph(3)}`;
+    const paper = `<h1>Orb weavers</h1>${paragraph(1)}${paragraph(2)}<div class=related>${links('silk', 3)}</div>`;
     const text = contentOf(`${sign}<nav>${links('menu', 3)}</nav><${box}>${paper}`).text();
     expect(text).toContain('silk 2');
     expect(text).not.toContain('menu');
