@@ -476,3 +476,98 @@ describe('hostile text', () => {
     expect(markdown('<p>a\x1b[2Jb\u202e\0\x01</p><pre>c&#13;d\x07</pre>')).toBe('a\\[2Jb\n\n```\nc\nd\n```');
   });
 });
+
+describe('what stands beside code', () => {
+  writes([
+    [
+      'the name of a file above numbered lines',
+      '<table><tr><th colspan=2>a.py<tr><td class=linenos><pre>5\n6</pre><td class=code><pre>a\n  b</pre></table>',
+      `a.py\n\n${fence('', 'a', '  b')}`,
+    ],
+    ['no numbers that start after 1', '<pre>a\nb</pre><div class=line-numbers aria-hidden=true>5<br>6</div>', fence('', 'a', 'b')],
+    ['no numbers with a colon', '<pre><span class=linenr> 9: </span>a\n<span class=linenr>10: </span>  b</pre>', fence('', 'a', '  b')],
+    ['a callout after its line', '<pre>a\n<a class=code-annotation-anchor>1</a>b\nc</pre>', fence('', 'a', 'b (1)', 'c')],
+    ['the language of a diagram', '<pre class=mermaid>a --> b</pre>', fence('mermaid', 'a --> b')],
+    [
+      'a listing of numbered boxes, without its download',
+      `<div class="ltx_lstlisting ltx_lst_language_C"><div><a download href="data:,a">⬇</a></div>${['a', '', '<span>  </span>b']
+        .map((line, i) => `\n<div>\n<span class=ltx_tag_listingline>${i + 1}</span>${line}\n</div>`)
+        .join('')}</div>`,
+      fence('c', 'a', '', '  b'),
+    ],
+  ]);
+});
+
+describe('the markers of items', () => {
+  writes([
+    ['letters that a class asks for', '<ol class="loweralpha simple"><li>x<li>y</ol>', '- a. x\n- b. y'],
+    ['numerals that a style asks for', '<ol start=4 style="list-style-type:upper-roman"><li>x</ol>', '- IV. x'],
+    [
+      'markers that are written out, once',
+      '<ol>\n<li style="list-style-type:none">\n<span>7.</span> <p>x<ol><li style="list-style:none"><span>(b)</span><p>y</ol></ol>',
+      '7. x\n   - b. y',
+    ],
+    ['a bullet that is written out, once', '<ul><li style="list-style:none"><span>•</span><p>x</ul>', '- x'],
+    ['no number for a list that only indents another', '<ol><ol><li>x<li>y</ol><li>z</ol>', '1. x\n2. y\n\n1. z'],
+  ]);
+});
+
+describe('the forms of footnotes', () => {
+  writes([
+    ['no stop after the number', '<p>a<a href="#_footnote_1">1</a><div id=_footnote_1><a href="#r">1</a>. b c</div>', 'a[^1]\n\n[^1]: b c'],
+    [
+      'a note whose id has a dot',
+      '<p>a<sup><a href="#fn.1">1</a></sup><div><sup><a id=fn.1 href="#r">1</a></sup><p>b c</div>',
+      'a[^1]\n\n[^1]: b c',
+    ],
+    [
+      'every paragraph of a word processor’s note',
+      '<p>a<a href="#sdfootnote1sym"><sup>1</sup></a><div id=sdfootnote1><p><a name=sdfootnote1sym href="#r">1</a>b c<p>d</div>',
+      'a[^1]\n\n[^1]: b c\n\n    d',
+    ],
+    [
+      'a note that stands in its sentence',
+      '<p>10<span class=footnote><sup>2</sup><span><sup>2</sup><span>2</span>b <i>2</i> c</span></span> m',
+      '10[^2] m\n\n[^2]: b *2* c',
+    ],
+  ]);
+});
+
+describe('what only a class says', () => {
+  writes([
+    ['struck words', '<p><span class="text-sm line-through">$9</span> $7<p class=line-through>a</p>b', '~~$9~~ $7\n\n~~a~~\n\nb'],
+    ['no words for screen readers in a title', '<h2><span class=screen-reader-only>Tip</span>Rest</h2>', '## Rest'],
+    [
+      'a quotation that is a warning',
+      '<blockquote class="blockquote-tag blockquote-tag-warning"><p class=blockquote-tag-title>Warning<p>a b c</blockquote>',
+      '> [!WARNING]\n> a b c',
+    ],
+  ]);
+});
+
+describe('icons', () => {
+  writes([
+    [
+      'by the text that they draw',
+      '<table><tr><th>a<th>b<tr><td>c<td><svg><text x=1>+</text></svg></table>',
+      '| a | b |\n| --- | --- |\n| c | + |',
+    ],
+    [
+      'as the boxes of tasks',
+      '<ul><li><p><i class="fa fa-check-square-o"></i> a<li><i class="fa fa-square-o"></i> b<li><i class="fa fa-check"></i> c</ul>',
+      '- [x] a\n- [ ] b\n- c',
+    ],
+    [
+      'as the values of cells',
+      '<table><tr><th>a<th>b<th>c<tr><td><i class="bi bi-check-lg"></i><td><svg class="lucide lucide-x"></svg><td><svg></svg></table>',
+      '| a | b | c |\n| --- | --- | --- |\n| ✓ | ✗ | \\[icon\\] |',
+    ],
+  ]);
+});
+
+describe('embedded pictures', () => {
+  writes([
+    ['their words without their bytes', `a <img alt="A web" src="data:image/png;base64,${'A'.repeat(1000)}">`, 'a ![A web]()'],
+    ['nothing for a placeholder', 'a <img alt="A web" src="data:image/gif;base64,AAAA">', 'a'],
+  ]);
+});

@@ -10,7 +10,7 @@ import { decodeFragment, type Footnotes, LONGEST_REFERENCE } from './footnotes.t
 import { EMPHASIS, type Run, Style, TEXT_STYLES } from './format.ts';
 import { type Formula, formulaOf, mayBeFormula, splitAtFormulas } from './formulas.ts';
 import { Mark, type Marks } from './marks.ts';
-import { isEmoji, labelsOf, sourceOf } from './pictures.ts';
+import { isEmbedded, isEmoji, labelsOf, sourceOf } from './pictures.ts';
 import { isPartlyLinked, partsByLink } from './script-links.ts';
 
 const STYLED_TAGS: [style: number, tags: TagName[]][] = [
@@ -21,6 +21,8 @@ const STYLED_TAGS: [style: number, tags: TagName[]][] = [
 ];
 export const STYLE_OF_TAG: Uint8Array = new Uint8Array(256);
 for (const [style, tags] of STYLED_TAGS) for (const tag of tags) STYLE_OF_TAG[Tag[tag]] = style;
+
+export const styleOfMarks = (marks: number): number => (marks & Mark.struck ? Style.struck : 0);
 
 const ONLY_STYLES = STYLE_OF_TAG.map((style, tag) => Number(style !== 0 || tag === Tag.span));
 const SPACE = 0x20;
@@ -115,8 +117,10 @@ export class InlineReader implements LineReader {
     const marks = this.marks.of(node);
     const formula = mayBeFormula(tag, marks) && !this.omitted[node] ? formulaOf(document, this.marks, node) : null;
     const isRead = formula === null && !this.isLeftOut(node, marks);
+    const note = isRead && marks & Mark.footnote && tag === Tag.span ? this.footnotes.enterWrapped(node) : undefined;
     if (formula) this.addFormula(node, formula, href);
-    else if (isRead) this.readElement(node, this.shownAs(node, marks), style, href);
+    else if (note !== undefined) this.addWhole(note, Style.footnote, undefined);
+    else if (isRead) this.readElement(node, this.shownAs(node, marks), style | styleOfMarks(marks), href);
     if ((formula || tag === Tag.img) && !this.isSpaced && losesSpaceAfter(document, node)) this.addText(' ', style, href);
     if (isRead) return;
     // The space that parts two words may have been written inside what stood between them.
@@ -290,6 +294,10 @@ export class InlineReader implements LineReader {
       return;
     }
     const source = ICON_ALT.test(alt) ? undefined : sourceOf(document, picture);
+    if (source === undefined && alt.length > 1 && isEmbedded(document, picture)) {
+      this.lastRead = picture;
+      this.addWhole(alt, Style.picture, href);
+    }
     // A lazy picture is followed by its twin in `noscript`.
     const isTwin = this.runs.slice(-2).some((run) => run.source === source);
     if (source !== undefined && !(isTwin && document.tag[document.parent[picture]] === Tag.noscript)) {

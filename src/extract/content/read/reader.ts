@@ -3,12 +3,12 @@ import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
 import { Flag, headingLevel, Tag } from '../../flat/names.ts';
 import { type Alert, alertOf } from './alerts.ts';
 import { type BlockReader, BOX } from './block-reader.ts';
-import { codeOf, isCodeBlock, languageOf, PREFORMATTED } from './code.ts';
+import { codeOf, isCodeBlock, languageOf, PREFORMATTED, titleRowOf } from './code.ts';
 import { isControl } from './controls.ts';
 import { Footnotes } from './footnotes.ts';
 import { type Format, type Run, Style } from './format.ts';
 import { formulaOf, mayBeFormula } from './formulas.ts';
-import { InlineReader, STYLE_OF_TAG } from './inline.ts';
+import { InlineReader, STYLE_OF_TAG, styleOfMarks } from './inline.ts';
 import { isList, readList } from './lists.ts';
 import { Mark, Marks } from './marks.ts';
 import { isSignature } from './signatures.ts';
@@ -27,6 +27,8 @@ export interface Selection {
 
 /** Lists and quotes nested deeper are not indented further, or the output would grow with the square of the page. */
 const MAX_INDENTS = 12;
+/** The stop after a note's own number, or the brackets around it, once that number has gone. */
+const LEFT_OF_LABEL = /^(?:[.:)]|\\?\[\\?\]|\(\)) /;
 
 export class ContentReader implements BlockReader {
   readonly marks: Marks;
@@ -118,7 +120,7 @@ export class ContentReader implements BlockReader {
     const footnote = this.footnotes.labels.size > 0 ? this.footnotes.labels.get(node) : undefined;
     if (footnote !== undefined) this.readFootnote(node, footnote);
     else if (formula) this.inline.addFormula(node, { tex: formula.tex, isDisplay: true }, href);
-    else if (marks === 0 || !this.readMarked(node, marks, style, href)) this.readBox(node, marks, style, href);
+    else if (marks === 0 || !this.readMarked(node, marks, style, href)) this.readBox(node, marks, style | styleOfMarks(marks), href);
     this.endParagraph();
   }
 
@@ -178,6 +180,8 @@ export class ContentReader implements BlockReader {
   }
 
   private readCode(element: Node): void {
+    const title = titleRowOf(this.document, element);
+    if (title !== NO_NODE) this.add(this.format.paragraph(this.inline.line(title, 0, undefined)));
     const code = codeOf(this.document, this.marks, element, this.omitted);
     if (code === '') return;
     this.inline.lastRead = this.document.end[element] - 1;
@@ -200,6 +204,7 @@ export class ContentReader implements BlockReader {
   private readFootnote(note: Node, label: string): void {
     this.notesWritten.add(note);
     const blocks = this.nested(() => this.readChildren(note, 0, undefined));
+    if (blocks.length > 0) blocks[0] = blocks[0].replace(LEFT_OF_LABEL, '');
     this.add(this.format.footnote(label, blocks));
   }
 
