@@ -535,6 +535,7 @@ describe('the forms of footnotes', () => {
 
 describe('what only a class says', () => {
   writes([
+    ['words that LaTeXML strikes', '<p>It is <span class="ltx_text ltx_ulem_sout">not</span> so', 'It is ~~not~~ so'],
     ['struck words', '<p><span class="text-sm line-through">$9</span> $7<p class=line-through>a</p>b', '~~$9~~ $7\n\n~~a~~\n\nb'],
     ['no words for screen readers in a title', '<h2><span class=screen-reader-only>Tip</span>Rest</h2>', '## Rest'],
     [

@@ -100,4 +100,4 @@ export const CONVENTION_WORDS = `
   sup superscript subscript sig signature memproto deffn deftypefn defvr deftp table structfield header
   tab tabs tabbed tablist tabpanel tabpane tabitem
   arithmatex maths mjx mjxc xc reflist reversefootnote endnote copiable copybutton codeline linenumber linenumbers linenum linenums mirror gl
-  info warn error success deleted inserted crayon ace lstlisting verbatim twoslash`;
+  info warn error success deleted inserted crayon ace lstlisting verbatim twoslash sout`;

@@ -84,7 +84,7 @@ const CLASS_PATTERNS: Record<MarkName, string> = {
   signatureBox: 'functionHeader',
   /** A number that stands before a line of code, and that a style sheet moves to its end. */
   callout: 'code-annotation-anchor',
-  struck: 'line-through',
+  struck: 'line-through|ltx_ulem_sout',
 };
 
 const PATTERNS = namesIn(Mark).map((name) => new RegExp(`^(?:${CLASS_PATTERNS[name]})$`, 'i'));
