@@ -329,6 +329,8 @@ test.each([
   ['it', '<p>dal lunedì al venerdì dalle 9 alle 13', '09:00-13:00 " " " " ? ?'],
   ['de', '<p>Mo-Fr 8-12,15-18', '08:00-12:00,15:00-18:00 " " " " ? ?'],
   ['pl', '<p>pon-pt 8<sup>00</sup>-16<sup>30</sup><br>sob 9⁰⁰-13³⁰', '08:00-16:30 " " " " 09:00-13:30 ?'],
+  ['en', table('Mon|9-5', 'Tue|–', 'Wed|10-4', 'Thu|9-5'), '09:00-17:00 - 10:00-16:00 09:00-17:00 ? ? ?'],
+  ['en', '<p>Mon: -<br>Tue: 9-5<br>Wed: 10-4', '? 09:00-17:00 10:00-16:00 ? ? ? ?'],
   ['en', '<p>Mon-Fri 0900-1700', '09:00-17:00 " " " " ? ?'],
   ['pt', '<p>2ª a 6ª: 9h às 18h', '09:00-18:00 " " " " ? ?'],
 ])('hours in grids, remarks and other notations, in %s: %s', (language, html, expected) => {
@@ -361,4 +363,12 @@ test.each([
 test('a URL in markup is neither a name nor an address', () => {
   const store = { '@type': 'Store', name: 'https://cafe.test', address: { '@id': 'https://cafe.test/#place' }, telephone: '01225 460100' };
   expect(business(`<title>Bun</title>${script(store)}`)).toMatchObject({ name: 'Bun', address: null });
+});
+
+test.each([
+  ['Mo-Fr 09:00-17:00; Sa off; PH 10:00-12:00', '09:00-17:00 " " " " - ?'],
+  [['Mo -', 'Tu 09:00-17:00', 'We 00:00-00:00', 'Su '], '- 09:00-17:00 ? ? ? ? ?'],
+  ['Mo-Su', '00:00-24:00 " " " " " "'],
+])('the openingHours %j', (openingHours, expected) => {
+  expect(week(business(script({ '@type': 'Store', name: 'Bun', openingHours })).openingHours)).toBe(expected);
 });

@@ -280,3 +280,25 @@ test('a reference to a brand that the page does not describe is no name', () => 
   expect(product(script(json)).brand).toBeNull();
   expect(product(script({ ...json, manufacturer: 'Boil' })).brand).toBe('Boil');
 });
+
+test.each([
+  [{ offers: { price: '19.990', priceCurrency: 'CLP' } }, { price: 19990 }],
+  [{ offers: { price: '19.990', priceCurrency: 'USD' } }, { price: 19.99 }],
+  [{ offers: { price: 20, priceCurrency: 'RUR' } }, { currency: 'RUB' }],
+  [{ offers: { price: 20, availability: 'not_in_stock' } }, { availability: 'OutOfStock' }],
+  [{ offers: { priceSpecification: [{ price: 15, validForMemberTier: { name: 'Gold' } }, { price: 20 }] } }, { price: 20 }],
+  [{ offers: [{ price: 10, itemCondition: 'https://schema.org/UsedCondition' }, { price: 20 }] }, { price: 20 }],
+  [{ aggregateRating: { ratingValue: 5, reviewCount: 0 } }, { rating: null }],
+  [
+    { sku: 'N/A', brand: { name: '-' } },
+    { sku: null, brand: null },
+  ],
+  [{ name: '{{ product.title }}' }, { name: 'Blue kettle' }],
+  [{ name: 'Blue &amp;amp; red <b>kettle</b>, <2 kg' }, { name: 'Blue & red kettle, <2 kg' }],
+  [{ image: 'https:https://cdn.test/a.jpg' }, { image: 'https://cdn.test/a.jpg' }],
+  [{ image: 'https://cdn.test/a.jpg, https://cdn.test/b.jpg' }, { image: 'https://cdn.test/a.jpg' }],
+  [{ image: 'https:files/a.jpg' }, { image: null }],
+])('the markup %j gives %j', (stated, expected) => {
+  const json = { '@type': 'Product', name: 'Blue kettle', offers: { price: 20 }, ...stated };
+  expect(product(`${script(json)}<h1>Blue kettle</h1>`)).toMatchObject(expected);
+});

@@ -47,7 +47,9 @@ function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pic
   const last = tokens[end];
   const joined = tokens.slice(at, end).some(({ kind }) => kind === 'to');
   if (token.kind === 'days') {
-    return joined && last?.kind === 'days' && token.days.length > 0 && last.days.length > 0
+    // In a row of its own, "Wed | –" is closed, and no span to the day of the next row.
+    const endsRow = tokens[end - 1].kind === 'line' && last?.kind === 'days' && (last.days[0] + 6) % 7 === token.days.at(-1);
+    return joined && !endsRow && last?.kind === 'days' && token.days.length > 0 && last.days.length > 0
       ? [{ days: daysFrom(token.days[0], last.days.at(-1) ?? 0) }, end - at + 1]
       : [{ days: token.days }, 1];
   }

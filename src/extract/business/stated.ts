@@ -46,15 +46,28 @@ function specificationLine(specification: Thing): string {
   return `${days.join(', ')} ${isClosed ? 'closed' : `${opens}-${closes}`}`;
 }
 
+/** The lines of `openingHours`. Beside days with hours, generators leave a closed day bare or give it a dash or zeros. */
+function writtenLines(lines: string[]): string[] {
+  const hasUsualHours = lines.some((line) => /[1-9]\d?:\d\d/.test(line));
+  return lines.flatMap((line) => {
+    if (hasUsualHours && /^\w+(?: 00:00 ?- ?00:00)?$/.test(line)) return [];
+    // schema.org writes "open at all hours" as days with no times.
+    if (/^(\W*(Mo|Tu|We|Th|Fr|Sa|Su))+$/.test(line)) return `${line} 00:00-24:00`;
+    // OpenStreetMap's syntax is used there too.
+    return line
+      .replace(/ off\b|(?<=^\w+) ?-$/g, ' closed')
+      .replace(/\bPH\b/g, 'holidays')
+      .split(';');
+  });
+}
+
 function hoursIn(thing: Thing, language: string | null): OpeningHours | null {
   const specifications = thing
     .things('openingHoursSpecification')
     .filter((entry) => entry.texts('dayOfWeek').some((day) => !day.includes('Holiday')));
   const lasting = specifications.filter((entry) => !entry.text('validThrough'));
   const lines = (lasting.length > 0 ? lasting : specifications).map(specificationLine);
-  // schema.org writes "open at all hours" as days with no times.
-  const written = thing.texts('openingHours').map((line) => (/^(\W*(Mo|Tu|We|Th|Fr|Sa|Su))+$/.test(line) ? `${line} 00:00-24:00` : line));
-  return readHours(lines, 'en', true) ?? readHours(written, language, true);
+  return readHours(lines, 'en', true) ?? readHours(writtenLines(thing.texts('openingHours')), language, true);
 }
 
 export function statedOn(document: FlatDocument, url: string): Stated {

@@ -2,7 +2,8 @@
 import type { Thing } from '../structured/markup.ts';
 import { parseAmount } from '../values/number.ts';
 import { gtinAmong } from './gtin.ts';
-import { first, imagesOf, offersOf, pricedPartsOf } from './stated.ts';
+import { offersOf, pricedPartsOf } from './stated.ts';
+import { first, firstName, imagesOf, statedAmount } from './stated-values.ts';
 import { availabilityNamed } from './stock.ts';
 import { labelInName, labelOf, type Variant } from './variant.ts';
 
@@ -10,7 +11,7 @@ const OPTIONS = ['color', 'size', 'material', 'pattern'];
 
 function optionsOf(things: Thing[]): Record<string, string> {
   const properties = things.flatMap((thing) => thing.things('additionalProperty')).map((one) => [one.text('name'), one.text('value')]);
-  const pairs = [...OPTIONS.map((name) => [name, first(things, name)]), ...properties];
+  const pairs = [...OPTIONS.map((name) => [name, things.map((thing) => thing.text(name)).find(Boolean)]), ...properties];
   return Object.fromEntries(pairs.flatMap(([name, value]) => (name && value ? [[name.toLowerCase(), value]] : [])));
 }
 
@@ -19,12 +20,13 @@ function variantOf(things: Thing[], offers: Thing[], productName: string | null)
   const all = [...things, ...offers];
   const priced = [...offers.flatMap(pricedPartsOf), ...things].filter((part) => parseAmount(part.text('price', 'lowPrice')));
   const links = all.flatMap((thing) => [...thing.texts('url'), ...thing.texts('@id')]);
+  const currency = first([...priced, ...offers], 'priceCurrency', 'currency');
   return {
-    label: labelInName(first(all, 'name'), productName),
+    label: labelInName(firstName(all, 'name'), productName),
     id: links.map((link) => /[?&]vari(?:ant|ation)\w*=([^&#]+)/i.exec(link)?.[1]).find(Boolean) ?? null,
     options: optionsOf(things),
-    price: parseAmount(first(priced, 'price', 'lowPrice')),
-    currency: first([...priced, ...offers], 'priceCurrency', 'currency'),
+    price: statedAmount(first(priced, 'price', 'lowPrice'), currency),
+    currency,
     sku: first(all, 'sku'),
     gtin: gtinAmong((name) => first(all, name)),
     availability: availabilityNamed(first([...offers, ...things], 'availability')),

@@ -9,6 +9,7 @@ import { flagged } from '../values/nodes.ts';
 import { parseAmount, parseNumber } from '../values/number.ts';
 import { shareIn } from './layout.ts';
 import type { Sku } from './sku.ts';
+import { first, firstName, imagesOf, statedAmount } from './stated-values.ts';
 import { MOST_VARIANTS } from './variant.ts';
 
 export interface Stated {
@@ -72,22 +73,19 @@ export function offersOf(thing: Thing): Thing[] {
   return offers.flatMap((offer, index) => (index < 10 ? [offer, ...offer.things('offers', ALL_VARIANTS)] : offer));
 }
 
-/** The first text that any of these things has under these names. */
-export function first(things: Thing[], ...names: string[]): string | null {
-  return things.find((thing) => thing.text(...names) !== null)?.text(...names) ?? null;
-}
-
-export function imagesOf(thing: Thing): string[] {
-  const described = thing.things('image').flatMap((image) => image.text('contentUrl', 'url') ?? []);
-  return described.length > 0 ? described : thing.texts('image');
-}
-
-/** An offer and its price specifications, without those that give a former price. A price by weight comes last. */
+/** An offer and its price specifications, without those that give a former price or a members' one. A price by weight comes last. */
 export function pricedPartsOf(offer: Thing): Thing[] {
-  const isCurrent = (part: Thing): boolean => !/list|strike|msrp|srp/i.test(part.text('priceType') ?? '');
+  const isCurrent = (part: Thing): boolean =>
+    !/list|strike|msrp|srp/i.test(part.text('priceType') ?? '') && part.values('validForMemberTier').length === 0;
   const isRate = (part: Thing): number => Number(part.values('referenceQuantity').length > 0);
   const specified = offer.things('priceSpecification').filter(isCurrent);
   return [offer, ...specified.sort((a, b) => isRate(a) - isRate(b))];
+}
+
+/** A used one beside a new one is the other price. */
+function newFirst(offers: Thing[]): Thing[] {
+  const isUsed = (offer: Thing): number => Number(/used|refurb|damaged/i.test(offer.text('itemCondition') ?? ''));
+  return offers.toSorted((a, b) => isUsed(a) - isUsed(b));
 }
 
 /** Makes a test of how many of an address's parameters select a variant or an offer. Others, such as those for tracking, do not matter. */
@@ -115,7 +113,8 @@ function selectionBy(address: string | undefined): (thing: Thing) => number {
 function ratingOf(products: Thing[]): number | null {
   const [rating] = products.flatMap((product) => product.things('aggregateRating'));
   const [value, best] = ['ratingValue', 'bestRating'].map((name) => parseNumber(rating?.text(name)?.replace(',', '.') ?? ''));
-  if (!value) return null;
+  const isUnrated = rating?.text('ratingCount', 'reviewCount') === '0';
+  if (!value || isUnrated) return null;
   const scale = best && best >= value ? best : ([5, 10, 100].find((most) => value <= most) ?? value);
   return Math.round((500 * value) / scale) / 100;
 }
@@ -161,7 +160,7 @@ export function statedProduct(markup: Markup, title: string, addresses: string[]
   const products = variant ? [...own, variant] : own;
   // What the address selects speaks before the product as a whole.
   const chosen = variant && selection(variant) > 0 ? [variant] : [];
-  const ownOffers = [...chosen, ...products].flatMap(offersOf);
+  const ownOffers = [...chosen, ...products].flatMap((product) => newFirst(offersOf(product)));
   const chosenOffers = chosen.length > 0 ? offersOf(variant) : ownOffers.filter((offer) => selection(offer) > 0).sort(bySelection);
   const looseOffers = markup.things.filter((thing) => thing.is(/^(aggregate)?offer$/) && thing.path.length === 0);
   const offers = [...chosenOffers, ...ownOffers, ...(looseOffers.length <= 2 ? looseOffers : [])];
@@ -170,27 +169,21 @@ export function statedProduct(markup: Markup, title: string, addresses: string[]
   const graph = (...names: string[]): string | null => markup.openGraph(...names.flatMap((name) => [`product:${name}`, `og:${name}`]));
   const vote = (code: string | null, score: number): Sku[] =>
     code && code.length <= 60 ? [{ code: code.replace(/^sku:\s*/i, ''), score: code.includes(' ') ? score / 2 : score }] : [];
-  const price = parseAmount(first(priced, 'price', 'lowPrice') ?? graph('sale_price:amount', 'price:amount')) || null;
+  const currency = first([...priced, ...offers], 'priceCurrency', 'currency') ?? graph('price:currency');
+  const price = statedAmount(first(priced, 'price', 'lowPrice') ?? graph('sale_price:amount', 'price:amount'), currency) || null;
   return {
     isProduct: own.length > 0 || price !== null || /product(?!\.group)/i.test(markup.openGraph('og:type') ?? ''),
-    name: first(products, 'name'),
+    name: firstName(products, 'name'),
     price,
-    currency: first([...priced, ...offers], 'priceCurrency', 'currency') ?? graph('price:currency'),
+    currency,
     skus: [
       // The page's text shows the first variant's code until a script has run.
       ...vote(first([...items, ...offers], 'sku'), chosen.length + chosenOffers.length > 0 ? 8 : 3.5),
       ...vote(first(products, 'productID', 'productGroupID'), 2),
       ...vote(graph('retailer_item_id', 'retailer_part_no'), 2),
     ],
-    brand: products.map((product) => product.words('brand', 'manufacturer')).find(Boolean) ?? graph('brand'),
-    image:
-      first(
-        items.flatMap((product) => product.things('image')),
-        'contentUrl',
-        'url',
-      ) ??
-      first(items, 'image') ??
-      markup.openGraph('og:image'),
+    brand: firstName(products, 'brand', 'manufacturer') ?? graph('brand'),
+    image: items.flatMap(imagesOf)[0] ?? markup.openGraph('og:image'),
     rating: ratingOf(products),
     availability: first([...offers, ...products], 'availability') ?? graph('availability'),
     isForAll: own.flatMap(offersOf).length === 1 && first(own.flatMap(offersOf).flatMap(pricedPartsOf), 'price') !== null,

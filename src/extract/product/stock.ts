@@ -59,6 +59,11 @@ export function availabilityNamed(written: string | null): string | null {
   const name = fold(written ?? '').replace(/^.*\/|[\s_-]/g, '');
   const known = AVAILABILITIES.find((availability) => availability.toLowerCase() === name);
   return (
-    known ?? (name === 'oos' || OUT_OF_STOCK.test(fold(written ?? '')) ? 'OutOfStock' : /^available|instock/.test(name) ? 'InStock' : null)
+    known ??
+    (/^(?:oos|not(?:instock|available)|nostock)$/.test(name) || OUT_OF_STOCK.test(fold(written ?? ''))
+      ? 'OutOfStock'
+      : /^available|instock/.test(name)
+        ? 'InStock'
+        : null)
   );
 }

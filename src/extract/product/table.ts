@@ -4,7 +4,8 @@ import { linkResolver } from '../values/page.ts';
 import { gtinAmong, shownGtin } from './gtin.ts';
 import { type Product, type Reading, readProduct } from './index.ts';
 import { distinctPictures, galleryAround } from './pictures.ts';
-import { imagesOf, offersOf } from './stated.ts';
+import { offersOf } from './stated.ts';
+import { imagesOf } from './stated-values.ts';
 import { statedVariants } from './stated-variants.ts';
 import { checkCount, type Variant } from './variant.ts';
 
