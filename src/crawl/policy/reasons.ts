@@ -15,7 +15,8 @@ const REASONS = {
   budget: { meaning: 'Its seed has had its --max-pages-per-seed', skipped: 'beyond --max-pages-per-seed' },
   trap: {
     meaning: 'Looks like an endless run of URLs, or one more edit or history page',
-    skipped: 'in endless spaces or among edit, history and login pages (--no-trap-detection or --priority PATTERN=5 lets them through)',
+    skipped:
+      'in endless spaces or among side pages, such as edit forms and sort orders (--no-trap-detection or --priority PATTERN=5 lets them through)',
   },
   private: { meaning: 'A private address that no seed named', skipped: 'at private addresses (--allow-private lets them through)' },
   nofollow: {

@@ -17,6 +17,7 @@ import { isSentOnce } from '../policy/requests.ts';
 import type { Rules } from '../policy/rules.ts';
 import { readsSitemaps } from '../policy/sitemaps.ts';
 import { SoughtLinks } from '../policy/sought-links.ts';
+import { listedFolder } from '../policy/traps/folder-listing.ts';
 import { kindOfListed, nameOfPage } from '../policy/traps/side-pages.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { Findings } from './batch.ts';
@@ -72,6 +73,8 @@ export class LinkFollower {
   /** Of the page in hand: the name that its side pages would hold, if it may have any, and its links that say `nofollow`. */
   private name = '';
   private nofollowLinks: Set<string> | null = null;
+  /** The folder that the page in hand lists, if it is a server's listing. */
+  private folder: string | null = null;
 
   private readonly sought: SoughtLinks | null;
 
@@ -90,6 +93,7 @@ export class LinkFollower {
     this.finds = new Finds();
     // Where a site says noindex of its very content, that is no sign of anything.
     this.name = facts.noindex && notes.sideKind === undefined ? '' : nameOfPage(source.entry.key);
+    this.folder = listedFolder(source.entry.key, facts.title);
     this.nofollowLinks = settings.ignoreNofollow ? null : facts.nofollowLinks;
     if (kind === 'page' || (kind === 'asset' && facts.format !== 'html')) {
       for (const link of facts.assets) this.followLink(source, link, 'asset', depth + 1);
@@ -221,7 +225,8 @@ export class LinkFollower {
     const isPlainLink = kind === 'page' && !referral;
     const nofollow = isPlainLink && this.nofollowLinks?.has(link.url) === true;
     const notes = isPlainLink ? this.sideNotesOf(entry, link, nofollow) : referral?.notes;
-    const judged = rules.refusal(link, kind, depth, notes) ?? (kind === 'page' ? traps.judge(link, notes) : null);
+    const folder = isPlainLink ? this.folder : null;
+    const judged = rules.refusal(link, kind, depth, notes) ?? (kind === 'page' ? traps.judge(link, notes, folder) : null);
     const refusal = judged === 'demote' || judged === null ? undefined : judged;
     const isAside =
       nofollow || (isPlainLink && notes?.sideKind !== undefined && link.key.includes('?') && traps.isOnTrial(link.origin, notes.sideKind));

@@ -1,5 +1,6 @@
 // What a fetched page shows the trap detector.
 import type { Link } from '../../url/parse.ts';
+import { isFiniteListing } from '../policy/traps/folder-listing.ts';
 import type { Sample } from '../policy/traps/side-pages.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { FetchedPage } from './page.ts';
@@ -42,11 +43,11 @@ function sampleOf(page: FetchedPage, { unseen, sidePages, otherNofollow }: Finds
 
 /** For a page that has been fetched for the first time. */
 export function noteYield(traps: TrapDetector, page: FetchedPage, finds: Finds, isDuplicate: boolean): void {
-  const { entry, news } = page;
+  const { entry, facts, news } = page;
   const { sideKind } = entry.notes;
   // A page's own side pages do not make it part of an endless space, unless they have side pages in turn.
   const ledToUnseen = finds.unseen.length > (sideKind === undefined ? finds.sidePages : 0);
-  if (news) traps.notePage(entry, news, finds.unseen, ledToUnseen);
+  if (news) traps.notePage(entry, news, finds.unseen, ledToUnseen && !isFiniteListing(entry.key, facts.title));
   else if (!isDuplicate && isDocument(page)) traps.noteDocument(entry);
   if (sideKind === undefined) return;
   const sample = sampleOf(page, finds);

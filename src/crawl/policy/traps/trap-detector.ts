@@ -7,6 +7,7 @@ import type { Settings } from '../../options/table.ts';
 import type { Refusal } from '../reasons.ts';
 import type { Rules } from '../rules.ts';
 import { DomainBudget } from './domain-budget.ts';
+import { isReordered } from './folder-listing.ts';
 import { HostYield } from './host-yield.ts';
 import { shapeRefusal } from './shape.ts';
 import { type Sample, SideKindFinder, SideSamples } from './side-pages.ts';
@@ -32,9 +33,10 @@ export class TrapDetector {
     this.watchesDomains = settings.trapDetection && (settings.scope === 'domain' || settings.scope === 'any');
   }
 
-  /** Whether a page's URL is to be refused, fetched last, or (with null) treated like any other. */
-  judge(link: Link, notes: Notes | undefined): Refusal | 'demote' | null {
+  /** Whether a page's URL is to be refused, fetched last, or (with null) treated like any other. The link may be in the listing of a `folder`. */
+  judge(link: Link, notes: Notes | undefined, folder: string | null = null): Refusal | 'demote' | null {
     if (this.isExempt(link, notes)) return null;
+    if (folder !== null && isReordered(link.key, folder)) return { reason: 'trap', detail: 'it lists the same folder in another order' };
     const shape = shapeRefusal(link.key, link.url.length);
     return shape === null ? this.judgeByExperience(link, notes) : { reason: 'trap', detail: shape };
   }
