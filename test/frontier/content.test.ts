@@ -79,6 +79,13 @@ describe('near copies', () => {
     expect(anyCopies(range(6).map((n) => show(templated('Gallery', `<img src="/${n}.jpg">`))))).toBe(false);
   });
 
+  it.each(['Re: Vacuum', '[dev] Re: Vacuum', 'AW: Vacuum'])('are not replies that quote a whole message, titled %s', (title) => {
+    const read = reader();
+    const quoted = paragraphs('question', 8);
+    const replies = ['Thanks, that works.', 'No, please revert it.'].map((line) => html(title, [], `<p>${line}</p>${quoted}`));
+    expect(anyCopies([html('Vacuum', [], quoted), ...replies].map((page) => read(page)))).toBe(false);
+  });
+
   it('are not pages with figures of their own, even where one is canonical for the other', () => {
     const variants = [
       (n) => `<p>SKU ${'ABCDEFGHIJKLMNOPQRSTUVWXYZ'[n]}-100</p><p>$19.99</p>`,

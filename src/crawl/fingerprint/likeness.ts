@@ -11,6 +11,8 @@ const ALIKE = 0.8;
 const ALIKE_WITH_HINT = 0.6;
 /** A copy may add a date or an advertisement. More blocks of figures than this are data of its own. */
 const MOST_ADDED_FIGURES = 2;
+/** A reply may add one line to all that it quotes. A list's name may come first: `[dev] Re: Release`. */
+const REPLY = /(?:^|[\]:|»-]\s)(?:re|aw|sv|antw)\s?:\s/i;
 
 /** "Bread (print) | The Baker" has three parts. */
 function titleParts(title: string | null): string[] {
@@ -22,6 +24,8 @@ function titleParts(title: string | null): string[] {
 }
 
 const longest = (parts: string[]): string => parts.reduce((best, part) => (part.length > best.length ? part : best), '');
+
+const isReply = ({ title }: SignedPage): boolean => REPLY.test(title ?? '');
 
 /** One title may add parts to the other. Two sites may also each add their name to one headline. */
 function titlesAgree(one: string | null, other: string | null, sameHost: boolean): boolean {
@@ -41,5 +45,6 @@ export function isNearCopy(a: SignedPage, b: SignedPage, { canonicalHint }: { ca
   const added = sameHost ? addedFigures(a.signature, b.signature) : 0;
   if (added === null) return false;
   if (canonicalHint) return alike >= ALIKE_WITH_HINT;
-  return alike >= ALIKE && added <= MOST_ADDED_FIGURES && titlesAgree(a.title, b.title, sameHost);
+  if (alike < ALIKE || added > MOST_ADDED_FIGURES) return false;
+  return titlesAgree(a.title, b.title, sameHost) && !isReply(a) && !isReply(b);
 }
