@@ -47,6 +47,17 @@ it('leaves edit, history and login pages after a sample, and fetches the side pa
   expect(count(/edit|history|login/)).toBeLessThan(80);
 });
 
+it("samples the side pages of a blog's posts together, whatever their month", async () => {
+  const posts = NAMES.map((name, n) => `/${2020 + (n % 5)}/${1 + (n % 12)}/${name}/`);
+  const { count } = await crawled((url) => {
+    if (url === '/') return html('home', posts);
+    const [post, query] = url.split('?');
+    return query ? robots('noindex', html(post)) : `${html(post)}<a rel="nofollow" href="${post}?reply=1">Reply</a>`;
+  });
+  expect(count(/\d\/\w+\/$/)).toBe(50);
+  expect(count(/reply/)).toBeLessThan(25);
+});
+
 it('comes back to a kind of page that is noindex only while it is empty', async () => {
   const reviews = (url, n) => (n < 30 ? robots('noindex', html('Reviews', [], '')) : html(url));
   const names = NAMES.toSorted();

@@ -12,6 +12,8 @@ const BEFORE_NAME = '/=:';
 const AFTER_NAME = '/?&;.';
 /** A later page of a list or a thread is no side page, whatever it says of itself. */
 const PAGING = /[/?&](?:page|paged|pg|p|offset|start|skip|from|after|before)[/=-]?\d/i;
+/** Or else a blog would have its kinds anew for each month, as in `/2024/03/{page}/`. */
+const NUMBERED_FOLDER = /\/\d+(?=\/)/g;
 
 const decoded = (key: string): string => (key.includes('%') ? percentDecode(key) : key);
 
@@ -39,8 +41,9 @@ function placeOfName(text: string, name: string): number {
 /** Null for what cannot be a kind. In a query, the name stands for its whole value, and numbers and tokens are left out. */
 function asKind(text: string): string | null {
   if (text.length > LONGEST_KIND || PAGING.test(text)) return null;
-  if (!text.includes('?')) return text;
-  return text.replace(/=[^&]*/g, (value) => (value.includes(NAME) ? `=${NAME}` : /\d/.test(value) ? '=*' : value));
+  const undated = text.replace(NUMBERED_FOLDER, '/*');
+  if (!undated.includes('?')) return undated;
+  return undated.replace(/=[^&]*/g, (value) => (value.includes(NAME) ? `=${NAME}` : /\d/.test(value) ? '=*' : value));
 }
 
 /** For an entry of a feed. A wiki's feed lists what has changed as links to differences, which have several parameters. */
