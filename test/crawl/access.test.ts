@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { listen } from '../net/support.ts';
 import { haveChromium } from '../support/chromium.ts';
-import { launch } from '../support/command.ts';
+import { dragline, launch } from '../support/command.ts';
 import { crawlOf, eventually } from '../support/crawl.ts';
 import { scratchFile } from '../support/scratch.ts';
 import { html, serveWeb } from '../support/web.ts';
@@ -47,6 +47,31 @@ describe('a site with a login', () => {
     expect(await why(web.url('a.test', '/logout'))).toMatchObject({ state: 'skipped', reason: 'logout' });
     expect(web.paths('b.test')).toEqual(['/']);
     expect(stderr + diskOf(dir) + JSON.stringify(web.requests.filter(({ host }) => host === 'b.test'))).not.toContain('SECRET');
+  });
+
+  it('is not changed through the links that carry a token, unless one is added', async () => {
+    const acting = ['/post?id=1&action=trash&_wpnonce=5f3a', '/w?action=rollback&token=9c%2B', '/vote?id=2&csrf_token=77'];
+    const reading = [
+      '/file?token=5f3a',
+      '/get?action=download&nonce=5f3a',
+      '/w?do=index&sectok=',
+      '/list?action=next&page_token=2',
+      '/ad?annonce=4',
+    ];
+    const pages = Object.fromEntries([...acting, ...reading, '/callback?nonce=1'].map((to) => [to, html(to)]));
+    const web = await serveWeb({
+      'a.test': { '/': html('home', [...acting, ...reading, '/app']), '/app': redirect('/callback?nonce=1'), ...pages },
+    });
+    const { crawl, dir, why } = crawlOf(web);
+    const session = ['--header', 'Cookie: member=1'];
+    const queries = () => web.paths().filter((to) => to.includes('?'));
+    await crawl(web.url('a.test'), ...session);
+    expect(queries().sort()).toEqual([...reading, '/callback?nonce=1'].sort());
+    expect(await why(web.url('a.test', acting[0]))).toMatchObject({ state: 'skipped', reason: 'action' });
+
+    await dragline('add', web.url('a.test', acting[0]), '--dir', dir);
+    await crawl(...session);
+    expect(queries().filter((to) => acting.includes(to))).toEqual([acting[0]]);
   });
 
   it('refuses a wrong password, shows a wall without one, and opens with the right one', async () => {

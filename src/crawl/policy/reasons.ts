@@ -25,6 +25,10 @@ const REASONS = {
   },
   removed: { meaning: 'Removed from the queue', skipped: 'removed' },
   logout: { meaning: 'It would end the session', skipped: 'that would log out' },
+  action: {
+    meaning: 'It may change something on the site',
+    skipped: 'that may change something on the site under your login ("dragline add URL" fetches one)',
+  },
   https: { meaning: 'No https; tried with http instead', skipped: 'tried over http instead' },
 
   dns: { meaning: 'The name did not resolve' },

@@ -5,6 +5,7 @@ import type { Store } from '../../store/store.ts';
 import type { Link } from '../../url/parse.ts';
 import { compilePattern } from '../../url/pattern.ts';
 import type { Settings } from '../options/table.ts';
+import { isActionLink } from './action-links.ts';
 import { hasSecrets, isLogoutLink } from './logout.ts';
 import { Priority } from './priority.ts';
 import type { Refusal } from './reasons.ts';
@@ -140,6 +141,9 @@ export class Rules {
 
     if (excluded) return { reason: 'excluded', detail: `--exclude ${excluded.text}` };
     if (this.loggedIn && !notes.chosen && isLogoutLink(url)) return { reason: 'logout', detail: 'it would end the session' };
+    // A browser loads assets unasked, and the hops of a sign-on carry a nonce too.
+    const mayAct = this.loggedIn && kind !== 'asset' && !notes.chosen && !notes.chain;
+    if (mayAct && isActionLink(url)) return { reason: 'action', detail: 'it carries a token against forged requests' };
     if (kind === 'asset' && !settings.assets) return { reason: 'scope', detail: '--assets is off' };
     if (kind === 'check' && !settings.checkLinks) return { reason: 'scope', detail: '--check-links is off' };
     const isFound = (kind === 'page' || kind === 'sitemap') && !notes.chosen && !notes.listedBySeed;
