@@ -15,7 +15,8 @@ const REASONS = {
   budget: { meaning: 'Its seed has had its --max-pages-per-seed', skipped: 'beyond --max-pages-per-seed' },
   trap: {
     meaning: 'Looks like an endless run of URLs, or one more edit or history page',
-    skipped: 'in endless spaces or among edit, history and login pages (--no-trap-detection or --priority PATTERN=5 lets them through)',
+    skipped:
+      'in endless spaces or among side pages, such as edit forms and sort orders (--no-trap-detection or --priority PATTERN=5 lets them through)',
   },
   private: { meaning: 'A private address that no seed named', skipped: 'at private addresses (--allow-private lets them through)' },
   nofollow: {
@@ -24,6 +25,10 @@ const REASONS = {
   },
   removed: { meaning: 'Removed from the queue', skipped: 'removed' },
   logout: { meaning: 'It would end the session', skipped: 'that would log out' },
+  action: {
+    meaning: 'It may change something on the site',
+    skipped: 'that may change something on the site under your login ("dragline add URL" fetches one)',
+  },
   https: { meaning: 'No https; tried with http instead', skipped: 'tried over http instead' },
 
   dns: { meaning: 'The name did not resolve' },
