@@ -90,6 +90,13 @@ function linesOfDay(day: Cell, column: number, shifts: Cell[][], hasLabels: bool
   return said.length > 0 && said.every(isClosed) ? [`${day.text}: closed`] : [];
 }
 
+/** Only a style sheet makes a grid of other elements, so a row must look like one: hours in as many cells as the header has. */
+function isRowOfGrid(document: FlatDocument, row: Node, cells: Cell[], columns: number): boolean {
+  const parts = document.children(row);
+  const isAllCells = parts.length === columns && parts.every((part) => document.tag[part] !== Tag.br);
+  return isAllCells && cells.some((cell) => hasHours(cell) || isClosed(cell));
+}
+
 /** The timetable under the first of `rows`, if that names days and each cell below can be given to one. */
 function readUnderHeader(document: FlatDocument, rows: Node[]): DayColumns | null {
   const readRow = rowReader(document);
@@ -104,8 +111,7 @@ function readUnderHeader(document: FlatDocument, rows: Node[]): DayColumns | nul
   const shifts: Cell[][] = [];
   for (const row of rows.slice(1)) {
     const cells = document.lengthOf(row) <= LONGEST_ROW ? readRow(row) : [];
-    // Only a table lines up rows of differing lengths.
-    if (document.tag[row] !== Tag.tr && document.children(row).length !== heads.length) break;
+    if (document.tag[row] !== Tag.tr && !isRowOfGrid(document, row, cells, heads.length)) break;
     if (!isShift(cells, isDay, shifts.length === 0)) break;
     shifts.push(cells);
   }

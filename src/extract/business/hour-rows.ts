@@ -7,7 +7,7 @@ interface Row {
   first: Phrase;
 }
 
-export const MOST_WORDS_IN_ROW = 5;
+const MOST_WORDS_IN_ROW = 5;
 
 /** A day's shifts follow one another. */
 function areInOrder(hours: Phrase[]): boolean {

@@ -26,10 +26,11 @@ const PHRASES: Record<string, string> = {
   except: 'except|excluding|au(?:ss|ß)er|sauf|excepto|exceto|salvo|tranne|eccetto|escluso|behalve|oprocz|кроме',
   occasional: longSource`
     alternate|every (?:other|second)|(?:of|in) (?:the|each|every) month|(?:im|des|eines) monats?|du mois|de chaque mois|del? (?:cada )?mes|
-    del mese|do mes|van de maand|miesiaca|第[一二三四]`,
+    del mese|do mes|van de maand|miesiaca|第[一二三四]|
+    \b(?:[1-5](?:st|nd|rd|th)|first|second|third|fourth|last)(?= (?:mon|tues|wednes|thurs|fri|satur|sun)day)`,
   pause: 'lunch ?(?:break|pauze)|(?:mittags)?pause|pausa|przerwa|перерыв|昼休み|午休|점심시간',
   mornings: 'mornings?|vormittags?|matins?|mattin[ao]|(?:por la )?mananas?|ochtend',
-  afternoons: 'afternoons?|nachmittags?|apres-midis?|pomeriggio|(?:por la )?tardes?|middag',
+  afternoons: 'afternoons?|nachmittags?|apres-midis?|pomeriggio|(?:por la )?tardes?|middag|soirs?|evenings?|abends?',
   closed: longSource`
     closed|geschlossen|ruhetag|fermee?s?|cerrados?|chius[oa]|fechado|encerrado|gesloten|stangt|lukket|stengt|suljettu|zamkniete|
     nieczynne|zavreno|zatvorene|zarva|inchis|kapal[ıi]|выходнои|закрыто|вихіднии|κλειστα|定休日?\n?|休業日?|休み|休息|公休|휴무|
@@ -40,7 +41,7 @@ const PHRASES: Record<string, string> = {
     horarios?|abierto|orari[oi]?|aperto|opening(?:stijden|suren)|oppettider|abningstider|apningstider|aukioloajat|godziny|oteviraci|
     otvaracie|nyitvatartas|saatleri|работы|роботи|営業時間|营业时间|營業時間|영업시간|ωραριο|работно време|שעות (?:ה?פתיחה|ה?פעילות)|
     (?:ساعات|[أا]وقات|مواعيد) العمل|ساعا?ت کاری?|เวลา(?:ทำการ|เปิด)|gio (?:mo cua|lam viec)`,
-  to: 'to|through|thru|till?|until|bis|a las|a|al|alle|au|ate|as|hasta|tot(?: en met)?|t/m|do|az|до|по|から|至|到|εως|עד|[إا]لى|حتى|تا|الی|ถึง|đen|से',
+  to: 'to|through|thru|till?|until|bis|a las|a|al|alle|au|ate|as|hasta|tot(?: en met)?|t/m|do|az|до|по|から|至|到|εως|עד|[إا]لى|حتى|تا|الی|ถึง|đen|toi|से',
 };
 const SINGLE_DAYS = DAY_PHRASES.map((source, day) => ({ name: `day${day}`, source, day }));
 const SPANS: Record<string, number[]> = {
@@ -59,7 +60,7 @@ const DATE =
   String.raw`(?<=[a-z]{2}[.,]{0,2} )(?<!\b(?:to|bis|till?|until|al|alle|au) )` +
   String.raw`(?:\d\d?(?:st|nd|rd|th|\.)? (?:de )?${MONTH}|${MONTH}\.? \d\d?(?![\d:-])|\d\d?\.(?:0[1-9]|1[0-2])\.(?:\d{4})?)`;
 
-const UNSPACED_DAY = '(?<!\\d)(?:[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)';
+const UNSPACED_DAY = '(?<![\\d毎])(?:[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)';
 const { to: TO, ...LEADING_PHRASES } = PHRASES;
 const CLOCK = String.raw`(?:[:.h]| h )[0-5]\d(?![\d]|[./]\d)| ?(?:[ap]\.?m?|uhr|uur|hrs|hs|h|u)\b|[時时点시]`;
 /** Matches, in text that is not yet folded, wherever `tokenize` may find two times that make a range, or "24 hours". */

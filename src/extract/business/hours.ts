@@ -4,7 +4,7 @@ import { plainDigits } from '../values/locale.ts';
 import { readingsOf } from './day-words.ts';
 import { amended } from './hour-amendments.ts';
 import { type Phrase, phrasesOf } from './hour-phrases.ts';
-import { MOST_WORDS_IN_ROW, rowsOf } from './hour-rows.ts';
+import { rowsOf } from './hour-rows.ts';
 import { foldHours } from './hour-spellings.ts';
 import { type Token, tokenize } from './hour-tokens.ts';
 import { ALL_DAY, overlaps, type TimeRange, without, withoutHalf } from './time-ranges.ts';
@@ -83,23 +83,21 @@ function cutBreak(week: Timetable['week'], days: number[], pause: TimeRange): vo
   }
 }
 
-/** "Closed" turns the remark round: "closed Wednesday from 1pm". */
-function amendDays(week: Timetable['week'], { days = [], amendment, gap, isPause }: Phrase, twelveHourClock: boolean): void {
-  if (!amendment || gap > MOST_WORDS_IN_ROW) return;
-  const end = isPause === (amendment.end === 'opens') ? 'closes' : 'opens';
+function amendDays(week: Timetable['week'], { days = [], amendment }: Phrase, twelveHourClock: boolean): void {
+  if (!amendment) return;
   for (const day of days.filter((one) => week.get(one)?.length)) {
-    const shifts = amended(week.get(day) ?? [], { ...amendment, end }, twelveHourClock);
+    const shifts = amended(week.get(day) ?? [], amendment, twelveHourClock);
     if (shifts) week.set(day, shifts);
     else week.delete(day);
   }
 }
 
-/** In "Open 10:00-19:00, closed on Wednesdays" the hours are those of all other days. */
-function fillOtherDays(table: Timetable, [hours, next]: Phrase[]): void {
-  const hasOnlyClosedDays = [...table.week.values()].every((ranges) => ranges.length === 0);
-  if (!hasOnlyClosedDays || !hours.ranges?.length || hours.sinceHeading > 0 || next.gap > MOST_WORDS_IN_ROW) return;
-  if (next.ranges?.length || table.week.size > MOST_CLOSED_DAYS) return;
-  for (const day of DAYS.keys()) if (!table.week.has(day)) table.week.set(day, hours.ranges);
+/** In "Open 10:00-19:00, closed on Wednesdays" the hours are those of all other days, if every day that is named is plainly closed. */
+function fillOtherDays({ week }: Timetable, [hours, ...rest]: Phrase[]): void {
+  if (!hours.ranges?.length || hours.sinceHeading > 0 || rest[0].gap > 0 || rest.some(({ ranges }) => ranges?.length)) return;
+  const areAllClosed = rest.every(({ days = [] }) => days.every((day) => week.get(day)?.length === 0));
+  if (!areAllClosed || week.size === 0 || week.size > MOST_CLOSED_DAYS) return;
+  for (const day of DAYS.keys()) if (!week.has(day)) week.set(day, hours.ranges);
 }
 
 function timetablesOf(tokens: Token[], twelveHourClock: boolean): Timetable[] {

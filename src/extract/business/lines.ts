@@ -14,6 +14,8 @@ import { TIME_RANGE } from './hour-tokens.ts';
 const LINES_AROUND = 9;
 /** In characters. Some range of a timetable stands this close to a day or a heading. */
 const DAYS_WITHIN = 36;
+/** Of a page that is a table of ranges, only its first and its last are looked at. */
+const MOST_FROM_EACH_END = 1000;
 const HAS_OWN_DIGITS = /ar|fa|ur|hi|mr|ne|bn|th|ja|zh|ko/;
 const OTHER_DIGITS = /[٠-٩۰-۹०-९০-৯๐-๙０-９：]/;
 
@@ -89,7 +91,9 @@ export function linesNearHours(document: FlatDocument, mayBeBusiness: boolean): 
   const stretches: Stretch[] = [];
   const columnsByGrid = new Map<Node, DayColumns[]>();
   let [taken, lineEnd] = [0, 0];
-  for (const { index } of matchesOf(TIME_RANGE, text)) {
+  const ranges = matchesOf(TIME_RANGE, text);
+  ranges.splice(MOST_FROM_EACH_END, ranges.length - 2 * MOST_FROM_EACH_END);
+  for (const { index } of ranges) {
     if (index < lineEnd) continue;
     if (!mentionsDays(spacedBetween(document, index - DAYS_WITHIN, index + DAYS_WITHIN), language, mayBeBusiness)) continue;
     const grids = gridsAround(document, runAt(document, index));

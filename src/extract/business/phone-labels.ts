@@ -15,17 +15,19 @@ const EARLIER_LABEL = /(?<=\d) ?(?:\([a-z]+\)|fax) ?[\n,;|·•]\s*$/i;
 // Labels are folded: lower case, without accents. Each ends the text before its number.
 const LABEL = longPattern('u')`
   (?<!\p{L})(?:(?:tele(?:phone|fono?|fone|foon|fonnummer|fonas)|tel|tlf|tfno|telf|phones?|ph|fone?|mobile?|mob|cell|movil|handy|gsm|puh(?:elin)?|
-  whatsapp|hotline|helpline|toll.?free|телефон|тел|τηλ(?:εφωνο)?|telepon|telp|talrunis|simi|đien thoai|s?đt|טלפון|טל|جوال|
-  (?:ال)?هاتف|تليفون|تلفن)(?!\p{L})[^\d\n]{0,22}|[tpm] ?:|t\.?)\s*$|(?:電話|电话|전화|โทร(?:ศัพท์)?|फ़?ोन|[☎📞✆])[^\d\n]{0,8}\s*$`;
+  whatsapp|hotline|helpline|toll.?free|телефон|тел|τηλ(?:εφωνο)?|telepon|telp|talrunis|đien thoai|טלפון|جوال|
+  (?:ال)?هاتف|تليفون|تلفن)(?!\p{L})[^\d\n]{0,22}|[tpm] ?:|t\.?|(?:simi|s?đt|טל)['׳.]? ?:?)\s*$|(?:電話|电话|전화|โทร(?:ศัพท์)?|फ़?ोन|[☎📞✆])[^\d\n]{0,8}\s*$`;
 const INVITATION = longPattern('u')`
   (?<!\p{L})(?:call|ring|dial|text|rufen|anruf\p{L}*|appele\p{L}*|joindre|llam\p{L}*|chiam\p{L}*|ligue|bel|zadzwon|contact\p{L}*|kontakt\p{L}*|
   reserv\p{L}*|booking\p{L}*|appointments?|enquiries|office|reception)(?!\p{L})[^\d\n]{0,28}\s*$`;
 const OTHER_LABEL = longPattern('u')`
-  (?<!\p{L})(?:(?<!(?:tel|phone|fon)\.? ?[/&+] ?)(?:tele)?fa(?:x|ks(?:[is]|as|imile?)?)|facsimile|f|telec(?:opie(?:ur)?)?|факс|φαξ|
+  (?<!\p{L})(?:(?:tele)?fa(?:x|ks(?:[is]|as|imile?)?)|facsimile|f|telec(?:opie(?:ur)?)?|факс|φαξ|
   פקס|(?:ال)?فا?[كک]س|belgegecer|brefsimi|vat|ust|uid|mwst|tva|btw|iva|nip|regon|krs|kvk|cvr|
   abn|acn|cif|nif|cnpj|sire[nt]|rcs|hr[ab]|iban|bic|konto\p{L}*|blz|isbn|issn|ean|doi|инн|огрн|steuer\p{L}*|org|company|charity|registration|
   order|ref(?:erence)?|tracking|licen[cs]e|example|e\.g)(?!\p{L})[^\p{L}\d\n]*(?:(?:id)?n[or]|number|nummer|id)?[^\p{L}\d\n]*\s*$|
   (?:传真|傳真|ファッ?クス|팩스|แฟกซ์|โทรสาร|फ़?ैक्स)[^\p{L}\d]*$`;
+/** One number for both, as in "Tel./Fax". */
+const OR_FAX = /(?<=[\p{L}.]) ?[/&+・] ?(?:(?:tele)?fa(?:x|ksi?)|факс|φαξ|פקס|فا?[كک]س|传真|傳真|ファッ?クス|팩스)(?=\P{L}*$)/u;
 const COLUMN_NAME = /^(?:(?:tele)?(?:phone|fono?|fax)|tel|telefoon|mobile?|cell|handy|e-?mail|web(?:site)?|internet)\W*$/;
 const VALUE = /\d|@|^www\./;
 const FAX_NAME = /(?:^|[\s_-])(?:tele)?fax(?:$|[\s_-])/i;
@@ -36,6 +38,8 @@ const ICON_WITHIN = 4;
 function labelOfWords(words: string): Label {
   // Japanese pages write "ＴＥＬ" and "ＦＡＸ" in full width.
   const text = fold(words.replace(/[Ａ-ｚ]+/g, (letters) => letters.normalize('NFKC')));
+  const isShared = OR_FAX.test(text) && LABEL.test(text.replace(OR_FAX, ''));
+  if (isShared) return 'phone';
   if (OTHER_LABEL.test(text)) return 'other';
   if (LABEL.test(text)) return 'phone';
   return INVITATION.test(text) ? 'invitation' : 'none';

@@ -30,6 +30,9 @@ const BETWEEN_NUMBERS = /(?<=(?:\d\D?){9}) ?[/–] ?(?=[\d(+])/;
 const MARKED = /(?:^|[\s_-])(?:tel|phone|telephone|telefon)(?:$|[\s_-])/i;
 const PREPOSITION = /\b(?:on|at|unter|au|al|op) $/;
 const AFTER_RIGHT_TO_LEFT = /[\u05d0-\u064a][ :.]*$/;
+/** Three groups or more, of which the first is no prefix. */
+const MAY_BE_REVERSED = /^(?!1?[6-9]00 |920 )[1-9]\d*(?: \d+){2,}$/;
+const LONGEST_NATIONAL = 10;
 
 const Score = {
   link: 3,
@@ -126,7 +129,7 @@ function withoutRemark(digits: string, after: string): string {
 
 /** After words from right to left, groups are shown in that order too, so a careful writer types "71 238 222" as "222 238 71". */
 function inReadingOrder(written: string, before: string): string {
-  if (!AFTER_RIGHT_TO_LEFT.test(before) || !/^[1-9]\d*(?: \d+)+$/.test(written)) return written;
+  if (!AFTER_RIGHT_TO_LEFT.test(before) || !MAY_BE_REVERSED.test(written) || digitsIn(written) > LONGEST_NATIONAL) return written;
   const groups = written.split(' ').reverse();
   const endsInPrefix = groups[0].startsWith('0') || groups[0].length < groups[groups.length - 1].length;
   return endsInPrefix ? groups.join(' ') : written;

@@ -8,7 +8,8 @@ export interface BareAmount {
   digits: string;
   /** "R", "LE" or a local sign, if it has one. */
   sign: string | null;
-  isLocal?: boolean;
+  /** The words after an amount with a local sign, which may multiply it. */
+  after?: string;
 }
 
 /** A number alone, after a label in Chinese, or before the Swedish ":-". */
@@ -44,7 +45,7 @@ function withLocalSign(text: string, { regions }: Market): BareAmount | null {
   if (digits === undefined) return null;
   const nearest = [before.split(/[ :]/).at(-1) ?? '', after, after.split(' ')[0]];
   const sign = nearest.find((words) => isLocalSign(words, regions));
-  return sign === undefined ? null : { digits, sign, isLocal: true };
+  return sign === undefined ? null : { digits, sign, after: text.slice(text.indexOf(digits) + digits.length) };
 }
 
 export function bareAmountIn(written: string, market: Market): BareAmount | null {

@@ -7,7 +7,7 @@ import { Tag } from '../flat/names.ts';
 import { labelSearch } from '../values/labelled.ts';
 import { fold } from '../values/locale.ts';
 import { type Layout, shareAmong, wordsOf } from './layout.ts';
-import { availabilityShown, mentionsStock, noticeNamedBy } from './stock.ts';
+import { availabilityShown, isMarkedOutOfStock, mentionsStock } from './stock.ts';
 
 const BUY = longPattern()`
   add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier|
@@ -23,16 +23,19 @@ const RATING = /(\d(?:[.,]\d\d?)?) ?(?:out of|von|sur|su|de|van|из|\/) ?5(?![\
 /** Without these, "1 of 5" counts the pictures of a gallery. */
 const RATING_WORDS = /out of|\b(?:star|ster[nr]|etoile|estrel|stell|rat(?:ed|ing)|review|bewert|note\b|valora|valuta)|звезд|реитинг|★/;
 const LONGEST_BUTTON = 100;
+const LONGEST_NOTICE = 70;
 const BUTTON_HINTS = Hint.control | Hint.overlay | Hint.product;
 const NEAR = 0.15;
 const MOST_NEAR = 1000;
 
 /** A run's folded text, with the answer that follows "In stock:". */
 function wordsAt(layout: Layout, run: Node): string {
-  const named = noticeNamedBy(layout.ownAncestors(run, 2).map(layout.namesOf).join(' '));
-  const text = named ?? fold(layout.document.textOf(run));
-  const isQuestion = text.endsWith(':') && mentionsStock(text);
-  return isQuestion ? `${text} ${fold(layout.textOf(layout.runs[layout.indexOf(run) + 1]))}` : text;
+  const { document, runs } = layout;
+  const beside = (offset: number): string => fold(layout.textOf(runs[layout.indexOf(run) + offset]).slice(0, LONGEST_NOTICE));
+  const text = fold(document.textOf(run));
+  const classes = layout.ownAncestors(run, 2).map((element) => document.attribute(element, 'class'));
+  if (isMarkedOutOfStock(text, classes.join(' '), () => beside(-1))) return 'out of stock';
+  return text.endsWith(':') && mentionsStock(text) ? `${text} ${beside(1)}` : text;
 }
 
 /** The short texts about this product's stock and rating, nearest to its name first. */
@@ -40,7 +43,7 @@ function nearbyTexts(layout: Layout): { run: Node; text: string }[] {
   const near: { run: Node; nearness: number }[] = [];
   for (let index = 0; index < layout.runs.length && near.length < MOST_NEAR; index++) {
     const [run, nearness] = [layout.runs[index], layout.nearness(index)];
-    if (nearness > NEAR && layout.textOf(run).length < 70) near.push({ run, nearness });
+    if (nearness > NEAR && layout.textOf(run).length < LONGEST_NOTICE) near.push({ run, nearness });
   }
   return near
     .map(({ run, nearness }) => ({ run, nearness, text: wordsAt(layout, run) }))

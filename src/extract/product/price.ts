@@ -6,6 +6,7 @@ import { tagSet } from '../flat/names.ts';
 import { CURRENCY_SIGN, currencyOf, decimalSeparatorsOf } from '../values/currency.ts';
 import { fold } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
+import { multiplied } from '../values/multiples.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
 import { amountIn, CODE_AFTER, findPrices, type Market, type Price, parseAmount } from '../values/number.ts';
 import { type BareAmount, bareAmountIn, isDoubtfulSign, isOnlyRand, mayBeModel, mayBeSize, withoutFormerAmount } from './bare-amount.ts';
@@ -147,9 +148,9 @@ function priceToPay(text: string, market: Market): { price: Price | undefined; o
 const shortText = (document: FlatDocument, element: Node): string =>
   document.lengthOf(element) <= LONGEST_PRICE_TEXT ? document.textOf(element) : '';
 
-/** A model such as "R500", or a size such as "R 16" or "2 L" beside a sure price in one of the elements `around` it. */
+/** A model such as "R500", or a size such as "R 16" or "45 KM" beside a sure price in one of the elements `around` it. */
 function mayBeNoAmount(document: FlatDocument, text: string, bare: BareAmount | null, around: Node[]): boolean {
-  const mayBeMeasure = bare?.isLocal || mayBeSize(text);
+  const mayBeMeasure = bare?.after !== undefined || mayBeSize(text);
   return mayBeModel(text) || (mayBeMeasure && around.some((element) => findPrices(shortText(document, element)).length > 0));
 }
 
@@ -160,9 +161,10 @@ function fillsPrice({ document, namesOf }: Layout, span: Node[], around: Node[])
 }
 
 /** A dot before three digits parts thousands, unless the currency has that many decimals. */
-function amountOf({ digits, sign }: BareAmount, { regions }: Market): number | null {
+function amountOf({ digits, sign, after = '' }: BareAmount, { language, regions }: Market): number | null {
   const currency = sign && currencyOf(sign, regions());
-  return currency && decimalSeparatorsOf(currency) ? amountIn(digits, currency) : parseAmount(digits.replace(/\.(?=\d{3}$)/, ''));
+  const amount = currency && decimalSeparatorsOf(currency) ? amountIn(digits, currency) : parseAmount(digits.replace(/\.(?=\d{3}$)/, ''));
+  return amount && multiplied({ amount, after, sign: sign ?? undefined }, language);
 }
 
 /** `follows` is the amount just before this one. */

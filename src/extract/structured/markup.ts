@@ -20,7 +20,7 @@ function plainText(value: unknown): string {
   return inner === undefined ? '' : plainText(listOf(inner)[0]);
 }
 
-export const isReference = (text: string): boolean => /^(?:https?:\/\/\S+|\/?#[a-z/]\S*|_:\S+)$/i.test(text);
+export const isReference = (text: string): boolean => /^(?:https?:\/\/\S+|\/?#(?:\/\S+|[a-z]+)|_:\S+)$/.test(text);
 
 const MOST_THINGS = 1000;
 const MOST_VALUES = 100;

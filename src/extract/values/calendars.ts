@@ -17,7 +17,7 @@ const FIRST_SHORT_BUDDHIST_YEAR = 50;
 const PERSIAN_ERA = 621;
 /** The year before the first of each Japanese era, and of Taiwan's. */
 const ERAS: Record<string, number> = { 令和: 2018, 平成: 1988, 昭和: 1925, 大正: 1911, 明治: 1867, 民國: 1911, 民国: 1911 };
-const ERA_YEAR = new RegExp(`(${Object.keys(ERAS).join('|')}) ?(\\d{1,3}|元) ?年`, 'g');
+const ERA_YEAR = new RegExp(`(${Object.keys(ERAS).join('|')}) ?(\\d{1,3}|元) ?(?=年|[./]\\d)`, 'g');
 
 const persianFormat = once(() => new Intl.DateTimeFormat('en-u-ca-persian', { month: 'numeric', day: 'numeric', timeZone: 'UTC' }));
 const PERSIAN_MONTHS = 'فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند'.split(' ').map(fold);
@@ -26,7 +26,7 @@ const PERSIAN_MONTHS = 'فروردین اردیبهشت خرداد تیر مرد
 export const persianMonthNamed = (name: string): number => PERSIAN_MONTHS.indexOf(name.replaceAll('ي', 'ی')) + 1;
 
 export function withoutEras(text: string): string {
-  return text.replace(ERA_YEAR, (_, era: string, year: string) => `${ERAS[era] + (year === '元' ? 1 : Number(year))}年`);
+  return text.replace(ERA_YEAR, (_, era: string, year: string) => `${ERAS[era] + (year === '元' ? 1 : Number(year))}`);
 }
 
 /** Null for a day that the Persian year does not have. */

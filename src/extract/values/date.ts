@@ -31,10 +31,13 @@ const YEAR_THEN_NAME = new RegExp(`(?<!\\d)(\\d{4})\\.? (?:m\\. )?${NAME} (\\d\\
 /** As in Latvian and Kazakh. */
 const YEAR_THEN_DAY = new RegExp(`(?<!\\d)(\\d{4})\\.? (?:gada|g\\.|ж\\.) (\\d\\d?)\\.? ${NAME}`, 'g');
 const VIETNAMESE = /(?<!\d)(\d\d?),? (?:thang|thg) (\d\d?),? (?:nam )?(\d{4})(?!\d)/g;
-/** Here a year of two digits comes first too. Elsewhere it does only between hyphens, as in Sweden's 24-03-05. */
-const STARTS_WITH_SHORT_YEAR = /^(?:ja|zh|ko|hu|lt|mn|eu|ne)\b/i;
+/** Here a year of two digits comes first too. */
+const STARTS_WITH_SHORT_YEAR = /^(?:ja|zh|ko|hu|mn|eu|ne)\b/i;
+/** Here it does only between hyphens: 24-03-05. */
+const HYPHENATES_SHORT_YEAR = /^(?:sv|lt)\b/i;
 /** Of the languages that put the year first, those that keep the month before the day when it comes last. */
 const KEEPS_MONTH_FIRST = /^(?:ja|zh|ko|en[-_]ca)\b/i;
+const LUNAR_ERA = /^ ?(?:a\.?h\b|هـ?\.? ?ق|(?:هجری )?قمری)/;
 const TO = ' ?(?:[-–—]|to|bis|au|al) ?';
 /** Into the forms above: digits alone, "Mar 5-7" as its start, `ctime`'s order, and a short year after a name. */
 const RESPELLINGS: [RegExp, string][] = [
@@ -59,7 +62,8 @@ const LEAST_DAYS_BACK = 20;
 function inOrder([, first, separator, second, last]: RegExpExecArray, language: string | null | undefined): [string, string, string] {
   const order = separator === '.' && !language ? 'day' : dayOrderOf(language);
   const mayStartWithYear = order === 'year' && first.length === 2 && last.length <= 2 && Number(second) <= 12;
-  if (mayStartWithYear && (separator === '-' || STARTS_WITH_SHORT_YEAR.test(language ?? ''))) return [first, second, last];
+  const isCustomary = STARTS_WITH_SHORT_YEAR.test(language ?? '') || (separator === '-' && HYPHENATES_SHORT_YEAR.test(language ?? ''));
+  if (mayStartWithYear && isCustomary) return [first, second, last];
   const prefersMonth = order === 'month' || (order === 'year' && KEEPS_MONTH_FIRST.test(language ?? ''));
   const isMonthFirst = Number(second) > 12 || (Number(first) <= 12 && separator !== '.' && prefersMonth);
   return isMonthFirst ? [last, first, second] : [last, second, first];
@@ -82,9 +86,10 @@ function* readDays(text: string, language: string | null | undefined, isProse: b
     const written = day(match, year, month, date);
     if (year.length < 2) return null;
     if (!isHijriYear(written.year)) return written;
-    if (/^(?:fa|ps|ckb)\b/i.test(language ?? '')) return converted(written);
+    const isLunar = LUNAR_ERA.test(written.rest);
+    if (!isLunar && /^(?:fa|ps|ckb)\b/i.test(language ?? '')) return converted(written);
     // A lunar month starts when the moon is seen, so no table gives its day for sure.
-    return /^(?:ar|ur)\b/i.test(language ?? '') || /[\u0620-\u06ff]/.test(text) ? null : written;
+    return isLunar || /^(?:ar|ur)\b/i.test(language ?? '') || /[\u0620-\u06ff]/.test(text) ? null : written;
   };
   const ofName = (match: RegExpExecArray, year: string, name: string, date: string): Day | null => {
     const persianMonth = isHijriYear(Number(year)) ? persianMonthNamed(name) : 0;

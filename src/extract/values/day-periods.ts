@@ -1,5 +1,5 @@
 // The words that tell the halves of the day apart on a 12-hour clock: μ.μ., مساءً, abends, "in the evening".
-import { fold, perLocale } from './locale.ts';
+import { fold, perLocale, withoutArabicVowels } from './locale.ts';
 
 interface Period {
   /** Folded. */
@@ -21,10 +21,9 @@ const LISTED: Period[] = [
   ...listed('晚上', [18, 19, 20, 21, 22, 23, 0], true),
   ...listed('中午', [11, 12, 13], true),
 ];
-const ARABIC_VOWELS = /[\u064b-\u0652]/g;
 const STYLES: Intl.DateTimeFormatOptions[] = [{}, { dayPeriod: 'short' }, { dayPeriod: 'long' }];
 
-const spellingOf = (text: string): string => fold(text).replace(ARABIC_VOWELS, '').replace(/\s/g, ' ');
+const spellingOf = (text: string): string => withoutArabicVowels(fold(text)).replace(/\s/g, ' ');
 
 const periodsIn = perLocale((locale): Period[] => {
   const periods = new Map<string, Period>();
@@ -45,16 +44,18 @@ const periodsIn = perLocale((locale): Period[] => {
 
 const hoursApart = (a: number, b: number): number => Math.min((a - b + 24) % 24, (b - a + 24) % 24);
 
-/** An hour from 1 to 12 on the clock of 24, by the folded words on either side of its time. Undefined if they do not say. */
+/** An hour from 0 to 12 on the clock of 24, by the folded words on either side of its time. Undefined if they do not say. */
 export function hourInPeriod(hour: number, before: string, after: string, language: string | null | undefined): number | undefined {
   const [lead, trail] = [spellingOf(before).replace(/[ .]+$/, ''), spellingOf(after).trimStart()];
   // Before a time, the German "am" is "at", and the Arabic "م" belongs to the year.
   const isBefore = ({ name, leads }: Period): boolean =>
     (leads || name.length > 2) && lead.endsWith(name) && !/[a-z]$/.test(lead.slice(0, -name.length));
-  const isAfter = ({ name }: Period): boolean => trail.startsWith(name) && !/^[\p{L}\p{M}\d]/u.test(trail.slice(name.length));
-  if (!/\p{L}$/u.test(lead) && !/^\p{L}/u.test(trail)) return undefined;
+  const isAfter = ({ name }: Period): boolean => trail.startsWith(name) && !/^(?:-?\p{L}|[\p{M}\d])/u.test(trail.slice(name.length));
+  if (!/\p{L}/u.test(lead) && !/^\p{L}/u.test(trail)) return undefined;
   const periods = [...LISTED, ...(periodsIn(language) ?? [])];
-  const period = periods.find(isBefore) ?? periods.find(isAfter);
+  // A word such as "about" may stand between, as in 下午约3时.
+  const isEarlier = ({ name, leads }: Period): boolean => leads && lead.includes(name);
+  const period = periods.find(isBefore) ?? LISTED.find(isEarlier) ?? periods.find(isAfter);
   if (!period) return undefined;
   const distanceOf = (candidate: number): number => Math.min(...period.hours.map((one) => hoursApart(one, candidate)));
   const [early, late] = [hour % 12, (hour % 12) + 12];

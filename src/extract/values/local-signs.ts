@@ -2,7 +2,7 @@
 
 /** By country: its currency's code, then the signs for it there. Iran's toman, which is ten rials, has no code. */
 const BY_COUNTRY: Record<string, string> = {
-  al: 'ALL|Lekë|Leke|Lek|L',
+  al: 'ALL|Lekë|Leke|Lek',
   am: 'AMD|֏|դր.|դրամ',
   ao: 'AOA|Kz',
   az: 'AZN|₼|manat',
@@ -33,7 +33,7 @@ const BY_COUNTRY: Record<string, string> = {
   lb: 'LBP|ل.ل',
   lk: 'LKR|රු',
   ma: 'MAD|د.م|DH|Dh|Dhs',
-  md: 'MDL|lei|Lei|LEI|L',
+  md: 'MDL|lei|Lei|LEI',
   mk: 'MKD|ден',
   mm: 'MMK|Ks',
   mn: 'MNT|₮',

@@ -5,6 +5,8 @@ const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk sl hr hu ro bg ru u
 /** The code point of zero in Arabic, Persian, the scripts of South and Southeast Asia, and full width. */
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0, 0xf20, 0x1040, 0x17e0, 0xff10];
 const LOCALES_KEPT = 100;
+/** The runtime takes seconds over a language tag of some hundred kilobytes. */
+const LONGEST_TAG = 64;
 const PUNCTUATION: Record<string, string> = { '٫': '.', '٬': ',', '．': '.', '，': ',', '：': ':', '−': '-', '’': "'" };
 
 /** The same text with ASCII digits, separators and spaces, and without the marks that set the direction of writing. */
@@ -29,10 +31,12 @@ export function fold(text: string): string {
     .normalize('NFC');
 }
 
+export const withoutArabicVowels = (text: string): string => text.replace(/[\u064b-\u0652]/g, '');
+
 /** A page's `lang` as a locale that `Intl` accepts, or null. */
 export function localeOf(language: string | null | undefined): string | null {
   try {
-    return Intl.DateTimeFormat.supportedLocalesOf((language ?? '').trim().replace('_', '-'))[0] ?? null;
+    return Intl.DateTimeFormat.supportedLocalesOf((language ?? '').slice(0, LONGEST_TAG).trim().replace('_', '-'))[0] ?? null;
   } catch {
     return null;
   }
@@ -45,7 +49,7 @@ export function perLocale<Answer>(ask: (locale: string) => Answer): (language: s
     const locale = localeOf(language);
     return locale === null ? null : ask(locale);
   };
-  return (language) => (language ? answers.obtain(language, answerFor) : null);
+  return (language) => (language ? answers.obtain(language.slice(0, LONGEST_TAG), answerFor) : null);
 }
 
 export const usesDecimalComma = perLocale((locale) => (1.5).toLocaleString(locale).includes(','));

@@ -1,4 +1,5 @@
 // Words and letters for thousands and millions: 1.2k, $2.5m, 2,5 mln, 1,2 mil, 15 bin.
+import { longPattern } from '../../base/long-pattern.ts';
 import { SIGN_AFTER } from './currency.ts';
 import { perLocale } from './locale.ts';
 
@@ -42,8 +43,23 @@ const LETTERS = /^[a-z]{1,2}(?![\p{L}\p{N}])/iu;
 const NO_THOUSAND = /^ ?K (?:gold|white|yellow|rose|solid|u?hd|ultra|tv|video)/i;
 /** "2700K" is a colour temperature, and "2.7K" a count. */
 const LARGEST_COUNT = 999;
-/** Of the single letters that languages use, those that seldom name a unit too, as "t", "N" and "L" do. */
-const LETTERS_OF_COUNTS = /^(?:k 1000|K 1000|M 1000000|B 1000|B 1000000000)$/;
+/** Of the single letters that languages use, those that seldom name a unit too, as "t", "N" and "L" do, with what each may stand for. */
+const LETTERS_OF_COUNTS: Record<string, number[]> = { k: [1e3], K: [1e3], M: [1e6], B: [1e3, 1e9] };
+/** Millimetres, centimetres, pages and miles are spelt like multiples in Portuguese, Greek, Vietnamese and Czech. */
+const MAY_BE_UNIT: [RegExp, number][] = [
+  [/^ ?mm/i, 1e9],
+  [/^ ?χιλ(?!\p{L})/iu, 1e3],
+  [/^ ?εκ(?!\p{L})|^ tr\b(?!\/)|^ ?mil\b(?!\.)/iu, 1e6],
+];
+const COUNTED = longPattern('i')`
+  ^ (?:de |d['’])?(?:views|followers|subscribers|likes|vues|abonn|j['’]aime|habit|vistas|visitas|visualiza|seguidores|suscriptores|
+  subscritores|reproducciones|me gusta|vizualiz|urmărit|megtekint|görüntü|abone|takip|προβολ|lượt)`;
+/** Mexico's "M.N." and Colombia's "M/CTE" name the currency. */
+const IN_ABBREVIATION = /^(?:\. ?\p{L}\.|\.\p{L}|\/\p{Lu})/u;
+const AFTER_RUPEES: [RegExp, number][] = [
+  [/^L\b|^ ?lacs?\b/i, 1e5],
+  [/^ ?cr\b/i, 1e7],
+];
 /** Thai, Lao, Burmese and Khmer. */
 const UNSPACED_SCRIPT = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]$/;
 const GOES_ON = /^(?:-?[\p{L}\p{M}]|\p{N})/u;
@@ -76,15 +92,17 @@ const spellingsIn = perLocale((locale): Spelling[] => {
   return [...spellings.values()].sort((a, b) => b.word.length - a.word.length);
 });
 
-/** A doubtful spelling takes a currency, or a count such as "2,5 M" or "15 k vues". */
-function isMeantAsMultiple({ word, isSpaced, multiple }: Spelling, { amount, after, sign }: Figure, rest: string): boolean {
+/** A doubtful spelling takes a currency, or a count such as "2,5 M" or "15 k vues". `written` follows it. */
+function isMeantAsMultiple({ word, isSpaced, multiple }: Spelling, { amount, after, sign }: Figure, written: string): boolean {
   if (!isSpaced && after.startsWith(' ')) return false;
   // A dollar brings its English letters along: "$3B" is no three thousand, even in Turkish.
   if (sign === '$' && !after.startsWith(' ')) return false;
-  if (sign !== undefined || SIGN_AFTER.test(rest)) return true;
-  const hasOneDecimal = /^\d+\.\d$/.test(String(amount));
-  const readsAsCount = word === 'k' || hasOneDecimal || (isSpaced && /^ \p{Ll}{2}/u.test(rest));
-  return LETTERS_OF_COUNTS.test(`${word} ${multiple}`) && readsAsCount && amount <= LARGEST_COUNT && !NO_THOUSAND.test(after);
+  if (IN_ABBREVIATION.test(written)) return false;
+  const rest = written.replace(/^\./, '');
+  if (SIGN_AFTER.test(rest) || (sign !== undefined && amount <= LARGEST_COUNT)) return true;
+  if (COUNTED.test(rest)) return true;
+  const isBareCount = rest.trim() === '' && /^\d{1,3}\.\d$/.test(String(amount));
+  return isBareCount && LETTERS_OF_COUNTS[word]?.includes(multiple) === true;
 }
 
 /** As the runtime's locale data spells it: "mil" is a thousand in Spanish and a million in Czech. */
@@ -96,13 +114,15 @@ function ownMultipleOf(figure: Figure, language: string | null | undefined): num
     const [start, rest] = [text.slice(0, word.length), text.slice(word.length)];
     if ((word.length > 1 ? start.toLowerCase() : start) !== word) return false;
     if (GOES_ON.test(rest) && !UNSPACED_SCRIPT.test(word)) return false;
-    return !spelling.isDoubtful || isMeantAsMultiple(spelling, figure, rest.replace(/^\./, ''));
+    const mayBeUnit = MAY_BE_UNIT.some(([unit, multiple]) => multiple === spelling.multiple && unit.test(figure.after));
+    return !(spelling.isDoubtful || mayBeUnit) || isMeantAsMultiple(spelling, figure, rest);
   };
   return spellingsIn(language)?.find(fits)?.multiple;
 }
 
 function commonMultipleOf({ amount, after, sign }: Figure): number | undefined {
-  const inWords = COMMON_WORDS.find(([pattern]) => pattern.test(after))?.[1];
+  const words = /^(?:₹|Rs|INR)/i.test(sign ?? '') ? [...COMMON_WORDS, ...AFTER_RUPEES] : COMMON_WORDS;
+  const inWords = words.find(([pattern]) => pattern.test(after))?.[1];
   if (inWords) return inWords;
   const letters = LETTERS.exec(after)?.[0] ?? '';
   if (sign !== undefined) return LETTERS_AFTER_MONEY[letters];
@@ -110,11 +130,20 @@ function commonMultipleOf({ amount, after, sign }: Figure): number | undefined {
 }
 
 /** What the text after an amount multiplies it by. */
-export function multipleOf(figure: Figure, language: string | null | undefined): number | undefined {
+function multipleOf(figure: Figure, language: string | null | undefined): number | undefined {
   const multiple = ownMultipleOf(figure, language) ?? commonMultipleOf(figure);
   const end = multiple ? null : END_OF_RANGE.exec(figure.after);
   if (!end) return multiple;
   const amount = Number(end[1].replace(',', '.'));
+  const after = figure.after.slice(end[0].length);
   const isNear = amount > figure.amount && amount <= WIDEST_RANGE * figure.amount;
-  return isNear ? multipleOf({ ...figure, amount, after: figure.after.slice(end[0].length) }, language) : undefined;
+  // One letter is shared only in "50-60k" and "$2-3m". In "3-6M" it is a baby's months, and in "£4.99 - 10m" a length.
+  const isTight = /^[-–—]\d/.test(figure.after) && (figure.sign !== undefined || /^k/i.test(after)) && !NO_THOUSAND.test(after);
+  const isShared = isNear && (isTight || !/^ ?[a-z](?!\p{L})/iu.test(after));
+  return isShared ? multipleOf({ ...figure, amount, after }, language) : undefined;
+}
+
+export function multiplied(figure: Figure, language: string | null | undefined): number {
+  const multiple = multipleOf(figure, language);
+  return multiple ? Number((figure.amount * multiple).toPrecision(15)) : figure.amount;
 }

@@ -3,7 +3,7 @@
 import { CURRENCY_SIGN, currencyOf, decimalSeparatorsOf, SIGN_AFTER, SIGN_BEFORE } from './currency.ts';
 import { plainDigits, usesDecimalComma } from './locale.ts';
 import { matchesOf } from './matches.ts';
-import { multipleOf } from './multiples.ts';
+import { multiplied } from './multiples.ts';
 import { inOneRun } from './notations.ts';
 
 export interface Price {
@@ -76,8 +76,7 @@ function* readNumbers(written: string, { language, regions }: Market, mayBeFuel:
       amount = Number(`${amount}.${cents[1]}`);
       rest = end + cents[0].length;
     }
-    const multiple = multipleOf({ amount, after: text.slice(end, end + LONGEST_MULTIPLE), sign: leading }, language);
-    if (multiple) amount = Number((amount * multiple).toPrecision(15));
+    amount = multiplied({ amount, after: text.slice(end, end + LONGEST_MULTIPLE), sign: leading }, language);
     if (Number.isFinite(amount)) yield { amount, sign, before, after };
   }
 }

@@ -22,13 +22,13 @@ const TIME = new RegExp(
 /** A dot parts hours from minutes after a word for "o'clock", as in "kl. 15.07". */
 const DOT_AFTER_WORD = /^(\D{0,3}\b(?:klo?|pukul|jam|ore|godz)\.? ?\d\d?)\.(\d\d)(?:\.(\d\d))?(?![.,]?\d)/;
 /** In languages that always write it so, it needs none. */
-const DOT_ALONE = /^(,? \d\d?)\.(\d\d)(?:\.(\d\d))?(?![.,]?\d)/;
+const DOT_ALONE = /^(,? \d\d?)\.(\d\d)(?:\.(\d\d))?(?![.,]?\d| ?(?:kr|dkk|eur|[€$%]))/;
 /** What may stand between a time and its period, as in "8:00 Uhr abends". */
 const UNIT_AFTER = new RegExp(`^ ?(?:${UNIT}|h\\b|[分분])`);
 
 /** All that stands before a date, as in "Posted at 15:07 on Friday,". "3:45 ·" alone may be how long a video is. */
 const LEADING_TIME = new RegExp(
-  String.raw`^(?:\D{0,20}\b(?:at|um|luc) )?(\d\d:\d\d(?::\d\d)?(?: ?[-–] ?\d\d:\d\d)?(?! ?[·•|])|\d\d?(?::\d\d)? ?${HALF})([^\d]{1,24})$`,
+  String.raw`^(?:\D{0,20}\b(?:at|um|luc) )?(\d\d:\d\d(?::\d\d)?(?: ?[-–] ?\d\d:\d\d)?(?! ?(?:[·•|]|min))|\d\d?(?::\d\d)? ?${HALF})([^\d]{1,24})$`,
 );
 
 type Parts = Record<string, string | undefined>;
@@ -51,9 +51,9 @@ function hourOf(text: string, parts: Parts, language: string | null | undefined)
   const { clock = '', lead = '', laterHalf } = parts;
   const [hours, half] = [Number(parts.hours), halfOf(parts)];
   if (!(hours <= 12)) return hours;
-  const saysWhere = parts.half === 'am' && /^de\b/i.test(language ?? '');
+  const saysWhere = parts.half === 'am' && /^de\b/i.test(language ?? '') && /^ ?am \S/.test(text.slice(clock.length));
   if (half && !saysWhere) return (hours % 12) + (half === 'p' ? 12 : 0);
-  if (half || laterHalf || hours === 0) return hours;
+  if (half || laterHalf) return hours;
   return hourInPeriod(hours, lead, text.slice(clock.length).replace(UNIT_AFTER, ''), language) ?? hours;
 }
 
