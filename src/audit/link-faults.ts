@@ -10,7 +10,7 @@ import { Mark, type Site } from './site.ts';
 const LOOKUPS_AT_ONCE = 500;
 const PAGES_OF_IDS_KEPT = 2000;
 /** The reasons to pass over a URL that the user did not ask for. The others are only counted. */
-const UNEXPECTED_SKIPS = ['private', 'robots', 'trap', 'logout'];
+const UNEXPECTED_SKIPS = ['private', 'robots', 'trap', 'logout', 'action'];
 /** 999 is LinkedIn's answer to robots. */
 const TURNED_AWAY = /\b(?:429|999)$/;
 
