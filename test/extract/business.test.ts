@@ -354,6 +354,10 @@ test.each([
     '<div><p><b>Monday</b>, <b>Wednesday</b> and <b>Friday</b></p><p><span>9am-12pm</span><br><span>2pm-5pm</span></p></div>',
     '09:00-12:00,14:00-17:00 ? 09:00-12:00,14:00-17:00 ? 09:00-12:00,14:00-17:00 ? ?',
   ],
+  ['en', '<p>Mon-Fri 9am-5pm<br>Wednesday until 11am closed for training', '09:00-17:00 " 11:00-17:00 09:00-17:00 " ? ?'],
+  ['en', '<p>10am-5pm<br>Closed 2nd and 4th Monday', '? ? ? ? ? ? ?'],
+  ['en', '<p>Mon-Fri (last entry 4pm) 9am-5pm', '09:00-17:00 " " " " ? ?'],
+  ['ar', '<p>السبت - الخميس 9 ص - 10 م', '09:00-22:00 " " " ? 09:00-22:00 "'],
   ['en', '<p>Mon-Fri 0900-1700', '09:00-17:00 " " " " ? ?'],
   ['pt', '<p>2ª a 6ª: 9h às 18h', '09:00-18:00 " " " " ? ?'],
 ])('hours in grids, remarks and other notations, in %s: %s', (language, html, expected) => {

@@ -49,7 +49,7 @@ export function amendmentAfterDays(tokens: Token[], at: number): [Amendment, num
   const [word, time] = [wordOf(tokens[start]), loneTimeAt(tokens, start + 1)];
   const isUntil = UNTIL.test(word);
   if (!time || !(isUntil || FROM.test(word)) || !speaksOfOpening(tokens, at)) return null;
-  const endsInClosed = tokens[start + 2]?.kind === 'closed' && endsLine(tokens[start + 3]);
+  const endsInClosed = tokens[start + 2]?.kind === 'closed' && tokens[start + 3]?.kind !== 'days';
   // To be closed from a time is to be open until it.
   const isClosed = endsInClosed || followsClosed(tokens, at);
   return [{ end: isUntil === isClosed ? 'opens' : 'closes', time }, start - at + (endsInClosed ? 3 : 2)];

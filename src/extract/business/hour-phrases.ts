@@ -54,7 +54,8 @@ function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pic
       : [{ days: token.days }, 1];
   }
   // Without a dash, two clock times are the "opens" and "closes" columns of a table.
-  const isRange = last?.kind === 'time' && (joined || (token.isClock && last.isClock));
+  const startsOwnRange = tokens[end + 1]?.kind === 'to' && tokens[end + 2]?.kind === 'time';
+  const isRange = last?.kind === 'time' && (joined || (token.isClock && last.isClock && !startsOwnRange));
   return isRange ? [{ ranges: [rangeOf(token, last, twelveHourClock)] }, end - at + 1] : null;
 }
 

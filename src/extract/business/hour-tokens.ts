@@ -27,7 +27,8 @@ const PHRASES: Record<string, string> = {
   occasional: longSource`
     alternate|every (?:other|second)|(?:of|in) (?:the|each|every) month|(?:im|des|eines) monats?|du mois|de chaque mois|del? (?:cada )?mes|
     del mese|do mes|van de maand|miesiaca|第[一二三四]|
-    \b(?:[1-5](?:st|nd|rd|th)|first|second|third|fourth|last)(?= (?:mon|tues|wednes|thurs|fri|satur|sun)day)`,
+    \b(?:[1-4](?:st|nd|rd|th)(?:,| and| &) ){0,3}(?:[1-5](?:st|nd|rd|th)|first|second|third|fourth|last)
+    (?= (?:mon|tues|wednes|thurs|fri|satur|sun)day)`,
   pause: 'lunch ?(?:break|pauze)|(?:mittags)?pause|pausa|przerwa|перерыв|昼休み|午休|점심시간',
   mornings: 'mornings?|vormittags?|matins?|mattin[ao]|(?:por la )?mananas?|ochtend',
   afternoons: 'afternoons?|nachmittags?|apres-midis?|pomeriggio|(?:por la )?tardes?|middag|soirs?|evenings?|abends?',
@@ -62,7 +63,7 @@ const DATE =
 
 const UNSPACED_DAY = '(?<![\\d毎])(?:[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)';
 const { to: TO, ...LEADING_PHRASES } = PHRASES;
-const CLOCK = String.raw`(?:[:.h]| h )[0-5]\d(?![\d]|[./]\d)| ?(?:[ap]\.?m?|uhr|uur|hrs|hs|h|u)\b|[時时点시]`;
+const CLOCK = String.raw`(?:[:.h]| h )[0-5]\d(?![\d]|[./]\d)| ?(?:[ap]\.?m?|uhr|uur|hrs|hs|h|u)\b|[時时点시]| ?(?:ص|π\.?μ|утра)`;
 /** Matches, in text that is not yet folded, wherever `tokenize` may find two times that make a range, or "24 hours". */
 export const TIME_RANGE = new RegExp(
   String.raw`\d(?<![\d.]\d\d|[.:/]\d|\d[:/]\d\d)(?:(?:${CLOCK})[^\d]{0,16}(?:\d|noon|mi[dn])| ?[-‐‑–—~～〜] ?[012]?\d(?![\d]|[.,/-]\d{3}|[/-]\d)|` +

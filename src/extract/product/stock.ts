@@ -38,8 +38,8 @@ const ON_PREORDER = /^(?:available (?:for|to|on) )?pre-?order(?: now)?\W*$|^(?:j
 /** It is not there now. */
 const EXPECTED = longPattern()`
   back in stock (?:soon|shortly|(?:on|in|by) (?:\d|[a-z]+ \d|(?:mon|tues|wednes|thurs|fri|satur|sun)day))|
-  ^(?:expected|due|soon) (?:to be )?(?:back )?in stock|^in stock (?:soon|on \d)|
-  (?:bald|demnachst|in kurze) (?:wieder )?(?:lieferbar|auf lager)|lieferbar ab \d\d?\.|bientot (?:de retour )?en stock|binnenkort (?:weer )?op voorraad`;
+  ^(?:expected|due|soon) (?:to be )?(?:back )?in stock|^in stock (?:soon|on \d\d?(?:st|nd|rd|th|[./]\d))|
+  (?:bald|demnachst|in kurze) (?:wieder )?(?:lieferbar|auf lager)|lieferbar ab \d\d?\.\d|bientot (?:de retour )?en stock|binnenkort (?:weer )?op voorraad`;
 /** How WooCommerce and Magento name the notice, in any language. A size that has run out has no class `stock`. */
 const CLASSES_OF_NOTICE = /(?:^| )stock (?:out-of-stock|unavailable)(?: |$)/;
 

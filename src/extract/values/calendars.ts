@@ -11,8 +11,8 @@ export interface CalendarDay {
 const DAY_MS = 86_400_000;
 /** The Thai calendar is this far ahead. */
 const BUDDHIST_ERA = 543;
-/** A Thai year of two digits is Buddhist from here on: 50 is 2007. */
-const FIRST_SHORT_BUDDHIST_YEAR = 50;
+/** A Thai year of two digits is Buddhist within these: 50 is 2007. */
+const SHORT_BUDDHIST_YEARS = { first: 50, last: 89 };
 /** The Persian calendar is this far behind, from its new year in March. */
 const PERSIAN_ERA = 621;
 /** The year before the first of each Japanese era, and of Taiwan's. */
@@ -46,6 +46,6 @@ export function fullYear(written: string, isThai: boolean): number {
   // Thai sites keep their calendar on English pages too, and no other has a use for the years of our time in it.
   const isBuddhist = isThai ? year > 2400 : year >= 2530 && year < 2600;
   if (written.length >= 4) return isBuddhist ? year - BUDDHIST_ERA : year;
-  if (isThai && year >= FIRST_SHORT_BUDDHIST_YEAR) return 2500 + year - BUDDHIST_ERA;
+  if (isThai && year >= SHORT_BUDDHIST_YEARS.first && year <= SHORT_BUDDHIST_YEARS.last) return 2500 + year - BUDDHIST_ERA;
   return year + (year < 70 ? 2000 : 1900);
 }

@@ -125,6 +125,7 @@ function commonMultipleOf({ amount, after, sign }: Figure): number | undefined {
   const inWords = words.find(([pattern]) => pattern.test(after))?.[1];
   if (inWords) return inWords;
   const letters = LETTERS.exec(after)?.[0] ?? '';
+  if (IN_ABBREVIATION.test(after.slice(letters.length))) return undefined;
   if (sign !== undefined) return LETTERS_AFTER_MONEY[letters];
   return amount <= LARGEST_COUNT && !NO_THOUSAND.test(after) ? COMMON_LETTERS[letters] : undefined;
 }
