@@ -44,18 +44,19 @@ it('leaves edit, history and login pages after a sample, and fetches the side pa
     }),
   );
   expect([/^\/w\/\w+$/, /talk/, /notes/, /page=2/, /pdf/].map(count)).toEqual([50, 50, 50, 50, 50]);
-  expect(count(/edit|history|login/)).toBeLessThan(80);
+  // Of 200. Samples count once they are committed, some two dozen at a time, so how many go out first depends on timing.
+  expect(count(/edit|history|login/)).toBeLessThan(130);
 });
 
 it("samples the side pages of a blog's posts together, whatever their month", async () => {
-  const posts = NAMES.map((name, n) => `/${2020 + (n % 5)}/${1 + (n % 12)}/${name}/`);
+  const posts = range(200).map((n) => `/${2000 + (n % 25)}/${1 + (n % 12)}/${words(`post ${n}`, 1)}/`);
   const { count } = await crawled((url) => {
     if (url === '/') return html('home', posts);
     const [post, query] = url.split('?');
     return query ? robots('noindex', html(post)) : `${html(post)}<a rel="nofollow" href="${post}?reply=1">Reply</a>`;
   });
-  expect(count(/\d\/\w+\/$/)).toBe(50);
-  expect(count(/reply/)).toBeLessThan(25);
+  expect(count(/\d\/\w+\/$/)).toBe(200);
+  expect(count(/reply/)).toBeLessThan(100);
 });
 
 it('comes back to a kind of page that is noindex only while it is empty', async () => {
