@@ -1,5 +1,6 @@
 // Remarks that move one end of a day's hours: "Thursdays until 8pm", "Mi ab 10 Uhr", "(4pm on Fridays)".
-import type { Token } from './hour-tokens.ts';
+import { hoursApart } from '../values/day-periods.ts';
+import { isLineEnd, type Token } from './hour-tokens.ts';
 import { rangeOf, type Time, type TimeRange } from './time-ranges.ts';
 
 type End = 'opens' | 'closes';
@@ -17,13 +18,12 @@ const LEADS_IN = /^(?:late|nights?|opening|on|and|but|langer|am|und|koopavond|op
 const NIGHT_ENDS = '06:00';
 
 const wordOf = (token: Token | undefined): string => (token && 'word' in token && token.word) || '';
-const endsLine = (token: Token | undefined): boolean => token === undefined || token.kind === 'line';
 
 /** A time that starts no range, and that no words follow, as they do in "Fridays from 8pm live music". */
 function loneTimeAt(tokens: Token[], at: number): Time | undefined {
   const [token, next] = [tokens[at], tokens[at + 1]];
   if (token?.kind !== 'time') return undefined;
-  if (endsLine(next)) return tokens[at + 2]?.kind === 'to' ? undefined : token;
+  if (isLineEnd(next)) return tokens[at + 2]?.kind === 'to' ? undefined : token;
   return token.isClock && ['days', 'closed', 'heading'].includes(next.kind) ? token : undefined;
 }
 
@@ -60,14 +60,11 @@ export function amendmentBeforeDays(tokens: Token[], at: number): Amendment | nu
   const place = wordOf(tokens[at - 1]) === 'on' ? at - 2 : at - 1;
   const time = tokens[place];
   const followsRange = tokens[place - 1]?.kind === 'time' && tokens[place - 2]?.kind === 'to';
-  const isLast = endsLine(tokens[at + 1]) || tokens[at + 1].kind === 'days';
+  const isLast = isLineEnd(tokens[at + 1]) || tokens[at + 1].kind === 'days';
   return time?.kind === 'time' && time.isClock && followsRange && isLast ? { end: null, time } : null;
 }
 
-function hoursBetween(one: string, other: string): number {
-  const apart = Math.abs(Number.parseInt(one, 10) - Number.parseInt(other, 10));
-  return Math.min(apart, 24 - apart);
-}
+const hoursBetween = (one: string, other: string): number => hoursApart(Number.parseInt(one, 10), Number.parseInt(other, 10));
 
 /** Of the ends and the times that a remark such as "until 8" may mean, those that change the day the least. */
 function smallestChange(day: TimeRange, { end, time }: Amendment, twelveHourClock: boolean): { end: End; clock: string } {

@@ -1,6 +1,6 @@
 // Joins the tokens of a timetable into days and hours.
 import { type Amendment, amendmentAfterDays, amendmentBeforeDays } from './hour-amendments.ts';
-import type { Token } from './hour-tokens.ts';
+import { isLineEnd, type Token } from './hour-tokens.ts';
 import { ALL_DAY, rangeOf, type TimeRange } from './time-ranges.ts';
 
 /** Days or hours that stand together on a line. */
@@ -27,8 +27,6 @@ export interface Phrase {
 function daysFrom(first: number, last: number): number[] {
   return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, i) => (first + i) % 7);
 }
-
-const isLineEnd = (token: Token | undefined): boolean => token === undefined || token.kind === 'line';
 
 /** The phrase that starts at a token, and the number of tokens that it takes. */
 function readPhrase(tokens: Token[], at: number, twelveHourClock: boolean): [Pick<Phrase, 'days' | 'ranges'>, number] | null {

@@ -1,5 +1,6 @@
 // Brings a timetable's text into the spellings that its tokens have.
 import { fold, withoutArabicVowels } from '../values/locale.ts';
+import { type Respelling, respell } from '../values/matches.ts';
 
 const VIETNAMESE_DAYS = ['hai', 'ba', 'tu', 'nam', 'sau', 'bay'];
 const IS_VIETNAMESE = /[ờởửứậ]|\bT2 ?[-–] ?(?:T[3-7]|CN)\b/;
@@ -11,7 +12,7 @@ const LEADING_HALVES = /(?<![a-z]|\d ?)(pm|am(?=[\d :]+[-–~～〜] ?[ap]m)) ?(
 /** In "open 9:00, close 18:00" these are the word for "closed" too. */
 const CLOSES_AT = /(?<=\d(?:h|[ap]m)?)[ ,-]{0,3}(?:ปิด|tutup|đong cua)(?= ?\d\d?[:.h]\d{0,2}(?![\d:.]| ?[-–]))/g;
 /** Other ways to set off the minutes: Italy's 9,00-13,00, the army's 0900-1700, and 8⁰⁰ or 8°°. */
-const MINUTES: [RegExp, string][] = [
+const MINUTES: Respelling[] = [
   [
     /(?<![\d,-]|(?:[€$£]|eur|chf) ?)(\d\d?),([0-5][05])( ?[-–] ?| alle )(\d\d?),([0-5][05])(?!\d| ?(?:[€$£]|eur|chf|zł|kc))/g,
     '$1:$2$3$4:$5',
@@ -57,7 +58,7 @@ function withDaysSetApart(text: string): string {
 export function foldHours(text: string): string {
   const inOrder = HAS_HEBREW_DAYS.test(text) ? text.replace(FROM_ITS_END, '$2-$1') : text;
   const folded = withoutArabicVowels(fold(withDaysSetApart(inOrder)));
-  return MINUTES.reduce((sofar, [pattern, plain]) => sofar.replace(pattern, plain), folded)
+  return respell(folded, MINUTES)
     .replace(RAISED_MINUTES, (_, raised: string) => `:${raised.normalize('NFKC')}`)
     .replace(ORDINAL_DAY, (_, first?: string, last?: string) => PORTUGUESE_DAYS[Number(first ?? last) - 2])
     .replace(/(?<=п)['’ʼ](?=я)/g, '')

@@ -12,6 +12,8 @@ export type Token =
       word?: string;
     };
 
+export const isLineEnd = (token: Token | undefined): boolean => token === undefined || token.kind === 'line';
+
 // All words are folded: lower case, without accents.
 const PHRASES: Record<string, string> = {
   daily: longSource`

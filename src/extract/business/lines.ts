@@ -3,8 +3,8 @@
 import type { FlatDocument, Node } from '../flat/document.ts';
 import { squeeze } from '../flat/head.ts';
 import { Tag } from '../flat/names.ts';
-import { plainDigits } from '../values/locale.ts';
-import { matchesOf } from '../values/matches.ts';
+import { NATIVE_DIGITS, plainDigits } from '../values/locale.ts';
+import { atEitherEnd, matchesOf } from '../values/matches.ts';
 import { previousSibling, runAt, type Stretch } from '../values/nodes.ts';
 import { languageOf } from '../values/page.ts';
 import { type DayColumns, dayColumnsIn, gridsAround } from './day-columns.ts';
@@ -17,7 +17,7 @@ const DAYS_WITHIN = 36;
 /** Of a page that is a table of ranges, only its first and its last are looked at. */
 const MOST_FROM_EACH_END = 1000;
 const HAS_OWN_DIGITS = /ar|fa|ur|hi|mr|ne|bn|th|ja|zh|ko/;
-const OTHER_DIGITS = /[٠-٩۰-۹०-९০-৯๐-๙０-９：]/;
+const OTHER_DIGITS = new RegExp(`[${NATIVE_DIGITS}：]`);
 
 function followsSpan(document: FlatDocument, element: Node): boolean {
   if (document.text.charCodeAt(document.textStart[element] - 1) <= 0x20) return false;
@@ -91,9 +91,7 @@ export function linesNearHours(document: FlatDocument, mayBeBusiness: boolean): 
   const stretches: Stretch[] = [];
   const columnsByGrid = new Map<Node, DayColumns[]>();
   let [taken, lineEnd] = [0, 0];
-  const ranges = matchesOf(TIME_RANGE, text);
-  ranges.splice(MOST_FROM_EACH_END, ranges.length - 2 * MOST_FROM_EACH_END);
-  for (const { index } of ranges) {
+  for (const { index } of atEitherEnd(matchesOf(TIME_RANGE, text), MOST_FROM_EACH_END)) {
     if (index < lineEnd) continue;
     if (!mentionsDays(spacedBetween(document, index - DAYS_WITHIN, index + DAYS_WITHIN), language, mayBeBusiness)) continue;
     const grids = gridsAround(document, runAt(document, index));

@@ -16,7 +16,8 @@ const EARLIER_LABEL = /(?<=\d) ?(?:\([a-z]+\)|fax) ?[\n,;|·•]\s*$/i;
 const LABEL = longPattern('u')`
   (?<!\p{L})(?:(?:tele(?:phone|fono?|fone|foon|fonnummer|fonas)|tel|tlf|tfno|telf|phones?|ph|fone?|mobile?|mob|cell|movil|handy|gsm|puh(?:elin)?|
   whatsapp|hotline|helpline|toll.?free|телефон|тел|τηλ(?:εφωνο)?|telepon|telp|talrunis|đien thoai|טלפון|جوال|
-  (?:ال)?هاتف|تليفون|تلفن)(?!\p{L})[^\d\n]{0,22}|[tpm] ?:|t\.?|(?:simi|s?đt|טל)['׳.]? ?:?)\s*$|(?:電話|电话|전화|โทร(?:ศัพท์)?|फ़?ोन|[☎📞✆])[^\d\n]{0,8}\s*$`;
+  (?:ال)?هاتف|تليفون|تلفن)(?!\p{L})[^\d\n]{0,22}|[tpm] ?:|t\.?|(?:simi|s?đt|טל)['׳.]? ?:?)\s*$|
+  (?:電話|电话|전화|โทร(?:ศัพท์)?|फ़?ोन|[☎📞✆])[^\d\n]{0,8}\s*$`;
 const INVITATION = longPattern('u')`
   (?<!\p{L})(?:call|ring|dial|text|rufen|anruf\p{L}*|appele\p{L}*|joindre|llam\p{L}*|chiam\p{L}*|ligue|bel|zadzwon|contact\p{L}*|kontakt\p{L}*|
   reserv\p{L}*|booking\p{L}*|appointments?|enquiries|office|reception)(?!\p{L})[^\d\n]{0,28}\s*$`;

@@ -1,7 +1,7 @@
 // The cheap questions that are asked of every page. Most have no business, and nothing else of them is read.
 import type { FlatDocument } from '../flat/document.ts';
 import { Flag, Tag } from '../flat/names.ts';
-import { matchesOf } from '../values/matches.ts';
+import { atEitherEnd, matchesOf } from '../values/matches.ts';
 import { flagged, isInCode, runAt } from '../values/nodes.ts';
 
 const IN_JSON = /(?:address|telephone|contactPoint|openingHours\w*)\\?["'&]/i;
@@ -24,6 +24,5 @@ export function hasContactMarkup(document: FlatDocument): boolean {
 /** The matches of a global pattern in the page's text, but for those in code. */
 export function matchesInProse(document: FlatDocument, pattern: RegExp): RegExpExecArray[] {
   const matches = matchesOf(pattern, document.text).filter(({ index }) => !isInCode(document, runAt(document, index)));
-  matches.splice(MOST_FROM_EACH_END, matches.length - 2 * MOST_FROM_EACH_END);
-  return matches;
+  return atEitherEnd(matches, MOST_FROM_EACH_END);
 }

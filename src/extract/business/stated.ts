@@ -35,7 +35,8 @@ function addressIn(thing: Thing): string | null {
   const parts = ['streetAddress', 'addressLocality', 'addressRegion', 'postalCode', 'addressCountry'].flatMap(
     (name) => address?.texts(name) ?? [],
   );
-  return parts.map((part) => part.replace(/,$/, '')).join(', ') || (thing.words('address')?.replace(/(, ?){2,}/g, ', ') ?? null);
+  const line = thing.texts('address').find((text) => !isReference(text));
+  return parts.map((part) => part.replace(/,$/, '')).join(', ') || (line?.replace(/(, ?){2,}/g, ', ') ?? null);
 }
 
 /** A specification as a line that `readHours` understands. schema.org writes a closed day as 00:00 to 00:00. */

@@ -3,8 +3,9 @@
 import { longPattern } from '../../base/long-pattern.ts';
 import { type FlatDocument, NO_NODE, type Node } from '../flat/document.ts';
 import { headingLevel, Tag } from '../flat/names.ts';
+import { DAY_MS } from '../values/calendars.ts';
 import { findDay, parseDate } from '../values/date.ts';
-import { fold } from '../values/locale.ts';
+import { fold, NATIVE_DIGITS } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { isInCode, runAt, type Stretch } from '../values/nodes.ts';
 import type { Statements } from './statements.ts';
@@ -44,12 +45,11 @@ const AFTER_DATELINE = /^\)?\.? ?[-–—:.|)]/;
 const YEAR = longPattern('g')`
   \d(?:(?:(?<=1)9|(?<=2)0)\d\d(?!\d)(?:(?<=\d\D{1,20}\d{4})|(?=\D{1,16}\d))|\d[./]\d\d[./]\d\d(?![\d.]\d))`;
 /** The same, or a year in other digits or of another calendar. */
-const ANY_YEAR = new RegExp(`${YEAR.source}|(?<!\\d)(?:1[34]|25)\\d\\d(?!\\d)|[٠-٩۰-۹०-९০-৯๐-๙０-９]{4}|[和成國] ?(?:\\d+|元) ?年`, 'g');
+const ANY_YEAR = new RegExp(`${YEAR.source}|(?<!\\d)(?:1[34]|25)\\d\\d(?!\\d)|[${NATIVE_DIGITS}]{4}|[和成國] ?(?:\\d+|元) ?年`, 'g');
 const HAS_OTHER_YEARS = /^(?:ar|fa|ur|th|hi|mr|ne|bn|ja|zh)\b/i;
 const IN_ADDRESS = /[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)/;
 const MONTH_IN_ADDRESS = /\/((?:19|20)\d\d)\/([01]\d)\//;
 const EARLIEST_DAY = '1991';
-const DAY_MS = 86_400_000;
 const MOST_SHOWN = 40;
 const LONGEST_LINE = 250;
 const ABOVE_HEADLINE = 1000;

@@ -4,7 +4,7 @@ import { type FlatDocument, type Node, perDocument } from '../flat/document.ts';
 import { Hint } from '../flat/hints.ts';
 import { tagSet } from '../flat/names.ts';
 import { CURRENCY_SIGN, currencyOf, decimalSeparatorsOf } from '../values/currency.ts';
-import { fold } from '../values/locale.ts';
+import { fold, NATIVE_DIGITS } from '../values/locale.ts';
 import { matchesOf } from '../values/matches.ts';
 import { multiplied } from '../values/multiples.ts';
 import { ancestorsOf, holdsFewRuns, isInCode, rawText, runAt } from '../values/nodes.ts';
@@ -44,7 +44,7 @@ export interface ShownPrice {
 const PRICE_LABEL = '[Pp]r[a-zç]{2,4}:(?: R| LE)?|[ЦцCc][eеі][nн][aа]:|[价價]格?[:：]?';
 /** It starts from a digit, since most characters are none and cost the search next to nothing. */
 const AMOUNT = new RegExp(
-  String.raw`[\d٠-٩۰-۹०-९০-৯๐-๙０-９](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|${PRICE_LABEL})[\s\u200e\u200f.,-]{0,3}.)|` +
+  String.raw`[\d${NATIVE_DIGITS}](?:(?<!\d\d)(?<=(?:${CURRENCY_SIGN}|${PRICE_LABEL})[\s\u200e\u200f.,-]{0,3}.)|` +
     String.raw`(?!\d)[\s\u200e\u200f.,–—万萬만-]{0,4}${CURRENCY_SIGN})`,
   'g',
 );
@@ -150,7 +150,8 @@ const shortText = (document: FlatDocument, element: Node): string =>
 
 /** A model such as "R500", or a size such as "R 16" or "45 KM" beside a sure price in one of the elements `around` it. */
 function mayBeNoAmount(document: FlatDocument, text: string, bare: BareAmount | null, around: Node[]): boolean {
-  const mayBeMeasure = bare?.after !== undefined || mayBeSize(text);
+  const hasLocalSign = bare?.after !== undefined;
+  const mayBeMeasure = hasLocalSign || mayBeSize(text);
   return mayBeModel(text) || (mayBeMeasure && around.some((element) => findPrices(shortText(document, element)).length > 0));
 }
 

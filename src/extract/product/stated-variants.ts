@@ -1,8 +1,7 @@
 // The variants in a page's markup: those of a product group, or the offers of one product where each is for something else.
 import type { Thing } from '../structured/markup.ts';
-import { parseAmount } from '../values/number.ts';
 import { gtinAmong } from './gtin.ts';
-import { offersOf, pricedPartsOf } from './stated.ts';
+import { offersOf, pricedAmong } from './stated.ts';
 import { first, firstName, imagesOf, statedAmount } from './stated-values.ts';
 import { availabilityNamed } from './stock.ts';
 import { labelInName, labelOf, type Variant } from './variant.ts';
@@ -18,7 +17,7 @@ function optionsOf(things: Thing[]): Record<string, string> {
 /** `things` describe it, and `offers` price it. */
 function variantOf(things: Thing[], offers: Thing[], productName: string | null): Variant {
   const all = [...things, ...offers];
-  const priced = [...offers.flatMap(pricedPartsOf), ...things].filter((part) => parseAmount(part.text('price', 'lowPrice')));
+  const priced = pricedAmong(offers, things);
   const links = all.flatMap((thing) => [...thing.texts('url'), ...thing.texts('@id')]);
   const currency = first([...priced, ...offers], 'priceCurrency', 'currency');
   return {

@@ -74,12 +74,17 @@ export function offersOf(thing: Thing): Thing[] {
 }
 
 /** An offer and its price specifications, without those that give a former price or a members' one. A price by weight comes last. */
-export function pricedPartsOf(offer: Thing): Thing[] {
+function pricedPartsOf(offer: Thing): Thing[] {
   const isCurrent = (part: Thing): boolean =>
     !/list|strike|msrp|srp/i.test(part.text('priceType') ?? '') && part.values('validForMemberTier').length === 0;
   const isRate = (part: Thing): number => Number(part.values('referenceQuantity').length > 0);
   const specified = offer.things('priceSpecification').filter(isCurrent);
   return [offer, ...specified.sort((a, b) => isRate(a) - isRate(b))];
+}
+
+/** What states a price, of the offers' parts and then of the things that they are for. */
+export function pricedAmong(offers: Thing[], things: Thing[]): Thing[] {
+  return [...offers.flatMap(pricedPartsOf), ...things].filter((part) => parseAmount(part.text('price', 'lowPrice')));
 }
 
 /** A used one beside a new one is the other price. */
@@ -165,7 +170,7 @@ export function statedProduct(markup: Markup, title: string, addresses: string[]
   const looseOffers = markup.things.filter((thing) => thing.is(/^(aggregate)?offer$/) && thing.path.length === 0);
   const offers = [...chosenOffers, ...ownOffers, ...(looseOffers.length <= 2 ? looseOffers : [])];
   const items = [...chosen, ...chosenOffers.slice(0, 1).flatMap((offer) => [offer, ...offer.things('itemOffered')]), ...products];
-  const priced = [...offers.flatMap(pricedPartsOf), ...products].filter((part) => parseAmount(part.text('price', 'lowPrice')));
+  const priced = pricedAmong(offers, products);
   const graph = (...names: string[]): string | null => markup.openGraph(...names.flatMap((name) => [`product:${name}`, `og:${name}`]));
   const vote = (code: string | null, score: number): Sku[] =>
     code && code.length <= 60 ? [{ code: code.replace(/^sku:\s*/i, ''), score: code.includes(' ') ? score / 2 : score }] : [];

@@ -20,6 +20,7 @@ function plainText(value: unknown): string {
   return inner === undefined ? '' : plainText(listOf(inner)[0]);
 }
 
+/** A reference to a thing that the page does not describe has only its URL, where words are wanted. */
 export const isReference = (text: string): boolean => /^(?:https?:\/\/\S+|\/?#(?:\/\S+|[a-z]+)|_:\S+)$/.test(text);
 
 const MOST_THINGS = 1000;
@@ -64,11 +65,6 @@ export class Thing {
   /** The first text under the first of these names that has one. */
   text(...names: string[]): string | null {
     return names.flatMap((name) => this.texts(name))[0] ?? null;
-  }
-
-  /** The same, where words are wanted. A reference to a thing that the page does not describe has only its URL. */
-  words(...names: string[]): string | null {
-    return names.flatMap((name) => this.texts(name)).find((text) => !isReference(text)) ?? null;
   }
 
   things(name: string, most = MOST_VALUES): Thing[] {

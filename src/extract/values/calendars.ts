@@ -8,7 +8,7 @@ export interface CalendarDay {
   day: number;
 }
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 /** The Thai calendar is this far ahead. */
 const BUDDHIST_ERA = 543;
 /** A Thai year of two digits is Buddhist within these: 50 is 2007. */

@@ -2,7 +2,7 @@
 
 import { type CalendarDay, fromPersian, fullYear, isHijriYear, persianMonthNamed, withoutEras } from './calendars.ts';
 import { dayOrderOf, fold, plainDigits } from './locale.ts';
-import { matchesOf } from './matches.ts';
+import { matchesOf, type Respelling, respell } from './matches.ts';
 import { monthNamed } from './months.ts';
 import { leadingTimeOf, timeOf, twoDigits } from './time.ts';
 
@@ -37,10 +37,12 @@ const STARTS_WITH_SHORT_YEAR = /^(?:ja|zh|ko|hu|mn|eu|ne)\b/i;
 const HYPHENATES_SHORT_YEAR = /^(?:sv|lt)\b/i;
 /** Of the languages that put the year first, those that keep the month before the day when it comes last. */
 const KEEPS_MONTH_FIRST = /^(?:ja|zh|ko|en[-_]ca)\b/i;
+/** Anything past Hebrew but punctuation. */
+const MAY_HAVE_OTHER_NUMERALS = /[^\0-\u05ff\u2010-\u2027]/;
 const LUNAR_ERA = /^ ?(?:a\.?h\b|هـ?\.? ?ق|(?:هجری )?قمری)/;
 const TO = ' ?(?:[-–—]|to|bis|au|al) ?';
-/** Into the forms above: digits alone, "Mar 5-7" as its start, `ctime`'s order, and a short year after a name. */
-const RESPELLINGS: [RegExp, string][] = [
+/** Into the forms above: digits alone, "Mar 5-7" as its start, `ctime`'s order, and a short year after a name, in Korean or in Thai. */
+const RESPELLINGS: Respelling[] = [
   [/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'],
   [new RegExp(`(${LETTER}{3}\\.? \\d\\d?${ORDINAL})${TO}\\d\\d?${ORDINAL}(?=,? \\d{4})`), '$1'],
   [/([a-z]{3}) (\d\d?) (\d\d:\d\d:\d\d(?: [a-z]{3,4})?) (\d{4})$/, '$1 $2 $4 $3'],
@@ -60,7 +62,7 @@ const LEAST_DAYS_BACK = 20;
 
 /** The year, the month and the day, of three numbers whose first is no whole year. */
 function inOrder([, first, separator, second, last]: RegExpExecArray, language: string | null | undefined): [string, string, string] {
-  const order = separator === '.' && !language ? 'day' : dayOrderOf(language);
+  const order = dayOrderOf(language);
   const mayStartWithYear = order === 'year' && first.length === 2 && last.length <= 2 && Number(second) <= 12;
   const isCustomary = STARTS_WITH_SHORT_YEAR.test(language ?? '') || (separator === '-' && HYPHENATES_SHORT_YEAR.test(language ?? ''));
   if (mayStartWithYear && isCustomary) return [first, second, last];
@@ -139,7 +141,7 @@ export function parseDate(written: string, stated?: string | null): string | nul
   const language = languageByDigits(written, stated);
   const text = fold(plainDigits(written.slice(0, LONGEST_TEXT))).trim();
   if (/^1\d{9}(\d{3})?$/.test(text)) return `${new Date(Number(text.padEnd(13, '0'))).toISOString().slice(0, 19)}Z`;
-  const respelt = RESPELLINGS.reduce((sofar, [pattern, plain]) => sofar.replace(pattern, plain), withoutEras(text));
+  const respelt = respell(withoutEras(text), RESPELLINGS);
   const first = firstDay(respelt, language, false);
   if (!first) return null;
   const before = respelt.slice(0, first.index);
@@ -149,7 +151,7 @@ export function parseDate(written: string, stated?: string | null): string | nul
 
 /** The first day in a line that may well have none, with the folded text on either side. */
 export function findDay(line: string, stated: string | null): { day: string; before: string; after: string } | null {
-  const text = fold(/[^\0-\u05ff\u2010-\u2027]/.test(line) ? withoutEras(plainDigits(line)) : line);
+  const text = fold(MAY_HAVE_OTHER_NUMERALS.test(line) ? withoutEras(plainDigits(line)) : line);
   const first = firstDay(text, languageByDigits(line, stated), true);
   return first ? { day: isoDay(first), before: text.slice(0, first.index), after: first.rest } : null;
 }

@@ -42,7 +42,8 @@ const periodsIn = perLocale((locale): Period[] => {
   return [...periods.values()].sort((a, b) => b.name.length - a.name.length);
 });
 
-const hoursApart = (a: number, b: number): number => Math.min((a - b + 24) % 24, (b - a + 24) % 24);
+/** The short way round the clock of 24. */
+export const hoursApart = (a: number, b: number): number => Math.min((a - b + 24) % 24, (b - a + 24) % 24);
 
 /** An hour from 0 to 12 on the clock of 24, by the folded words on either side of its time. Undefined if they do not say. */
 export function hourInPeriod(hour: number, before: string, after: string, language: string | null | undefined): number | undefined {

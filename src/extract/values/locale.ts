@@ -4,6 +4,8 @@ import { RecentMap } from '../../base/recent-map.ts';
 const LANGUAGES = 'en de fr es it pt nl sv da nb fi pl cs sk sl hr hu ro bg ru uk el tr lt lv et ca id vi ar he hi th ja zh ko'.split(' ');
 /** The code point of zero in Arabic, Persian, the scripts of South and Southeast Asia, and full width. */
 const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0, 0xf20, 0x1040, 0x17e0, 0xff10];
+/** For a character class: those of them that a whole page is searched for. */
+export const NATIVE_DIGITS = '٠-٩۰-۹०-९০-৯๐-๙０-９';
 const LOCALES_KEPT = 100;
 /** The runtime takes seconds over a language tag of some hundred kilobytes. */
 const LONGEST_TAG = 64;

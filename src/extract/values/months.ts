@@ -30,10 +30,9 @@ function spellingsOf(name: string): string[] {
 }
 
 function monthIn(languages: string[], name: string): number | undefined {
+  const spellings = spellingsOf(name);
   for (const language of languages.flatMap((one) => VARIANTS[one] ?? one)) {
-    const month = spellingsOf(name)
-      .map((spelling) => namesOf('month', language).get(spelling))
-      .find((found) => found !== undefined);
+    const month = spellings.map((spelling) => namesOf('month', language).get(spelling)).find((found) => found !== undefined);
     if (month !== undefined) return month + 1;
   }
   return undefined;

@@ -40,10 +40,9 @@ const onDial = (hours = '0', minutes = '0'): number => (Number(hours) % 12) * 60
 /** `a` or `p`, on a 12-hour clock. In "7 - 9 pm" the end's holds for the start, unless noon or midnight lies between. */
 function halfOf({ hours = '', minutes, half, until, untilMinutes, laterHalf }: Parts): string | undefined {
   if (half) return half[0];
-  if (laterHalf && hours.startsWith('0')) return undefined;
-  if (laterHalf && onDial(hours, minutes) <= onDial(until, untilMinutes)) return laterHalf[0];
-  if (laterHalf) return laterHalf[0] === 'p' ? 'a' : 'p';
-  return undefined;
+  if (!laterHalf || hours.startsWith('0')) return undefined;
+  if (onDial(hours, minutes) <= onDial(until, untilMinutes)) return laterHalf[0];
+  return laterHalf[0] === 'p' ? 'a' : 'p';
 }
 
 /** On the clock of 24. */
@@ -60,7 +59,8 @@ function hourOf(text: string, parts: Parts, language: string | null | undefined)
 const partsWithDot = perLocale((locale) => /\d\.\d/.test(new Date(0).toLocaleTimeString(locale)));
 
 function withColons(text: string, language: string | null | undefined): string {
-  const dotted = DOT_AFTER_WORD.exec(text) ?? (DOT_ALONE.test(text) && partsWithDot(language) ? DOT_ALONE.exec(text) : null);
+  const alone = DOT_ALONE.exec(text);
+  const dotted = alone && partsWithDot(language) ? alone : DOT_AFTER_WORD.exec(text);
   return dotted ? dotted.slice(1).filter(Boolean).join(':') + text.slice(dotted[0].length) : text;
 }
 

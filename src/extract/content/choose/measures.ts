@@ -1,4 +1,5 @@
 // Small measurements of lines and boxes.
+import type { FlatDocument } from '../../flat/document.ts';
 import type { Box, Line } from './layout.ts';
 
 /** Text this long is a sentence or more, and not a label. */
@@ -8,6 +9,7 @@ export const ratio = (part: number, whole: number): number => (whole > 0 ? part 
 export const linkShare = (part: Box | Line): number => (part.length > 0 ? part.linkLength / part.length : 0);
 export const holds = (outer: Box, inner: Box): boolean => outer.start <= inner.start && outer.end >= inner.end;
 export const holdsLine = (box: Box, line: Line): boolean => line.index >= box.start && line.index < box.end;
+export const textOfLine = ({ text }: FlatDocument, line: Line): string => text.slice(line.textStart, line.textEnd);
 
 export function proseIn(line: Line): number {
   const plain = line.length - line.linkLength;

@@ -1,7 +1,7 @@
 // What publishers put into an article's own paragraphs to keep their readers: it shares the body's markup, so the model takes it for body.
 import { Tag } from '../../flat/names.ts';
 import type { Line } from './layout.ts';
-import { closest, linkShare, PROSE_LENGTH } from './measures.ts';
+import { closest, linkShare, PROSE_LENGTH, textOfLine } from './measures.ts';
 import type { Survey } from './survey.ts';
 
 const TEASER_LABELS = [
@@ -29,7 +29,7 @@ function isShoutedLink(line: Line): boolean {
 
 /** The teasers, labels and closing appeals among an article's `chosen` lines. */
 export function promotionsAmong({ document, lines }: Survey, chosen: Line[]): Set<Line> {
-  const textOf = (line: Line): string => document.text.slice(line.textStart, line.textEnd).trim();
+  const textOf = (line: Line): string => textOfLine(document, line).trim();
   // A label may be parted from its links by a line break alone.
   const firstRunOf = ({ first, limit }: Line): string => {
     const offset = document.tag.subarray(first, limit).indexOf(Tag.text);

@@ -4,7 +4,7 @@ import { Tag, tagSet } from '../../flat/names.ts';
 import { FURNITURE } from './furniture.ts';
 import type { Box, Line } from './layout.ts';
 import type { Choice } from './likely.ts';
-import { closest, groupOf, holdsLine, PROSE_LENGTH, widen } from './measures.ts';
+import { closest, groupOf, holdsLine, PROSE_LENGTH, textOfLine, widen } from './measures.ts';
 import type { Survey } from './survey.ts';
 import type { SiteTemplate } from './template.ts';
 
@@ -19,8 +19,7 @@ const LISTS = tagSet('ul ol dd');
 /** A box of references is named like one of teasers, with "also" or "more". */
 const OTHER_FURNITURE = (FURNITURE & ~Hint.related) | Hint.comments | Hint.hidden;
 
-const textOf = ({ document }: Survey, line: Line): string => document.text.slice(line.textStart, line.textEnd);
-const isTitle = (page: Survey, line: Line): boolean => line.length < PROSE_LENGTH && TITLE.test(textOf(page, line));
+const isTitle = (page: Survey, line: Line): boolean => line.length < PROSE_LENGTH && TITLE.test(textOfLine(page.document, line));
 
 /** Whether the line lies in a menu, a footer or the like that the line `beside` does not. */
 function isFramedOff(line: Line, beside: Line): boolean {
@@ -47,7 +46,7 @@ function goesOnFrom(before: Line, line: Line): boolean {
 
 /** In a manual, the list below a last line such as "Subsections" or "Defined in these files:". */
 function listAfter(page: Survey, label: Line, template?: SiteTemplate): Line[] {
-  const isLabel = label.linkLength === 0 && (label.length < PROSE_LENGTH || textOf(page, label).endsWith(':'));
+  const isLabel = label.linkLength === 0 && (label.length < PROSE_LENGTH || textOfLine(page.document, label).endsWith(':'));
   const lines = isLabel ? introducedBy(page, label) : [];
   const isListed = (line: Line): boolean => closest(line.box, (box) => LISTS[box.tag] === 1 && !holdsLine(box, label)) !== null;
   return lines.every(isListed) && lines.some((line) => !template?.repeats(line)) ? lines : [];
@@ -66,7 +65,8 @@ export function keepReferences(page: Survey, kept: Choice): void {
     if (before && mayBeTitle && isTitle(page, line) && goesOnFrom(before, line)) {
       const references = introducedBy(page, line);
       if (references.length > 0 && !references.some(isTeaser)) for (const { index } of [line, ...references]) kept[index] = true;
-    } else if (before && isManual && !kept[line.index]) kept[line.index] = SENTENCE.test(textOf(page, line)) && goesOnFrom(before, line);
+    } else if (before && isManual && !kept[line.index])
+      kept[line.index] = SENTENCE.test(textOfLine(page.document, line)) && goesOnFrom(before, line);
     before = kept[line.index] ? line : undefined;
   }
 }

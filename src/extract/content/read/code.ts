@@ -1,4 +1,5 @@
 // Blocks of code, whether they are made of a `pre`, of an element for each line, or of a table with a column of line numbers.
+import { longPattern } from '../../../base/long-pattern.ts';
 import { type FlatDocument, NO_NODE, type Node } from '../../flat/document.ts';
 import { Hint } from '../../flat/hints.ts';
 import { Flag, Tag, tagSet } from '../../flat/names.ts';
@@ -13,8 +14,10 @@ export const PREFORMATTED: Uint8Array = tagSet('pre listing plaintext xmp');
 const SHAPES_CODE = tagSet('br button del ins sub sup');
 const NOT_COPIED = Flag.ariaHidden | Flag.unselectable;
 const TELLING_FLAGS = Flag.block | Flag.conventional | Flag.hidden | NOT_COPIED;
-const LANGUAGE_CLASS =
-  /(?:^|\s)(?:language-|lang-|(?:mw-)?highlight-(?:source-|lang-)?|src-|ltx_lst_language_|brush:\s*|(?:sourceCode|highlight|hljs|syntaxhighlighter|code)\s+)([\w+#-]{1,30})/g;
+/** What stands before the name of a language in a class, and then that name. */
+const LANGUAGE_CLASS = longPattern('g')`
+  (?:^|\s)(?:language-|lang-|(?:mw-)?highlight-(?:source-|lang-)?|src-|ltx_lst_language_|brush:\s*|
+  (?:sourceCode|highlight|hljs|syntaxhighlighter|code)\s+)([\w+#-]{1,30})`;
 const NO_LANGUAGE =
   /^(?:default|none|plain|plaintext|undefined|notranslate|highlight\S*|hljs|line\S*|wrap\S*|literal-block|language-.*|js-.*|tab-.*)$/;
 const BARE_LANGUAGE =
@@ -196,16 +199,12 @@ class CodeReader {
     const isMenu = tag === Tag.ul && document.hints[element] & Hint.navigation;
     const isDownload = tag === Tag.a && document.lengthOf(element) === 1 && document.attribute(element, 'download') !== undefined;
     const isOperated = tag === Tag.button || tag === Tag.summary || isMenu || isDownload;
-    const isUnseen = this.omitted?.[element] || document.flags[element] & Flag.hidden;
-    if (marks & Mark.callout && !isUnseen) this.callouts.set(this.lines.length, document.textOf(element));
-    if (
-      isUnseen ||
-      isOperated ||
-      marks & Mark.callout ||
-      this.isLineNumber(element, marks) ||
-      (marks && isControl(document, element, marks))
-    )
+    if (this.omitted?.[element] || document.flags[element] & Flag.hidden) return;
+    if (marks & Mark.callout) {
+      this.callouts.set(this.lines.length, document.textOf(element));
       return;
+    }
+    if (isOperated || this.isLineNumber(element, marks) || (marks && isControl(document, element, marks))) return;
     if (tag === Tag.br) this.addBreak(element);
     else if (tag === Tag.ins || tag === Tag.del) this.readEdit(element);
     else if (tag === Tag.sup) this.add(superscript(document.textOf(element)));
