@@ -73,8 +73,6 @@ export class LinkFollower {
   /** Of the page in hand: the name that its side pages would hold, if it may have any, and its links that say `nofollow`. */
   private name = '';
   private nofollowLinks: Set<string> | null = null;
-  /** The folder that the page in hand lists, if it is a server's listing. */
-  private folder: string | null = null;
 
   private readonly sought: SoughtLinks | null;
 
@@ -93,7 +91,7 @@ export class LinkFollower {
     this.finds = new Finds();
     // Where a site says noindex of its very content, that is no sign of anything.
     this.name = facts.noindex && notes.sideKind === undefined ? '' : nameOfPage(source.entry.key);
-    this.folder = listedFolder(source.entry.key, facts.title);
+    this.finds.folder = listedFolder(source.entry, facts);
     this.nofollowLinks = settings.ignoreNofollow ? null : facts.nofollowLinks;
     if (kind === 'page' || (kind === 'asset' && facts.format !== 'html')) {
       for (const link of facts.assets) this.followLink(source, link, 'asset', depth + 1);
@@ -225,7 +223,7 @@ export class LinkFollower {
     const isPlainLink = kind === 'page' && !referral;
     const nofollow = isPlainLink && this.nofollowLinks?.has(link.url) === true;
     const notes = isPlainLink ? this.sideNotesOf(entry, link, nofollow) : referral?.notes;
-    const folder = isPlainLink ? this.folder : null;
+    const folder = isPlainLink ? this.finds.folder : null;
     const judged = rules.refusal(link, kind, depth, notes) ?? (kind === 'page' ? traps.judge(link, notes, folder) : null);
     const refusal = judged === 'demote' || judged === null ? undefined : judged;
     const isAside =

@@ -1,6 +1,6 @@
 // What a fetched page shows the trap detector.
 import type { Link } from '../../url/parse.ts';
-import { isFiniteListing } from '../policy/traps/folder-listing.ts';
+import { staysInTree } from '../policy/traps/folder-listing.ts';
 import type { Sample } from '../policy/traps/side-pages.ts';
 import type { TrapDetector } from '../policy/traps/trap-detector.ts';
 import type { FetchedPage } from './page.ts';
@@ -14,6 +14,8 @@ export class Finds {
   /** How many of them lead to side pages, and how many of the rest say `nofollow`. */
   sidePages = 0;
   otherNofollow = 0;
+  /** The folder that the page lists, if it is a server's listing. */
+  folder: string | null = null;
 }
 
 /** A PDF, a picture or another file, which the loop does not read. */
@@ -43,11 +45,12 @@ function sampleOf(page: FetchedPage, { unseen, sidePages, otherNofollow }: Finds
 
 /** For a page that has been fetched for the first time. */
 export function noteYield(traps: TrapDetector, page: FetchedPage, finds: Finds, isDuplicate: boolean): void {
-  const { entry, facts, news } = page;
+  const { entry, news } = page;
   const { sideKind } = entry.notes;
   // A page's own side pages do not make it part of an endless space, unless they have side pages in turn.
   const ledToUnseen = finds.unseen.length > (sideKind === undefined ? finds.sidePages : 0);
-  if (news) traps.notePage(entry, news, finds.unseen, ledToUnseen && !isFiniteListing(entry.key, facts.title));
+  const isFiniteListing = finds.folder !== null && staysInTree(finds.folder, finds.unseen);
+  if (news) traps.notePage(entry, news, finds.unseen, ledToUnseen && !isFiniteListing);
   else if (!isDuplicate && isDocument(page)) traps.noteDocument(entry);
   if (sideKind === undefined) return;
   const sample = sampleOf(page, finds);
