@@ -172,3 +172,10 @@ describe('application state', () => {
     ['an article with an advertisement', `<meta property="og:type" content="article">${next({ product: hat })}`],
   ])('makes no product of %s', (_, html) => expect(findProduct(page(html), AT)).toBeNull());
 });
+
+test('makes no product of an article that is called one for its stars, unless it is for sale', () => {
+  const rated = markup(socks({ aggregateRating: { '@type': 'AggregateRating', ratingValue: 4.5 } }));
+  const article = `<meta property="og:type" content="article">${rated}<h1>Wool socks</h1>`;
+  expect(findProduct(page(`${article}<p>How to darn them.</p>`), `${AT}/150029`)).toBeNull();
+  expect(findProduct(page(`${article}<p>Out of stock</p>`), AT)).toMatchObject({ name: 'Wool socks', availability: 'OutOfStock' });
+});

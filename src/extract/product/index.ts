@@ -85,9 +85,10 @@ export function readProduct(document: FlatDocument, url: string): Reading | null
   const isAboutTrade = details.canBuy || availability !== null || showsAmount(document);
   const isTelling = (hasCode && isAboutTrade) || (price !== null && (price.score >= TELLING_PRICE || details.canBuy));
   if (!stated.isProduct && (!isTelling || listsProducts(markup) || (isPriceList(shown) && !hasCode))) return null;
-  // Categories call themselves products, to get stars in search results.
+  // Categories and articles call themselves products, to get stars in search results.
   const isOnlyCalledProduct = stated.price === null && !hasCode && (price?.score ?? 0) < TELLING_PRICE;
-  if (isOnlyCalledProduct && isPriceList(shown)) return null;
+  const isPlainArticle = isArticle(document) && !details.canBuy && availability === null && stated.skus.length === 0;
+  if (isOnlyCalledProduct && (isPriceList(shown) || isPlainArticle)) return null;
 
   const name = stated.name ?? heading ?? (layout.title || null);
   const image = stated.image ?? metaTagsOf(document).get('og:image') ?? shownImage(layout, name ?? '');
