@@ -10,13 +10,17 @@ const THREADS = Array.from({ length: 12 }, (_, n) => `/forum/${n}`);
 const FORM = '<form method=post action=/enter><input name=user><input type=password name=pass></form>';
 const redirect = (location) => ({ status: 302, headers: { location } });
 
-/** Each session serves `lasts` pages. A visitor gets `turnAway`, and with it a new cookie that is worth nothing. */
+/**
+ * Each session serves `lasts` pages. A visitor gets `turnAway`, and with it a new cookie that is worth nothing.
+ * With `inside`, the login page sends those who are logged in to a page with that markup.
+ */
 async function crawlForum({
   turnAway = (url) => redirect(`/login?next=${url}`),
   lasts = 4,
   accepts = () => true,
   closed = [],
   menu = [],
+  inside = undefined,
   ...more
 }) {
   let [logins, left] = [0, 0];
@@ -28,6 +32,8 @@ async function crawlForum({
         left = lasts;
         return { headers: { 'set-cookie': `s=${logins}; Path=/` }, body: 'Welcome' };
       }
+      if (inside && url === '/door' && headers.cookie === `s=${logins}` && left > 0) return redirect('/account');
+      if (url === '/account') return html('Account', [], inside);
       if (!url.startsWith('/forum/')) return /^\/(login|door)/.test(url) ? html('Sign in', [], FORM) : undefined;
       if (closed.includes(url)) return turnAway(url);
       if (headers.cookie === `s=${logins}` && left-- > 0) return html(url, [...THREADS, ...menu]);
@@ -100,4 +106,13 @@ it('knows that it is logged out when the link to log out has gone', async () => 
 it('takes a page that always has a password field for what it is', async () => {
   const { failed, all, logins } = await crawlForum({ lasts: 100, closed: THREADS, turnAway: () => ({ body: html('Settings', [], FORM) }) });
   expect([failed.length, all.length, logins]).toEqual([0, 13, 2]);
+});
+
+it.each([
+  ['no form', 'Hello'],
+  ['a form that has a field of the same name', '<a href=/logout>Leave</a><form method=post action=/rename><input name=user></form>'],
+])('keeps a session whose login page leads to %s, and renews it when it ends', async (_, inside) => {
+  const turnAway = (url) => (url === THREADS[0] ? { body: html(url, [], FORM) } : redirect(`/login?next=${url}`));
+  const { read, failed, logins } = await crawlForum({ inside, turnAway, closed: [THREADS[0]], lasts: 8, connections: 1 });
+  expect([read.length, failed, logins]).toEqual([12, [], 2]);
 });

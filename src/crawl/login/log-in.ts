@@ -6,6 +6,7 @@ import { baseOf, elementsIn, type Form, formsOf, listed, namesIn, textIn } from 
 import { submissionOf } from '../../scan/forms/submission.ts';
 import { parseHtml } from '../../scan/html-parser.ts';
 import { resolveUrl } from '../../url/parse.ts';
+import { isLoginUrl } from '../parse/block-pages.ts';
 import { isLogoutLink } from '../policy/logout.ts';
 import { buttonOf, passwordNames, signInForms, typedNames } from './sign-in-form.ts';
 
@@ -14,6 +15,8 @@ type Field = [name: string, value: string];
 export interface Login {
   url: string;
   form: Field[];
+  /** The crawl has logged in here before, and that session may still hold. */
+  isRenewal?: boolean;
 }
 
 /** The site could not be reached, or was failing. Unlike a refusal, this is worth another try. */
@@ -40,11 +43,12 @@ const shown = (url: string): string => url.split(/[?;]/, 1)[0];
 const isFailing = (status: number): boolean => status >= 500 || status === 429;
 
 /** Logs in through a page's form. The session's cookies stay with whoever makes the requests. No error holds a value from the form. */
-export async function logIn({ url, form: values }: Login, fetch: Fetch): Promise<{ landedAt: string }> {
+export async function logIn({ url, form: values, isRenewal }: Login, fetch: Fetch): Promise<{ landedAt: string }> {
   const start = resolveUrl(url);
   if (start === null) throw new DraglineError('--login takes the http or https URL of the page with the login form.');
   let page = await visit({ url: start, method: 'GET', headers: {} }, start, fetch);
   let form = bestForm(page, values);
+  if (isRenewal && isStillLoggedIn(page, form, start)) return { landedAt: page.url };
   if (!form) throw noForm(page);
 
   // Some sites ask for the name on one page and for the password on the next.
@@ -60,6 +64,12 @@ export async function logIn({ url, form: values }: Login, fetch: Fetch): Promise
     form = next;
   }
   return { landedAt: page.url };
+}
+
+/** Many sites keep their form from a user who is logged in, and lead to a page whose own forms may have fields of the same names. */
+function isStillLoggedIn(page: Landing, form: Form | undefined, loginUrl: string): boolean {
+  const wasLedInside = page.url !== loginUrl && !isLoginUrl(page.url) && page.offersLogout;
+  return page.status < 400 && (!form || wasLedInside);
 }
 
 /** Of the forms that may sign in, the one with most of the given names. */

@@ -45,7 +45,8 @@ export async function openSession(url: string, needs: Needs): Promise<void> {
   const { settings, clock, rules, frontier } = needs;
   const { form, maxSize } = settings;
   const pause = (): Promise<void> => sleep(clock, Math.max(settings.delay, settings.ipDelay ?? 0));
-  let isFirst = frontier === undefined;
+  const isRenewal = frontier !== undefined;
+  let isFirst = !isRenewal;
   let wentDirectly = false;
 
   async function send(request: FetchRequest): Promise<Exchange> {
@@ -55,7 +56,7 @@ export async function openSession(url: string, needs: Needs): Promise<void> {
     [isFirst, wentDirectly] = [false, !queued];
     return queued || sendDirectly(request, url, needs);
   }
-  await logIn({ url, form }, async (request) => {
+  await logIn({ url, form, isRenewal }, async (request) => {
     const { status, headers, body, elapsed } = await send(request);
     return { status, headers, elapsed, body: decompressBody(body, headers['content-encoding'], maxSize, headers['content-type']).body };
   });
