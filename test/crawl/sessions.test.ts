@@ -116,3 +116,23 @@ it.each([
   const { read, failed, logins } = await crawlForum({ inside, turnAway, closed: [THREADS[0]], lasts: 8, connections: 1 });
   expect([read.length, failed, logins]).toEqual([12, [], 2]);
 });
+
+it.each([200, 404])('knows that it is logged out when a link to log in appears, with status %i', async (status) => {
+  const site = { turnAway: () => ({ status, body: html('Nothing here', ['/login']) }) };
+  expect((await crawlForum(site)).read).toHaveLength(12);
+  const { warnings } = await crawlForum({ ...site, header: 'Cookie: s=0', connections: 1 });
+  expect(warnings.at(-1)[0]).toMatch(/session may have ended.*offers to log in/);
+});
+
+it.each([
+  ['is on every page', { menu: ['/login'] }],
+  ['leads to another site', { closed: THREADS, turnAway: (url) => ({ body: html(url, ['http://b.test/login']) }) }],
+])('makes nothing of a link to log in that %s', async (_, site) => {
+  const { read, logins } = await crawlForum({ lasts: 100, ...site });
+  expect([read.length, logins]).toEqual([12, 1]);
+});
+
+it('heeds one sign after another has proved false', async () => {
+  const turnAway = (url) => (url === THREADS[0] ? { body: html(url, [], FORM) } : { status: 403 });
+  expect((await crawlForum({ turnAway, closed: [THREADS[0]], connections: 1 })).read).toHaveLength(12);
+});

@@ -61,10 +61,9 @@ export class SessionKeeper {
   /** Why there will be no further login. */
   private givenUp: string | null = null;
   private unavailable = 0;
-  private readonly restraints = {
-    sure: new Restraint({ free: 2, first: 2000, longest: 120_000 }),
-    unsure: new Restraint({ free: 0, first: 30_000, longest: 3_600_000 }),
-  };
+  private readonly sureRestraint = new Restraint({ free: 2, first: 2000, longest: 120_000 });
+  /** One for each kind of sign, so that a page which always has a password field does not hide the end of the session. */
+  private readonly unsureRestraints = new Map<string, Restraint>();
   /** When each page was put back to wait for the next login. */
   private readonly postponed = new RecentMap<string, number>(MOST_POSTPONED);
 
@@ -84,9 +83,9 @@ export class SessionKeeper {
     const sign = this.signs.of(download, parsed);
     if (!sign) this.hasServed ||= exchange.startedAt >= this.openedAt;
     if (!sign || !this.isCovered(entry.origin)) return null;
-    const mayTry = settings.login !== null && !isSentOnce(entry) && clock.now() >= this.restraints.unsure.until;
+    const mayTry = settings.login !== null && !isSentOnce(entry) && clock.now() >= this.restraintFor(sign).until;
     if (sign.isSure || mayTry) return sign;
-    if (settings.login === null && exchange.status === 200 && this.signs.hasSeenLogout(entry.origin)) {
+    if (settings.login === null && sign.isChange) {
       notify(
         'logged out',
         `The session may have ended: at ${entry.url} ${sign.detail}, and has no link to log out. Such pages are stored as they are.`,
@@ -105,6 +104,13 @@ export class SessionKeeper {
     return verdict.finally(() => this.waiting--);
   }
 
+  private restraintFor({ isSure, detail }: Sign): Restraint {
+    if (isSure) return this.sureRestraint;
+    const restraint = this.unsureRestraints.get(detail) ?? new Restraint({ free: 0, first: 30_000, longest: 3_600_000 });
+    this.unsureRestraints.set(detail, restraint);
+    return restraint;
+  }
+
   private isCovered(origin: string): boolean {
     const { rules, settings } = this.needs;
     const hostname = hostnameOf(origin);
@@ -118,7 +124,7 @@ export class SessionKeeper {
     await this.awaitResponses();
     // A session that was opened since the request left is tried first.
     for (let needsLogin = download.exchange.startedAt > this.openedAt; ; needsLogin = true) {
-      const restraint = this.restraints[sign.isSure ? 'sure' : 'unsure'];
+      const restraint = this.restraintFor(sign);
       if (needsLogin) {
         if (this.givenUp === null && clock.now() < restraint.until) return this.holdBack(download, parsed, sign);
         if (!(await this.logIn(login))) return refused(parsed, sign, `logging in again failed: ${this.givenUp}`);
@@ -146,7 +152,7 @@ export class SessionKeeper {
     const since = this.postponed.get(id);
     if (since !== undefined && since < this.openedAt) return refused(parsed, sign, 'it does so after a new login too');
     this.postponed.set(id, this.needs.clock.now());
-    throw new Abandoned(this.restraints.sure.until);
+    throw new Abandoned(this.sureRestraint.until);
   }
 
   /** A late answer in the old session could set a cookie over that of the new one. */
@@ -172,7 +178,7 @@ export class SessionKeeper {
       if (loop.isStopping() || error.cause instanceof Abandoned) throw new Abandoned();
       if (error instanceof LoginUnavailable && ++this.unavailable < TRIES_WHILE_UNAVAILABLE) {
         const until = clock.now() + 1000 * 4 ** (this.unavailable - 1);
-        this.restraints.sure.until = until;
+        this.sureRestraint.until = until;
         throw new Abandoned(until);
       }
       this.givenUp = error.message;

@@ -9,6 +9,8 @@ import { redirectTarget } from '../policy/redirects.ts';
 export interface Sign {
   /** A sign that is not sure may be how the page always is. Only a new login can tell. */
   isSure: boolean;
+  /** The page shows what a visitor gets, where others of its site did not. */
+  isChange?: boolean;
   detail: string;
 }
 
@@ -47,6 +49,8 @@ function isLoginPage(url: string, loginUrl: string | null): boolean {
 export class Signs {
   /** The origins that have shown a link to log out. A page of theirs without one may be what a visitor gets. */
   private readonly offersLogout = new RecentMap<string, true>(MOST_ORIGINS);
+  /** The origins that have shown a page with no link to log in. Where a form or a script logs out, there is no other mark of a session. */
+  private readonly omitsLogin = new RecentMap<string, true>(MOST_ORIGINS);
 
   /** `loginUrl` is that of `--login`. */
   constructor(private readonly loginUrl: string | null) {}
@@ -63,14 +67,17 @@ export class Signs {
       this.offersLogout.set(entry.origin, true);
       return null;
     }
-    const hasLostLink = this.hasSeenLogout(entry.origin);
-    if (facts.passwordField) return { isSure: hasLostLink && !ABOUT_PASSWORDS.test(entry.key), detail: 'the page asks for a password' };
-    const offersLogin = hasLostLink && facts.links.some(({ url }) => isLoginPage(url, loginUrl));
-    if (offersLogin) return { isSure: false, detail: 'the page offers to log in' };
+    const hasLostLink = this.offersLogout.get(entry.origin) === true;
+    if (facts.passwordField) {
+      return { isSure: hasLostLink && !ABOUT_PASSWORDS.test(entry.key), isChange: hasLostLink, detail: 'the page asks for a password' };
+    }
+    const roots = [entry.url, loginUrl ?? entry.url].map((url) => new URL('/', url).href);
+    // Any page may link to the login of another site.
+    const mayBeOwn = (url: string): boolean => hasLostLink || roots.some((root) => url.startsWith(root));
+    const offersLogin = facts.links.some(({ url }) => mayBeOwn(url) && isLoginPage(url, loginUrl));
+    const hasGainedLink = offersLogin && (hasLostLink || this.omitsLogin.get(entry.origin) === true);
+    if (hasGainedLink) return { isSure: false, isChange: true, detail: 'the page offers to log in' };
+    if (!offersLogin && exchange.status === 200 && facts.links.length > 0) this.omitsLogin.set(entry.origin, true);
     return exchange.status === 403 ? { isSure: false, detail: 'the page answers 403' } : null;
-  }
-
-  hasSeenLogout(origin: string): boolean {
-    return this.offersLogout.get(origin) === true;
   }
 }
