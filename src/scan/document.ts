@@ -10,6 +10,7 @@ import { HrefResolver } from './links.ts';
 import { LISTING_SIZE_LIMIT, type ListingEntry, looksLikeListing, parseListing } from './listing.ts';
 import { sniffMediaType } from './media-type.ts';
 import { findScriptUrls, isScript } from './modules.ts';
+import { findPreloadedStyles } from './preload-lists.ts';
 import { headerRefresh, htmlDialect, type Response } from './response.ts';
 import type { TextPrint } from './scanner.ts';
 
@@ -129,7 +130,9 @@ function readListing(request: ScanRequest, decompressed: Decompressed, facts: Fa
 function assetsOfFile(url: string, body: Buffer, contentType: string | undefined, mediaType: string | null): Link[] {
   if (mediaType !== 'text/css' && !isScript(mediaType)) return [];
   const resolver = new HrefResolver(new Base(url, 'utf-8'));
-  const spans = (mediaType === 'text/css' ? findCssUrls : findScriptUrls)(decodeText(body, contentType));
-  const urls = new Set(spans.map((span) => (staysOnPage(span.url) ? null : resolver.resolve(span.url))));
+  const text = decodeText(body, contentType);
+  const named = (mediaType === 'text/css' ? findCssUrls : findScriptUrls)(text).map((span) => span.url);
+  const preloaded = isScript(mediaType) ? findPreloadedStyles(text, named) : [];
+  const urls = new Set([...named, ...preloaded].map((href) => (staysOnPage(href) ? null : resolver.resolve(href))));
   return [...urls].filter((found) => found !== null).map(toLink);
 }

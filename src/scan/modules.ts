@@ -4,7 +4,7 @@ import { MAX_SPANS, type UrlSpan } from './span.ts';
 
 const SCRIPT_TYPE = /^(?:text|application)\/(?:x-)?(?:java|ecma)script$/;
 /** Any other specifier is a bare name, for an import map. */
-const ADDRESS = /^(?:\.{0,2}\/|https?:\/\/)/;
+export const ADDRESS = /^(?:\.{0,2}\/|https?:\/\/)/;
 /** How bundlers name a worker, a picture or WebAssembly: `new URL('./a.wasm', import.meta.url)`. */
 const BEFORE_OWN_URL = /new URL\(\s*(["'`])([^"'`\\\s$]+)\1\s*,\s*$/d;
 const LONGEST_CALL = 500;

@@ -25,6 +25,16 @@ it('finds what a module loads', () => {
   expect(scan('import "./a.js"; `', { type: 'text/javascript', assets: true })).toEqual([]);
 });
 
+it.each([
+  ['from the script', '["./a.js","../css/a.css"]', ['/shop/css/a.css']],
+  ["from the site's base", '["js/shared.js", "js/a.js", "css/a.css", "b.css"]', ['/shop/css/a.css', '/shop/b.css']],
+  ['but not in a list of other files', '["js/other.js","css/a.css"]', []],
+])('finds the style sheets that are listed beside a lazy module, %s', (_, list, styles) => {
+  const source = `const files = ${list}; preload(() => import("./a.js"), files)`;
+  const url = 'http://a.test/shop/js/main.js';
+  expect(scan(source, { url, type: 'text/javascript', assets: true })).toEqual(['/shop/js/a.js', ...styles]);
+});
+
 it('takes routes for pages only when asked', () => {
   const html = ['#/', '#!', '#top', '#/a b#part', '#!/c', '/else#/d?id=5'].map((href) => `<a href="${href}">x</a>`).join('');
   const url = 'http://a.test/app#/x/y';
