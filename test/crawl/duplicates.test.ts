@@ -43,6 +43,19 @@ it('keeps apart short notes in a heavy template, and products that differ in nam
   expect(await groupsOf(Object.fromEntries([...notes, ...products]))).toEqual([]);
 });
 
+it('keeps apart numbered records that differ in a name or a time, and groups their copies', async () => {
+  const record = (title, own) => templated(title, own + paragraphs(title, 8));
+  const jobs = ['Leeds', 'Leeds', 'York', 'Hull'].map((town, n) => [`/job/${n}`, `${record('Nurse', `<p>${town}</p>`)}<!-- ${n} -->`]);
+  const times = range(4).map((n) => [`/runner/${n}.html`, record('Result', `<p>02:41:1${n}</p>`)]);
+  const groups = await groupsOf({
+    ...Object.fromEntries([...jobs, ...times]),
+    '/story/1': record('Story', '<p>7 views</p>'),
+    '/print/1': record('Story', '<p>8 views</p>'),
+    '/story/2': `<link rel="canonical" href="/story/1">${record('Story', '<p>9 views</p>')}`,
+  });
+  expect(groups).toEqual(['/job/0 /job/1', '/print/1 /story/1 /story/2']);
+});
+
 it('keeps copies together when their original changes', async () => {
   let first = 'same';
   const web = await serveWeb({

@@ -1,6 +1,7 @@
 import { hashText } from '../../base/hash.ts';
 import type { Likeness } from '../../store/batch.ts';
 import { Replaced, type VisitRow } from '../../store/rows.ts';
+import { toLink } from '../../url/parse.ts';
 import { bandsOf, isNearCopy } from '../fingerprint/likeness.ts';
 
 /** The bands of a MinHash lie below 2^47, and those of digests above. */
@@ -17,9 +18,19 @@ export function signatureOf({ signature }: VisitRow): Uint8Array | null {
   return signature === null ? null : Buffer.from(signature, 'base64');
 }
 
+/** A longer number is more often a clock or a session than a record's. */
+const withoutSerials = (key: string): string => key.replace(/(?<!\d)\d{1,9}(?!\d)/g, '#');
+
+/** As `/job?id=7` and `/job?id=8` are. All that a record has of its own may be a name, or a time that passes for a stamp. */
+function areDifferentRecords(one: VisitRow, other: VisitRow): boolean {
+  const areNumberedAlike = withoutSerials(one.key) === withoutSerials(other.key);
+  return areNumberedAlike && one.contentHash !== other.contentHash && toLink(one.url).origin === toLink(other.url).origin;
+}
+
 function isNearDuplicate(page: VisitRow, signature: Uint8Array | null, other: VisitRow): boolean {
   const canonicalHint = page.canonical === (other.canonical ?? other.url) || other.canonical === page.url;
-  return isNearCopy({ signature, title: page.title }, { signature: signatureOf(other), title: other.title }, { canonicalHint });
+  const isAlike = isNearCopy({ signature, title: page.title }, { signature: signatureOf(other), title: other.title }, { canonicalHint });
+  return isAlike && (canonicalHint || !areDifferentRecords(page, other));
 }
 
 /** Or else an article would be dropped for the edit form or the old revision that came before it. */
