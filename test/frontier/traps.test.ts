@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { ContentMemory } from '../../src/crawl/fingerprint/memory.ts';
 import { HostYield } from '../../src/crawl/policy/traps/host-yield.ts';
 import { shapeRefusal } from '../../src/crawl/policy/traps/shape.ts';
-import { paragraphs, scan, templated } from './pages.ts';
+import { words } from '../support/web.ts';
+import { paragraphs, range, scan, templated } from './pages.ts';
 import { REAL_SITES, TRAPS } from './sites.ts';
 
 const NOW = Date.parse('2026-06-01');
@@ -56,6 +57,18 @@ describe('HostYield', () => {
     for (let n = 0; n < 150; n++) host.record(`/shop?${filters[n % 3]}=${n}`, { fresh: false, ledToUnseen: true });
     expect(host.judge('/shop?color=1&size=2').action).toBe('cut');
     expect(['/shop?page=2', '/shop?color=1&page=2'].map((key) => host.judge(key).action)).not.toContain('cut');
+  });
+
+  it('fetches the files of a wide index after a cut, and is revived by them', () => {
+    const host = new HostYield(null, NOW);
+    const files = range(400).map((n) => `/simple/${words(n, 1)}/1.zip`);
+    host.record('/simple/', { fresh: true, ledToUnseen: true });
+    // Fresh pages elsewhere in the section keep its score down, so that only its strays reach the limit.
+    for (const n of range(100)) host.record(`/simple/news?id=${n}`, { fresh: true, ledToUnseen: true });
+    for (const file of files.slice(0, 220)) host.record(file.slice(0, -5), { fresh: false, ledToUnseen: true, leadsTo: [file] });
+    expect(host.judge(files[399].slice(0, -5)).action).toBe('cut');
+    for (const file of files.slice(0, 220)) if (host.judge(file).action !== 'cut') host.recordDocument(file);
+    expect([host.isRevived, host.judge(files[399].slice(0, -5)).action]).toEqual([true, 'follow']);
   });
 
   it('demotes before it cuts, names the family, and saves only what has changed', () => {

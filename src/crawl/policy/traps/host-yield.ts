@@ -25,8 +25,8 @@ interface Tally {
   /** The same, counting only the first pages of each narrower family: high where families themselves are endless. */
   strays: number;
   pages: number;
-  /** It has reached its limit in this run. */
-  wasCut?: boolean;
+  /** The count that has reached its limit in this run. */
+  cutBy?: 'score' | 'strays';
 }
 /** The nearest first. A list may lead to its documents through a page for each. */
 type Referrers = Family[][];
@@ -71,8 +71,12 @@ export class HostYield {
   private tallies: Map<string, Tally> | null = null;
   /** For some URLs that stale pages led to, the families of those pages and of the pages before them. They are repaid if the URL brings anything. */
   private referrers: RecentMap<string, Referrers> | null = null;
+  /** URLs that are fetched even after a cut, since they may undo it: all the pages of a wide index can come before the first of its files. */
+  private witnesses: RecentMap<string, true> | null = null;
   private editions: string[] = [];
   private suspect = false;
+  /** It was suspect when it was loaded. What led to its queued URLs is forgotten, so those of a trap would pass for an index's. */
+  private readonly wasSuspect: boolean = false;
   private changed = false;
   private readonly thisYear: number;
 
@@ -86,6 +90,7 @@ export class HostYield {
     this.editions = editions;
     this.tallies = new Map(tallies.map(([name, score, strays, pages]) => [name, { score, strays, pages }]));
     this.suspect = tallies.some(([, score, strays]) => Math.max(score, strays) >= DEMOTE_AT);
+    this.wasSuspect = this.suspect;
   }
 
   judge(key: string): Verdict {
@@ -102,7 +107,7 @@ export class HostYield {
         const { score = 0, pages = 0 } = member ?? {};
         const shares = level === 0 || score >= limit * MEMBER_SHARE || (staleMixture && score >= 0);
         const blame = shares ? tally.score : pages < TRIAL_PAGES ? tally.strays : 0;
-        if (blame >= limit) return { action: 'cut', family: name };
+        if (blame >= limit && !this.witnesses?.get(key)) return { action: 'cut', family: name };
         if (blame >= DEMOTE_AT && verdict === FOLLOW) verdict = { action: 'demote', family: name };
       }
       member = tally;
@@ -125,16 +130,12 @@ export class HostYield {
       this.credit(families, 1, floor);
       for (const facet of facets) this.credit([facet], 1, floor);
     }
-    // Within a family that is cut, links lead nowhere because they are refused, so dead ends must count.
-    if (cost > 0 && (ledToUnseen || families.some((family) => this.isOverLimit(family)))) {
+    if (cost > 0 && (ledToUnseen || this.isWithinCut(key, families))) {
       // A catalogue runs out of items, and a trap does not: so items pay for each URL that they find.
       const finds = novelty === 'faint' && subject === 'item' ? Math.min(leadsTo.length || USUAL_FINDS, MOST_FINDS) : 1;
       this.charge(families, (cost * finds) / sharers);
       for (const tally of this.talliesOf(facets)) this.move(tally, (cost * finds) / sharers, false);
-      this.referrers ??= new RecentMap(MOST_REFERRALS);
-      const [index] = referrers ?? [];
-      const chain = index && index[0].name !== families[0].name ? [families, index] : [families];
-      for (const child of leadsTo.slice(0, REFERRALS_A_PAGE)) this.referrers.set(child, chain);
+      this.refer(leadsTo, families, referrers);
     }
     if (!referrers || cost >= 1) return;
     const isEntry = cost > 0 && !ledToUnseen && (subject === 'item' || subject === 'other') && !this.isOverLimit(families[0]);
@@ -181,6 +182,23 @@ export class HostYield {
     return (this.tallies?.get(name)?.score ?? 0) >= limit;
   }
 
+  /** There links lead nowhere because they are refused, so dead ends must count. */
+  private isWithinCut(key: string, families: Family[]): boolean {
+    return families.some((family) => this.isOverLimit(family)) && !this.witnesses?.get(key);
+  }
+
+  /** A stale page, with these `families` and `referrers`, has led to `children`. */
+  private refer(children: string[], families: Family[], referrers: Referrers | undefined): void {
+    this.referrers ??= new RecentMap(MOST_REFERRALS);
+    const [index] = referrers ?? [];
+    const chain = index && index[0].name !== families[0].name ? [families, index] : [families];
+    for (const child of children.slice(0, REFERRALS_A_PAGE)) this.referrers.set(child, chain);
+    // In a trap, one stale page leads to the next, or to many.
+    if (referrers || children.length > REFERRALS_A_PAGE || this.wasSuspect) return;
+    this.witnesses ??= new RecentMap(MOST_REFERRALS);
+    for (const child of children) this.witnesses.set(child, true);
+  }
+
   private charge(families: Family[], cost: number): void {
     const tallies = this.talliesOf(families);
     let stray = false;
@@ -189,8 +207,9 @@ export class HostYield {
       const wasCut = tally.score >= limit;
       stray = this.move(tally, cost, stray);
       if (Math.max(tally.score, tally.strays) >= DEMOTE_AT) this.suspect = true;
+      if (tally.strays >= limit) tally.cutBy ??= 'strays';
       if (tally.score < limit) continue;
-      tally.wasCut = true;
+      tally.cutBy = 'score';
       // The culprit is found, so the wider families are cleared of its share.
       if (!wasCut) for (const wider of tallies.slice(level + 1)) wider.score = Math.max(Math.min(wider.score, 0), wider.score - limit);
       return;
@@ -201,8 +220,8 @@ export class HostYield {
     let stray = false;
     for (const tally of this.talliesOf(families)) {
       stray = this.move(tally, tally.score > floor ? -amount : 0, stray);
-      if (!tally.wasCut || tally.score >= DEMOTE_AT) continue;
-      tally.wasCut = false;
+      if (!tally.cutBy || tally[tally.cutBy] >= DEMOTE_AT) continue;
+      tally.cutBy = undefined;
       this.isRevived = true;
     }
   }
