@@ -10,6 +10,10 @@ const spoken = (time) => new Date(time).toUTCString().slice(0, 16);
 const numberIn = (url) => Number(/(\d+)\D*$/.exec(url.pathname + url.search)?.[1] ?? 0);
 const token = (url, n) => words(`${n} ${url.href}`, 1);
 const upTo = (last, numbers, href) => numbers.filter((n) => n >= 1 && n <= last).map(href);
+const readings = (day) =>
+  `<table>${range(24)
+    .map((hour) => `<tr><td>${hour}:00<td>${createHash('md5').update(`${day} ${hour}`).digest()[0] / 10} °C`)
+    .join('')}</table>`;
 
 export const TRAPS = {
   'a calendar of days that writes out its dates': [
@@ -39,6 +43,22 @@ export const TRAPS = {
       const id = createHash('md5').update(url.href).digest('hex').replace(/.{8}/g, '$&-');
       const links = [-1, 1].map((by) => `/day/${isoDay(day + by * DAY)}`);
       return templated('Events', `<p>Request ${id} served in 0.${day % 9973} s by ${id.slice(9, 13)}</p>`, links);
+    },
+  ],
+  'a calendar that shows the week from any day on': [
+    '/week/2026-03-01',
+    (url) => {
+      const day = Date.parse(url.pathname.slice(-10));
+      const headings = range(7).map((n) => `<th>${spoken(day + n * DAY)}`);
+      const links = [-7, -1, 1, 7].map((by) => `/week/${isoDay(day + by * DAY)}`);
+      return templated(`Week of ${spoken(day)}`, `<table><tr>${headings.join('')}</table>`, links);
+    },
+  ],
+  'an almanac, long before there were records': [
+    '/sky/1990-03-01',
+    (url) => {
+      const day = Date.parse(url.pathname.slice(-10));
+      return templated(spoken(day), readings(day), [`/sky/${isoDay(day - DAY)}`]);
     },
   ],
   'facets with named values': [
@@ -185,6 +205,15 @@ export const REAL_SITES = {
       return templated(spoken(day), age >= 0 ? paragraphs(url.href, 1, 15) : '', links);
     },
     550,
+  ],
+  'the weather of each day, in figures alone': [
+    '/weather/2026-01-01',
+    (url) => {
+      const day = Date.parse(url.pathname.slice(-10));
+      const older = day > Date.parse('2026-01-01') - 599 * DAY ? [`/weather/${isoDay(day - DAY)}`] : [];
+      return templated(spoken(day), readings(day), older);
+    },
+    600,
   ],
   'a daily archive of headlines': [
     '/news/2020/01/01/',

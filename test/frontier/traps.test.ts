@@ -51,6 +51,16 @@ describe('HostYield', () => {
     expect(fetched.length).toBeLessThan(420);
   });
 
+  it('cuts endless views of days of figures that it has had', () => {
+    const [start, serve] = REAL_SITES['the weather of each day, in figures alone'];
+    const fetched = crawl([start], (url) => {
+      const view = Number(url.searchParams.get('view'));
+      const isLast = url.pathname.endsWith('2025-12-01');
+      return serve(url).replace(/href="([^"]+)"/, `href="${isLast ? start : '$1'}?view=${view + Number(isLast)}"`);
+    });
+    expect(fetched.length).toBeLessThan(450);
+  });
+
   it('cuts untried mixtures of stale filters, but gives a new parameter its trial', () => {
     const host = new HostYield(null, NOW);
     const filters = ['brand', 'color', 'size'];

@@ -1,6 +1,6 @@
 import { addedFigures, onSameHost, resemblance } from './signature.ts';
 
-export { bandsOf, changedMuch } from './signature.ts';
+export { bandsOf, changedMuch, figuresApart } from './signature.ts';
 
 export interface SignedPage {
   signature: Uint8Array | null;

@@ -127,11 +127,14 @@ function bitsApart(a: Uint8Array, b: Uint8Array, { start, end }: { start: number
   return count;
 }
 
+/** Two pages differ in at least this many blocks of figures. It seldom passes 20, however many there are. */
+export const figuresApart = (a: Uint8Array, b: Uint8Array): number => bitsApart(a, b, FIGURE_PARITY);
+
 /** How many blocks of figures one page adds to the other's, or null if each has some that the other lacks. */
 export function addedFigures(a: Uint8Array, b: Uint8Array): number | null {
   if (a.length < LENGTH || b.length < LENGTH) return 0;
   const added = Math.abs(numberAt(a, FIGURES) - numberAt(b, FIGURES));
-  if (added > 0) return bitsApart(a, b, FIGURE_PARITY) <= added ? added : null;
+  if (added > 0) return figuresApart(a, b) <= added ? added : null;
   return bitsApart(a, b, { start: FIGURE_SUM, end: FIGURE_PARITY.end }) === 0 ? 0 : null;
 }
 

@@ -1,5 +1,6 @@
 import { RecentMap } from '../../../base/recent-map.ts';
 import type { Novelty } from '../../fingerprint/novelty.ts';
+import { DailyFigures } from './daily-figures.ts';
 import { type Family, hasEdition, isDated, type Lineage, lineageOf } from './families.ts';
 
 export interface Verdict {
@@ -15,6 +16,8 @@ export interface Visit {
   novelty?: Novelty;
   /** From `ContentMemory.read`. A member's page may hold nothing but a name that the list has shown. */
   distinct?: boolean;
+  /** From `ContentMemory.read`. Without it, daily tables of figures pass for an empty calendar. */
+  signature?: Uint8Array | null;
   /** The keys of the unseen pages on this host that it links to. Without them, a long index with no text of its own passes for a trap. */
   leadsTo?: string[];
 }
@@ -73,6 +76,7 @@ export class HostYield {
   private referrers: RecentMap<string, Referrers> | null = null;
   /** URLs that are fetched even after a cut, since they may undo it: all the pages of a wide index can come before the first of its files. */
   private witnesses: RecentMap<string, true> | null = null;
+  private dailyFigures: DailyFigures | null = null;
   private editions: string[] = [];
   private suspect = false;
   /** It was suspect when it was loaded. What led to its queued URLs is forgotten, so those of a trap would pass for an index's. */
@@ -115,14 +119,17 @@ export class HostYield {
     return verdict;
   }
 
-  record(key: string, { fresh, ledToUnseen, novelty: found = fresh ? 'rich' : 'none', distinct, leadsTo = [] }: Visit): void {
+  record(key: string, { fresh, ledToUnseen, novelty: found = fresh ? 'rich' : 'none', distinct, signature, leadsTo = [] }: Visit): void {
     const novelty = found === 'none' && distinct && !ledToUnseen ? 'faint' : found;
     const referrers = this.referrers?.get(key);
     if (!fresh && !ledToUnseen && !referrers && !this.suspect) return;
     if (novelty === 'rich' && this.tallies === null && !key.includes('?') && !hasEdition(key)) return;
     const { families, facets, edition, subject } = lineageOf(key, this.thisYear);
     if (edition !== null && this.editions.length < MOST_EDITIONS && !this.editions.includes(edition)) this.editions.push(edition);
-    const cost = COSTS[novelty][subject];
+    // A day that comes again, in another order or under a filter, brings nothing, not even its date.
+    const isNewDay = subject === 'past' && (found === 'faint' || found === 'scraps');
+    const isDayOfData = isNewDay && this.hasDailyFigures(key, signature);
+    const cost = isDayOfData ? 0 : COSTS[novelty][subject];
     // Each fresh page may come again, stale, in every other edition: so credit has no limit there, and the editions share the cost.
     const [floor, sharers] = edition === null ? [-MOST_CREDIT, 1] : [Number.NEGATIVE_INFINITY, this.editions.length];
 
@@ -180,6 +187,12 @@ export class HostYield {
 
   private isOverLimit({ name, limit }: Family): boolean {
     return (this.tallies?.get(name)?.score ?? 0) >= limit;
+  }
+
+  private hasDailyFigures(key: string, signature: Visit['signature']): boolean {
+    if (!signature) return false;
+    this.dailyFigures ??= new DailyFigures(this.thisYear);
+    return this.dailyFigures.add(key, signature);
   }
 
   /** There links lead nowhere because they are refused, so dead ends must count. */

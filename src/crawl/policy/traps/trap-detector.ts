@@ -78,11 +78,11 @@ export class TrapDetector {
   }
 
   /** A page has been fetched for the first time, and has led to these `unseen` pages. */
-  notePage({ origin, key }: Entry, { fresh, novelty, distinct }: ContentNews, unseen: Link[], ledToUnseen: boolean): void {
+  notePage({ origin, key }: Entry, { fresh, novelty, distinct, signature }: ContentNews, unseen: Link[], ledToUnseen: boolean): void {
     if (!this.settings.trapDetection) return;
     const hostYield = this.yields.get(origin) ?? new HostYield(null);
     const leadsTo = unseen.filter((link) => link.origin === origin).map((link) => link.key);
-    hostYield.record(key, { fresh, novelty, distinct, ledToUnseen, leadsTo });
+    hostYield.record(key, { fresh, novelty, distinct, signature, ledToUnseen, leadsTo });
     this.yields.set(origin, hostYield);
     this.unsaved.set(origin, hostYield);
     if (this.hasBudget(origin)) this.domains.record(origin, { fresh });
