@@ -43,11 +43,13 @@ const JSON_ARRAY = /^\s*\[\s*[{"]/;
 const NOT_TEXT = /^(PK\x03\x04|%PDF|\{\\rtf)|\0.*\0/;
 /** `N/A`, `see notes`, `1.5` and `t.b.d.`: a word or a number with no scheme or port is far more often a label than a host. */
 const LABEL = /^(?!localhost(\/|$))([^./:]+(\/|$)|\d+\.\d+(\.\d+)?$|([a-z]\.)+[a-z]?$)|^https?:\/\/n\/a$/i;
+/** A query may hold a list of URLs, but a path does not. */
+const SEVERAL_URLS = /(?:\s|^[^?#]*[,;|])https?:\/\//i;
 const PASSWORD_IN_URL = /(?<=\bhttps?:\/\/)[^\s/?#]*@/gi;
 
 export function listedSeed(text: string): Seed {
   if (text === '' || PLACEHOLDER.test(text)) throw new UsageError('It has no URL.');
-  if (/\shttps?:\/\//i.test(text)) throw new UsageError('It holds more than a URL. Put each on a line of its own.');
+  if (SEVERAL_URLS.test(text)) throw new UsageError('It holds more than a URL. Put each on a line of its own.');
   if (LABEL.test(text)) throw new UsageError('It is not a URL. If it names a host, put http:// before it.');
   return parseSeed(text);
 }

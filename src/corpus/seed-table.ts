@@ -69,7 +69,9 @@ function isWholeUrl(line: string): boolean {
 
 function weightOf(heading: string): number {
   if (URL_HEADING.test(heading)) return 4;
-  return MENTIONS_SITE.test(heading) && !MENTIONS_OTHER.test(heading) ? 3 : 1;
+  // A column of logos or profiles is often fuller than that of the sites.
+  if (MENTIONS_OTHER.test(heading)) return 0.25;
+  return MENTIONS_SITE.test(heading) ? 3 : 1;
 }
 
 /** The header among the rows above a column's first URL, or -1. Titles are above it, and rows with no URL below. */
@@ -78,7 +80,7 @@ function headerAmong(above: string[][], column: number): number {
     const heading = cellOf(row, column);
     if (row.length < 2 || isBlankOrComment(row) || !/\p{L}/u.test(heading) || PLACEHOLDER.test(heading)) return 0;
     const hasFigures = row.some((cell) => /^\s*\d/.test(cell));
-    if (!URL_HEADING.test(heading) && (filled(row) < 2 || (hasFigures && weightOf(heading) === 1))) return 0;
+    if (!URL_HEADING.test(heading) && (filled(row) < 2 || (hasFigures && weightOf(heading) <= 1))) return 0;
     return filled(row) * (URL_HEADING.test(heading) ? 4 : 1) + (hasFigures ? 0 : 0.5);
   });
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
@@ -150,6 +152,10 @@ export async function findTable(sample: string, hasColumns: boolean): Promise<Ta
   const delimiters = DELIMITERS.filter((delimiter) => lines.some((line) => line.includes(delimiter)));
   if (delimiters.length === 0 || lines[0].trim().startsWith('{')) return null;
 
+  // Read as a table, a line of URLs would give only its first.
+  const isLineOfUrls = lines.length === 1 && /^\s*https?:\/\/\S+[,;|\t]\s*https?:\/\//i.test(lines[0]);
+  if (isLineOfUrls && !hasColumns) return null;
+
   const { parse } = await import('csv-parse/sync');
   const readings = delimiters.flatMap((delimiter) =>
     readingsOf(parse(sample, { ...TOLERANT, delimiter, skip_records_with_error: true }), delimiter),
@@ -164,6 +170,15 @@ export function isMargin(cells: string[]): boolean {
   return TOTAL.test(values[0] ?? '') || (cells[0] === '' && values.every((cell) => UNIT.test(cell)));
 }
 
+/** A quote that is left open takes in the rows below it, as far as the next quote. The parser then keeps it in the cell. */
+function hasSwallowedRows(row: string[], { delimiter, column }: Table): boolean {
+  const isRow = (line: string): boolean => line.includes(delimiter) && likeness(cellOf(line.split(delimiter), column)) > 0;
+  return row.some((cell) => cell.startsWith('"') && cell.includes('\n') && cell.split('\n').some(isRow));
+}
+
+const openQuote = (row: number, name: string): UsageError =>
+  new UsageError(`Row ${row} of ${name} opens a quote that is never closed. Close it, or remove it.`);
+
 const linesIn = (row: string[]): number => row.reduce((lines, cell) => lines + (cell.includes('\n') ? cell.split('\n').length - 1 : 0), 1);
 
 export async function* tableLines(pieces: AsyncIterable<string>, table: Table, name: string): AsyncGenerator<Line[]> {
@@ -174,6 +189,7 @@ export async function* tableLines(pieces: AsyncIterable<string>, table: Table, n
   let [rowsRead, linesRead] = [0, 0];
   try {
     for await (const row of rows) {
+      if (hasSwallowedRows(row, table)) throw openQuote(rowsRead + 1, name);
       if (++rowsRead > table.headRows && !isBlankOrComment(row)) {
         const isBareUrl = row.length === 1 && likeness(cellOf(row, 0)) > 0;
         const cells = isBareUrl ? [...Array(table.column).fill(''), row[0].trim()] : withoutEmptyEnd(row).map((cell) => cell.trim());
@@ -186,7 +202,7 @@ export async function* tableLines(pieces: AsyncIterable<string>, table: Table, n
     }
   } catch (error) {
     if (!codeOf(error)?.startsWith('CSV_')) throw error;
-    throw new UsageError(`Row ${parser.info.records + 1} of ${name} opens a quote that is never closed. Close it, or remove it.`);
+    throw openQuote(parser.info.records + 1, name);
   }
   yield batch;
 }

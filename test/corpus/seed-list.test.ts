@@ -133,6 +133,22 @@ describe('a list', () => {
     expect(found.batches).toBeGreaterThan(1);
   });
 
+  it('reports several URLs in a line or a cell, rather than take the first or join them', async () => {
+    expect(await read('http://a.test/,http://b.test/\n')).toMatchObject({ urls: [], bad: [1] });
+    const list = 'http://c.test/?of=1|http://d.test/';
+    expect(await read(`name,url\nShop,http://a.test/|http://b.test/\nList,${list}\n`)).toMatchObject({ urls: [list], bad: [2] });
+  });
+
+  it('takes a column of sites with gaps before a full one of profiles', async () => {
+    const rows = ['a.test', '', 'c.test', '', ''].map((site, n) => `Shop ${n},${site},https://profiles.test/${n}`);
+    expect(await read(`Name,Website,LinkedIn\n${rows.join('\n')}`)).toMatchObject({ urlColumn: 'Website' });
+  });
+
+  it('does not let an open quote take in the rows above the next one', async () => {
+    await expect(read('name,url\nShop,a.test\n"Blog,b.test\nInn,c.test\n"Pub",d.test\n')).rejects.toThrow(/Row 3 .* never closed/);
+    expect(await read('name,url\n"""Best"" shop\nin town, they say",a.test\n')).toMatchObject({ urls: ['https://a.test/'], bad: [] });
+  });
+
   it('names what is wrong with a file that it cannot read', async () => {
     await expect(listed('no-such-file.txt')).rejects.toThrow('There is no file no-such-file.txt');
     await expect(listed(scratch())).rejects.toThrow(/is a folder/);
