@@ -56,6 +56,11 @@ it('looks for a word in the path and the text of a link, and for a short one onl
   expect([...found.keys()].map(({ key }) => key)).toEqual(['/about-us', '/ContactUs.aspx', '/y']);
 });
 
+it('finds a word that holds a soft hyphen', () => {
+  const link = toLink('http://a.test/7');
+  expect(new SoughtLinks(['impressum']).among([link], new Map([[link.url, ['Im\u00adpres\u00adsum']]])).has(link)).toBe(true);
+});
+
 it('keeps every row of a table, and gives each page the row of its seed', async () => {
   const web = await serveWeb({
     'a.test': tree('a', 2),

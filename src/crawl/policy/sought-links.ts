@@ -6,9 +6,9 @@ import { Priority } from './priority.ts';
 /** Shorter words, such as `us` and `job`, are found inside too many others, so they must begin a word. */
 const SHORT_WORD = /^[a-z\d]{1,3}$/;
 
-/** Lower case, without accents, and with one space for each run of anything but letters and digits. */
+/** Lower case, without accents or soft hyphens, and with one space for each run of anything but letters and digits. */
 function plain(text: string): string {
-  const unaccented = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+  const unaccented = text.normalize('NFKD').replace(/[\u0300-\u036f]|\p{Cf}/gu, '');
   return unaccented.toLowerCase().replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ');
 }
 
