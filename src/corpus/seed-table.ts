@@ -55,10 +55,11 @@ const likeness = (text: string): number => (FULL_URL.test(text) ? 2 : Number(BAR
 const filled = (row: string[]): number => row.filter((cell) => cell.trim()).length;
 const withoutEmptyEnd = (row: string[]): string[] => row.slice(0, row.findLastIndex((cell) => cell.trim()) + 1);
 
-/** In a table, `#` may also head a column of numbers, start an id, or mark a spreadsheet's error. */
+/** In a table, `#` may also head a column of numbers, start an id or a name, or mark a spreadsheet's error. */
 function isBlankOrComment(row: string[]): boolean {
   const first = row[0].trim();
-  const isValue = row.length > 1 && (/^#[\w-]*$/.test(first) || PLACEHOLDER.test(first));
+  const isName = /^#\p{L}[^./]*$/u.test(first) && row.some((cell) => likeness(unwrapped(cell)) > 0);
+  const isValue = row.length > 1 && (/^#[\w-]*$/.test(first) || isName || PLACEHOLDER.test(first));
   return (isComment(first) && !isValue) || row.every((cell) => /^[\s:-]*$/.test(cell));
 }
 

@@ -101,6 +101,11 @@ describe('a list', () => {
     expect(await read('Ann,N/A\nBo,a.test')).toMatchObject({ columns: ['column1', 'column2'], bad: [1] });
   });
 
+  it('keeps a row whose name starts with #, and no row that is commented out', async () => {
+    const table = 'Name,Site\n#Hashtag Cafe,http://a.test/\n# Closed,http://b.test/\n#see notes, below\nBakery,http://c.test/';
+    expect(await read(table)).toMatchObject({ urls: ['http://a.test/', 'http://c.test/'], bad: [] });
+  });
+
   it('has the same rows under a title, in a fence, with units and totals, or with a comma at each end of line', async () => {
     const rows = 'http://a.test/a.html,Bakery,12\nhttp://a.test/b.html,Florist,7\n';
     const clean = await read(rows);
