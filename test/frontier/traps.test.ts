@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ContentMemory } from '../../src/crawl/fingerprint/memory.ts';
+import { lineageOf } from '../../src/crawl/policy/traps/families.ts';
 import { HostYield } from '../../src/crawl/policy/traps/host-yield.ts';
 import { shapeRefusal } from '../../src/crawl/policy/traps/shape.ts';
 import { words } from '../support/web.ts';
@@ -115,3 +116,8 @@ describe('shapeRefusal', () => {
     (key) => expect(shapeRefusal(key)).toBeNull(),
   );
 });
+
+it.each([
+  ['/vote?candidate=2345', 'item'],
+  ['/events?startdate=2345-01-01', 'future'],
+])('takes %s for a URL of the kind "%s"', (key, subject) => expect(lineageOf(key, 2026).subject).toBe(subject));

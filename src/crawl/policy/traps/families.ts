@@ -34,7 +34,8 @@ const EDITION = new RegExp(
 
 const MONTH = '0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|w\\d\\d?';
 const YEAR_AND_MONTH = new RegExp(`[/=_-]((?:18|19|20|21)\\d\\d)[-/_](?:${MONTH})(?!\\d)`, 'i');
-const DATE_PARAMETER = /[?&](?:y|yr|[\w-]*(?:year|date|day|week|month))=(\d{4}(?!\d{5}))?[\d-]/i;
+/** A `candidate` and a `mandate` have numbers, not dates. */
+const DATE_PARAMETER = /[?&](?:y|yr|[\w-]*(?:year|(?<!candi|man)date|day|week|month))=(\d{4}(?!\d{5}))?[\d-]/i;
 const CALENDAR = /(?:[ck]alend|agenda)\D*(?:\d\d?\D+){0,2}(\d{4}(?!\d{5}))?/i;
 const YEAR_PARAMETER = /[?&](?:y|yr|\w*year)=(\d+)/i;
 
