@@ -1,5 +1,6 @@
 // The signs by which a response shows that the crawl is not logged in.
 import { RecentMap } from '../../base/recent-map.ts';
+import type { Link } from '../../url/parse.ts';
 import type { Download } from '../frontier/task.ts';
 import { isLoginUrl, LOGIN_WORDS, RETURN_PARAMETER } from '../parse/block-pages.ts';
 import type { ParseResult } from '../parse/parse.ts';
@@ -21,6 +22,7 @@ const LOGIN_PAGE = new RegExp(`${LOGIN_PATH}|${LOGIN_PARAMETER}`, 'i');
 
 const ABOUT_PASSWORDS = /passw|regist|sign[_-]?up/i;
 const MOST_ORIGINS = 10_000;
+const MOST_LINKS = 4096;
 const REDIRECT = 'the page redirects to a login page';
 
 /** Whatever the query adds, such as the way back. */
@@ -51,6 +53,8 @@ export class Signs {
   private readonly offersLogout = new RecentMap<string, true>(MOST_ORIGINS);
   /** The origins that have shown a page with no link to log in. Where a form or a script logs out, there is no other mark of a session. */
   private readonly omitsLogin = new RecentMap<string, true>(MOST_ORIGINS);
+  /** Telling takes a parse of the URL, and a site's pages share most of their links. */
+  private readonly leadsToLogin = new RecentMap<string, boolean>(MOST_LINKS);
 
   /** `loginUrl` is that of `--login`. */
   constructor(private readonly loginUrl: string | null) {}
@@ -71,13 +75,18 @@ export class Signs {
     if (facts.passwordField) {
       return { isSure: hasLostLink && !ABOUT_PASSWORDS.test(entry.key), isChange: hasLostLink, detail: 'the page asks for a password' };
     }
-    const roots = [entry.url, loginUrl ?? entry.url].map((url) => new URL('/', url).href);
     // Any page may link to the login of another site.
-    const mayBeOwn = (url: string): boolean => hasLostLink || roots.some((root) => url.startsWith(root));
-    const offersLogin = facts.links.some(({ url }) => mayBeOwn(url) && isLoginPage(url, loginUrl));
+    const links = hasLostLink ? facts.links : this.ownLinks(entry.url, facts.links);
+    const offersLogin = links.some(({ url }) => this.leadsToLogin.obtain(url, () => isLoginPage(url, loginUrl)));
     const hasGainedLink = offersLogin && (hasLostLink || this.omitsLogin.get(entry.origin) === true);
     if (hasGainedLink) return { isSure: false, isChange: true, detail: 'the page offers to log in' };
     if (!offersLogin && exchange.status === 200 && facts.links.length > 0) this.omitsLogin.set(entry.origin, true);
     return exchange.status === 403 ? { isSure: false, detail: 'the page answers 403' } : null;
+  }
+
+  /** Those to the page's own origin, or to that of `--login`. */
+  private ownLinks(pageUrl: string, links: Link[]): Link[] {
+    const roots = [pageUrl, this.loginUrl ?? pageUrl].map((url) => new URL('/', url).href);
+    return links.filter(({ url }) => roots.some((root) => url.startsWith(root)));
   }
 }
