@@ -23,8 +23,8 @@ const withoutSerials = (key: string): string => key.replace(/(?<!\d)\d{1,9}(?!\d
 
 /** As `/job?id=7` and `/job?id=8` are. All that a record has of its own may be a name, or a time that passes for a stamp. */
 function areDifferentRecords(one: VisitRow, other: VisitRow): boolean {
-  const areNumberedAlike = withoutSerials(one.key) === withoutSerials(other.key);
-  return areNumberedAlike && one.contentHash !== other.contentHash && toLink(one.url).origin === toLink(other.url).origin;
+  if (one.contentHash === other.contentHash) return false;
+  return withoutSerials(one.key) === withoutSerials(other.key) && toLink(one.url).origin === toLink(other.url).origin;
 }
 
 function isNearDuplicate(page: VisitRow, signature: Uint8Array | null, other: VisitRow): boolean {

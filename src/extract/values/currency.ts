@@ -92,15 +92,16 @@ export const SIGN_BEFORE: RegExp = new RegExp(`(${CURRENCY_SIGN}) ?-?$`, 'u');
 export const SIGN_AFTER: RegExp = new RegExp(`^(?:[.,][-–—]+|[万萬만])? ?(${CURRENCY_SIGN})`, 'u');
 
 /** The ISO 4217 code for a sign. `regions` are lower-case country codes, the most telling first. */
-export function currencyOf(sign: string, regions: string[] = []): string | null {
-  if (sign.trim() === 'R') return regions.some((region) => RAND_REGIONS.includes(region)) ? 'ZAR' : null;
+export function currencyOf(written: string, regions: string[] = []): string | null {
+  const sign = written.trim();
+  if (sign === 'R') return regions.some((region) => RAND_REGIONS.includes(region)) ? 'ZAR' : null;
   // Sierra Leone writes its leone "Le".
-  if (EGYPTIAN_POUND.test(sign.trim())) return regions.includes('sl') ? null : 'EGP';
-  const local = localCurrencyOf(sign.trim(), regions);
+  if (EGYPTIAN_POUND.test(sign)) return regions.includes('sl') ? null : 'EGP';
+  const local = localCurrencyOf(sign, regions);
   if (local) return local;
-  const code = BY_SIGN.get(sign.trim().toLowerCase());
-  if (!code) return soleCurrencyOf(sign.trim()) ?? (/^(?!CFA)[A-Z]{3}$/.test(sign.trim()) ? sign.trim() : null);
-  if (/^US|^(?!dhs)[a-z]{3}$|[₽₹円]/i.test(sign.trim())) return code;
+  const code = BY_SIGN.get(sign.toLowerCase());
+  if (!code) return soleCurrencyOf(sign) ?? (/^(?!CFA)[A-Z]{3}$/.test(sign) ? sign : null);
+  if (/^US|^(?!dhs)[a-z]{3}$|[₽₹円]/i.test(sign)) return code;
   return regions.map((region) => SHARED[code]?.[region]).find((shared) => typeof shared === 'string') ?? code;
 }
 

@@ -37,6 +37,8 @@ function readBesideCells(reader: BlockReader, part: Node, style: number, href: s
   reader.endParagraph();
 }
 
+const printable = (text: string): string => squeeze(text.replace(/\p{C}/gu, ' '));
+
 /** What a cell with no text says by a tick or an icon, as in a table of features. */
 function signIn(document: FlatDocument, cell: Node): string {
   for (let node = cell; node < document.end[cell]; node++) {
@@ -45,7 +47,7 @@ function signIn(document: FlatDocument, cell: Node): string {
     if (document.tag[node] === Tag.a || document.tag[node] === Tag.button) return '';
     const drawn = document.tag[node] === Tag.svg ? /<title[^<>]{0,100}>([^<]{1,80})</.exec(document.sourceOf(node))?.[1] : undefined;
     const name = document.attribute(node, 'aria-label') ?? (drawn && decodeEntities(drawn, 'text')) ?? document.attribute(node, 'title');
-    if (name && name.length <= LONGEST_SIGN) return squeeze(name.replace(/\p{C}/gu, ' '));
+    if (name && name.length <= LONGEST_SIGN) return printable(name);
   }
   if (document.textOf(cell).length > LONGEST_SIGN || document.linkLength[cell] > 0) return '';
   return textForScreenReaders(document, cell) || unlabelledSignIn(document, cell);
@@ -60,7 +62,7 @@ function unlabelledSignIn(document: FlatDocument, cell: Node): string {
   const [drawing] = document.all(Tag.svg, cell);
   if (drawing === undefined) return '';
   const drawn = /<text[^<>]{0,200}>([^<]{1,80})</.exec(document.sourceOf(drawing))?.[1] ?? '';
-  return squeeze(decodeEntities(drawn, 'text').replace(/\p{C}/gu, ' ')) || UNNAMED_ICON;
+  return printable(decodeEntities(drawn, 'text')) || UNNAMED_ICON;
 }
 
 function textForScreenReaders(document: FlatDocument, cell: Node): string {
